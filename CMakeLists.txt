@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.29)
+project(Fireline VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(cmake/dependencies.cmake)
+
+# No fused multiply-add, so that doubles come out the same on every processor.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    -ffp-contract=off -fopenmp-simd)
+
+# Compiles each folder's files as one unit, which parses the heavy headers once per folder.
+function(group_sources_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cc)
+set(test_sources ${library_sources})
+set(cli_sources ${library_sources})
+list(FILTER test_sources INCLUDE REGEX "_test\\.cc$|^src/testing/")
+list(FILTER cli_sources INCLUDE REGEX "^src/cli/")
+list(REMOVE_ITEM library_sources ${test_sources} ${cli_sources})
+
+add_library(fireline_library STATIC ${library_sources})
+add_library(Fireline::fireline ALIAS fireline_library)
+set_target_properties(fireline_library PROPERTIES OUTPUT_NAME fireline)
+target_include_directories(fireline_library PUBLIC include PRIVATE src)
+target_link_libraries(fireline_library PRIVATE fireline_dependencies)
+group_sources_by_folder(fireline_library)
+
+add_executable(fireline ${cli_sources})
+target_include_directories(fireline PRIVATE src)
+target_compile_definitions(fireline PRIVATE FIRELINE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fireline PRIVATE fireline_library fireline_dependencies CLI11::CLI11
+                                       indicators::indicators)
+group_sources_by_folder(fireline)
+
+add_executable(fireline_tests EXCLUDE_FROM_ALL ${test_sources})
+target_include_directories(fireline_tests PRIVATE src)
+target_compile_options(fireline_tests PRIVATE -O0)
+target_link_libraries(fireline_tests PRIVATE fireline_library fireline_dependencies
+                                             GTest::gmock GTest::gtest_main rapidcheck)
+group_sources_by_folder(fireline_tests)

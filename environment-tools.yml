@@ -1,0 +1,16 @@
+# Linters, the end-to-end tests' tools, and the benchmark's rivals.
+name: fireline-tools
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - clang-format=22
+  - clang-tools=22
+  - mypy=2.3
+  - numpy=2
+  - polars=1.44
+  - pyarrow=25.0
+  - pytest=9
+  - python-duckdb=1.5
+  - ruff=0.16
+  - shellcheck=0.11

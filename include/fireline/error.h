@@ -1,0 +1,25 @@
+#pragma once
+
+#include <expected>
+#include <string>
+
+namespace fireline {
+
+enum class ErrorKind {
+  kEvaluation,  ///< A rule or query could not be evaluated.
+  kUsage,       ///< A bad option, or a suite that cannot be read.
+  kSource,      ///< A source that cannot be read or reached.
+  kRefused,     ///< A statement that would write.
+};
+
+struct Error {
+  ErrorKind kind = ErrorKind::kEvaluation;
+  std::string message;     ///< One line that names the cause and the place.
+  bool retryable = false;  ///< Whether the same request may succeed later.
+};
+
+template <class T>
+using Result = std::expected<T, Error>;
+using Status = Result<void>;
+
+}  // namespace fireline

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace fireline {
+
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
+std::string AsciiLower(std::string_view text);
+bool EqualsIgnoreCase(std::string_view left, std::string_view right);
+
+/// Without the spaces and control characters at either end, as Spark trims before a cast.
+std::string_view TrimBlanks(std::string_view text);
+
+/// The length of UTF-8 text in code points.
+std::size_t CountCodePoints(std::string_view text);
+
+/// `328,521`
+std::string WithCommas(std::int64_t number);
+/// `1 row`, `2,400 rows`
+std::string Counted(std::int64_t number, std::string_view noun);
+
+/// The text on one line, in single quotes, and cut if it is long: a cell or a name in a message.
+std::string Quoted(std::string_view text);
+
+/// `; did you mean 'x'?` for the known word nearest to a misspelt one, or nothing if none is near.
+std::string DidYouMean(std::string_view word, std::span<const std::string_view> known);
+
+}  // namespace fireline

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/schema.h"
+#include "fireline/value.h"
+
+namespace fireline {
+
+struct Expr;
+using ExprPtr = std::shared_ptr<const Expr>;
+
+/// A node of an immutable expression tree. The parser makes an unbound tree; `Bind` gives every
+/// node its type, turns names into columns, and writes out Spark's implicit casts.
+struct Expr {
+  enum class Kind {
+    kLiteral,
+    kName,    ///< Unbound only: `path`, a column and then fields of structs.
+    kColumn,  ///< Bound only: `name`, `column` and `view`.
+    /// `name` applied to `args`. Operators are calls too: `and`, `or`, `not`, `=`, `<=>`, `<`,
+    /// `<=`, `>`, `>=`, `+`, `isnull`, `isnotnull`, `in` (the value, then the list), `rlike`,
+    /// and `cast` and `try_cast` (to `type`).
+    kCall,
+  };
+
+  Kind kind = Kind::kLiteral;
+  Type type;
+  Value literal;
+  std::string name;
+  std::vector<std::string> path;
+  std::size_t column = 0;  ///< The index in the schema.
+  CellView view = CellView::kTyped;
+  std::vector<ExprPtr> args;
+
+  [[nodiscard]] bool IsCall(std::string_view function) const {
+    return kind == Kind::kCall && name == function;
+  }
+};
+
+ExprPtr Literal(Value value);
+ExprPtr Name(std::vector<std::string> path);
+/// A bound reference to one view of a column.
+ExprPtr ColumnOf(const Schema& schema, std::size_t column, CellView view);
+/// An unbound call; `function` is in lower case.
+ExprPtr Call(std::string function, std::vector<ExprPtr> args);
+ExprPtr Cast(ExprPtr operand, Type type);
+
+/// Text that two trees share exactly when they are the same, literals' types and views included.
+/// It is for finding repeats, not for people or servers. Empty for a null pointer.
+std::string Fingerprint(const ExprPtr& expr);
+
+/// The `kColumn` nodes of a bound tree, each column and view once, from left to right.
+std::vector<ExprPtr> ColumnsOf(const ExprPtr& expr);
+
+}  // namespace fireline
