@@ -3,7 +3,7 @@ name: fireline-tools
 channels:
   - conda-forge
 dependencies:
-  - python=3.13
+  - python=3.11
   - clang-format=22
   - clang-tools=22
   - mypy=2.3
