@@ -24,6 +24,9 @@ std::string WithCommas(std::int64_t number);
 /// `1 row`, `2,400 rows`
 std::string Counted(std::int64_t number, std::string_view noun);
 
+/// The text on one line with its control characters spelt out, and cut if it is too long.
+std::string Printable(std::string_view text, std::size_t max_code_points = std::string::npos);
+
 /// The text on one line, in single quotes, and cut if it is long: a cell or a name in a message.
 std::string Quoted(std::string_view text);
 
