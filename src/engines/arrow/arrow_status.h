@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <arrow/result.h>
+
+#include "core/error.h"
+
+namespace fireline {
+
+/// The first line of a library's message, which may go on to quote its input.
+inline std::string FirstLineOf(std::string_view message) {
+  return std::string(message.substr(0, message.find_first_of("\r\n")));
+}
+
+/// Arrow's failures as ours, so that `FIRELINE_TRY` takes them. The caller adds the place.
+inline Status FromArrow(const arrow::Status& status) {
+  if (status.ok()) return {};
+  return SourceError("{}", FirstLineOf(status.message()));
+}
+
+template <class T>
+Result<T> FromArrow(arrow::Result<T> result) {
+  FIRELINE_TRY(FromArrow(result.status()));
+  return std::move(result).ValueUnsafe();
+}
+
+}  // namespace fireline

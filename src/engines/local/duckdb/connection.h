@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fireline/error.h"
+#include "fireline/value.h"
+
+struct ArrowArrayStream;
+
+namespace fireline {
+
+/// A DuckDB database of its own, in memory. The library is loaded by the first `Open`, so runs
+/// that need no SQL do not wait for it. It fetches no extension and writes no file.
+/// Not thread-safe.
+class DuckDbConnection {
+ public:
+  using Rows = std::vector<std::vector<Value>>;
+
+  static Result<DuckDbConnection> Open();
+
+  DuckDbConnection(DuckDbConnection&&) noexcept;
+  DuckDbConnection& operator=(DuckDbConnection&&) noexcept;
+  ~DuckDbConnection();
+
+  /// Runs SQL and gives all its rows, so it is for small results. An error is the first line of
+  /// DuckDB's message, which may quote a cell.
+  Result<Rows> Query(const std::string& sql);
+
+  /// Makes a table of the stream's rows, and releases the stream.
+  Status CreateTable(const std::string& name, ArrowArrayStream& rows);
+
+ private:
+  struct Handles;
+  explicit DuckDbConnection(std::unique_ptr<Handles> handles);
+
+  std::unique_ptr<Handles> handles_;
+};
+
+/// The text as a string literal of DuckDB's SQL.
+std::string QuoteDuckDbString(std::string_view text);
+/// The name as a quoted identifier.
+std::string QuoteDuckDbName(std::string_view name);
+
+}  // namespace fireline
