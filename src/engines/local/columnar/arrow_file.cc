@@ -1,0 +1,171 @@
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <arrow/buffer.h>
+#include <arrow/io/file.h>
+#include <arrow/ipc/reader.h>
+
+#include "core/text.h"
+#include "engines/arrow/arrow_status.h"
+#include "engines/arrow/arrow_values.h"
+#include "engines/local/columnar/arrow_columns.h"
+#include "engines/local/columnar/columnar_tables.h"
+#include "engines/local/columnar/merged_table.h"
+
+namespace fireline {
+namespace {
+
+/// Begins the file format. A stream has no such mark.
+constexpr std::string_view kIpcFileMagic = "ARROW1";
+/// Record batches are grouped into segments of about this size, as each reads the footer anew.
+constexpr std::int64_t kIpcSegmentBytes = 16 << 20;
+
+/// Gives the next record batch, or null after the last.
+using RecordBatchSource = std::function<arrow::Result<std::shared_ptr<arrow::RecordBatch>>()>;
+
+/// Cuts record batches of any size into our batches.
+class IpcSegmentReader final : public SegmentReader {
+ public:
+  /// `columns` says where each of `reads` lies in the record batches.
+  IpcSegmentReader(RecordBatchSource source, std::span<FieldRead> reads, std::vector<int> columns,
+                   bool show_cells)
+      : source_(std::move(source)), columns_(std::move(columns)), show_cells_(show_cells) {
+    for (FieldRead& read : reads) converters_.emplace_back(read.nanoseconds_cut);
+  }
+
+  Result<Batch> Next() override {
+    while (!current_ || offset_ == current_->num_rows()) {
+      current_.reset();  // Frees the last one before the next is read.
+      current_ = FIRELINE_TRY(FromArrow(source_()));
+      if (!current_) return Batch{};
+      FIRELINE_TRY(Validate());
+      offset_ = 0;
+    }
+    Batch batch{.rows = std::min<std::size_t>(current_->num_rows() - offset_, kBatchRows)};
+    for (std::size_t read = 0; read < columns_.size(); ++read) {
+      const auto slice = current_->column(columns_[read])->Slice(offset_, batch.rows);
+      batch.columns.push_back(converters_[read].Convert(*slice));
+    }
+    offset_ += batch.rows;
+    return batch;
+  }
+
+ private:
+  /// The format has no checksums, and the library trusts offsets and codes until asked.
+  [[nodiscard]] Status Validate() const {
+    if (current_->num_rows() < 0) return SourceError("a record batch has a negative length");
+    FIRELINE_TRY(FromArrow(current_->Validate()));
+    for (const int column : columns_) {
+      const Status valid = FromArrow(current_->column(column)->ValidateFull());
+      if (valid) continue;
+      return SourceError("column {} is corrupt{}", Quoted(current_->column_name(column)),
+                         show_cells_ ? ": " + valid.error().message : "");
+    }
+    return {};
+  }
+
+  RecordBatchSource source_;
+  std::vector<int> columns_;
+  bool show_cells_;
+  std::vector<ArrowColumnConverter> converters_;
+  std::shared_ptr<arrow::RecordBatch> current_;
+  std::int64_t offset_ = 0;
+};
+
+class IpcFile final : public ColumnarFile {
+ public:
+  static Result<std::unique_ptr<ColumnarFile>> Make(const std::string& path, bool show_cells) {
+    auto file = std::make_unique<IpcFile>();
+    file->path_ = path;
+    file->show_cells_ = show_cells;
+    FIRELINE_TRY(file->ReadOutline());
+    return file;
+  }
+
+  [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
+  [[nodiscard]] const std::vector<Segment>& segments() const override { return segments_; }
+
+  [[nodiscard]] Result<std::unique_ptr<SegmentReader>> Open(
+      std::size_t segment, std::span<FieldRead> reads) const override {
+    arrow::ipc::IpcReadOptions options;
+    options.use_threads = false;
+    options.ensure_alignment = arrow::ipc::Alignment::kDataTypeSpecificAlignment;
+    std::vector<int>& included = options.included_fields;
+    for (const FieldRead& read : reads) included.push_back(read.field);
+    // To the library an empty list means every field, and it keeps the file's order.
+    if (included.empty() && !fields_.empty()) included.push_back(0);
+    std::ranges::sort(included);
+    std::vector<int> columns;
+    for (const FieldRead& read : reads) {
+      columns.push_back(std::ranges::lower_bound(included, static_cast<int>(read.field)) -
+                        included.begin());
+    }
+    return std::make_unique<IpcSegmentReader>(FIRELINE_TRY(OpenBatches(segment, options)), reads,
+                                              std::move(columns), show_cells_);
+  }
+
+ private:
+  Status ReadOutline() {
+    const auto input = FIRELINE_TRY(FromArrow(arrow::io::ReadableFile::Open(path_)));
+    const std::int64_t size = FIRELINE_TRY(FromArrow(input->GetSize()));
+    const auto start = FIRELINE_TRY(FromArrow(input->Read(kIpcFileMagic.size())));
+    FIRELINE_TRY(FromArrow(input->Seek(0)));
+    is_stream_ = std::string_view(*start) != kIpcFileMagic;
+
+    std::shared_ptr<arrow::Schema> schema;
+    if (is_stream_) {
+      // A stream can only be read from its start, since its dictionaries change on the way.
+      schema = FIRELINE_TRY(FromArrow(arrow::ipc::RecordBatchStreamReader::Open(input)))->schema();
+      segments_.push_back({.bytes = size});
+    } else {
+      const auto reader = FIRELINE_TRY(FromArrow(arrow::ipc::RecordBatchFileReader::Open(input)));
+      schema = reader->schema();
+      batches_ = reader->num_record_batches();
+      const std::int64_t count = std::min(batches_, size / kIpcSegmentBytes + 1);
+      if (count > 0) segments_.assign(count, {.bytes = size / count});
+    }
+    for (const auto& field : schema->fields()) {
+      fields_.push_back({field->name(), TypeFromArrow(*field->type())});
+    }
+    return {};
+  }
+
+  [[nodiscard]] Result<RecordBatchSource> OpenBatches(
+      std::size_t segment, const arrow::ipc::IpcReadOptions& options) const {
+    const auto input = FIRELINE_TRY(FromArrow(arrow::io::ReadableFile::Open(path_)));
+    if (is_stream_) {
+      auto stream =
+          FIRELINE_TRY(FromArrow(arrow::ipc::RecordBatchStreamReader::Open(input, options)));
+      return [stream] { return stream->Next(); };
+    }
+    auto file = FIRELINE_TRY(FromArrow(arrow::ipc::RecordBatchFileReader::Open(input, options)));
+    const auto first_batch = [&](std::size_t index) {
+      return static_cast<int>(batches_ * index / segments_.size());
+    };
+    return [file, next = first_batch(segment), end = first_batch(segment + 1)]() mutable {
+      return next < end ? file->ReadRecordBatch(next++) : std::shared_ptr<arrow::RecordBatch>();
+    };
+  }
+
+  std::string path_;
+  bool show_cells_ = true;
+  bool is_stream_ = false;
+  std::int64_t batches_ = 0;
+  std::vector<Field> fields_;
+  std::vector<Segment> segments_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Table>> OpenArrowTable(std::vector<std::string> paths,
+                                              const TableOptions& options) {
+  return OpenMergedTable(
+      std::move(paths), "Arrow IPC", options.threads,
+      [&](const std::string& path) { return IpcFile::Make(path, options.show_cells); });
+}
+
+}  // namespace fireline

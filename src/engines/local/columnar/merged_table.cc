@@ -1,0 +1,178 @@
+#include "engines/local/columnar/merged_table.h"
+
+#include <atomic>
+#include <exception>
+#include <type_traits>
+#include <utility>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "engines/arrow/arrow_status.h"
+#include "engines/local/columnar/merged_schema.h"
+#include "engines/local/columnar/widening.h"
+
+namespace fireline {
+namespace {
+
+struct MergedTable final : Table {
+  std::string format;
+  std::vector<std::string> paths;
+  std::vector<std::unique_ptr<ColumnarFile>> files;
+  MergedSchema merged;
+  std::vector<std::atomic<bool>> nanoseconds_cut;  ///< For each column.
+
+  [[nodiscard]] const Schema& schema() const override { return merged.schema(); }
+  [[nodiscard]] SourceFindings Findings() const override;
+  std::unique_ptr<TableScan> StartScan(std::vector<std::size_t> indices) override;
+
+  /// The one boundary at which a library's exceptions become errors.
+  template <class Action>
+  std::invoke_result_t<Action> InFile(std::size_t file, Action action) const {
+    std::string cause;
+    try {
+      auto result = action();
+      if (result) return result;
+      cause = result.error().message;
+    } catch (const std::exception& exception) {
+      cause = FirstLineOf(exception.what());
+    }
+    return SourceError("cannot read {} as {}: {}", paths[file], format, cause);
+  }
+};
+
+class SegmentChunk final : public Chunk {
+ public:
+  SegmentChunk(MergedTable& table, std::size_t file, std::size_t segment)
+      : table_(table), source_(*table.files[file]), file_(file), segment_(segment) {}
+
+  [[nodiscard]] std::size_t file() const override { return file_; }
+  [[nodiscard]] std::int64_t bytes() const override { return source_.segments()[segment_].bytes; }
+  [[nodiscard]] std::optional<std::int64_t> rows() const override {
+    return source_.segments()[segment_].rows;
+  }
+
+  [[nodiscard]] ColumnFacts Facts(std::size_t column) const override {
+    const std::optional<std::size_t> field = FieldOf(column);
+    if (!field) return {.nulls = rows()};
+    // Statistics that cannot be read prove nothing, and the rows may still be sound.
+    ColumnFacts facts =
+        table_.InFile(file_, [&] { return Result<ColumnFacts>(source_.Facts(segment_, *field)); })
+            .value_or(ColumnFacts{});
+    for (std::optional<Value>* extreme : {&facts.min, &facts.max}) {
+      if (!*extreme || (*extreme)->type() == TypeOf(column)) continue;
+      *extreme = Widen(Column::Constant(**extreme, 1), TypeOf(column)).At(0);
+    }
+    return facts;
+  }
+
+  Status Read(std::span<const ColumnRequest> requests, const BatchSink& sink) override {
+    std::vector<FieldRead> reads;
+    std::vector<std::size_t> positions;  // Of each read among the requests.
+    std::vector<Column> absent(requests.size());
+    for (std::size_t position = 0; position < requests.size(); ++position) {
+      const std::size_t column = requests[position].column;
+      if (const std::optional<std::size_t> field = FieldOf(column)) {
+        reads.push_back({.field = *field});
+        positions.push_back(position);
+      } else {
+        absent[position] = Column::Constant(Value::Null(TypeOf(column)), kBatchRows);
+      }
+    }
+
+    const auto reader =
+        FIRELINE_TRY(table_.InFile(file_, [&] { return source_.Open(segment_, reads); }));
+    Batch batch{.columns = std::move(absent)};
+    while (true) {
+      const Batch own = FIRELINE_TRY(table_.InFile(file_, [&] { return reader->Next(); }));
+      if (own.rows == 0) break;
+      batch.rows = own.rows;
+      for (Column& column : batch.columns) column.rows = own.rows;
+      for (std::size_t read = 0; read < reads.size(); ++read) {
+        const std::size_t position = positions[read];
+        batch.columns[position] = Widen(own.columns[read], TypeOf(requests[position].column));
+      }
+      FIRELINE_TRY(sink(batch));
+    }
+
+    for (std::size_t read = 0; read < reads.size(); ++read) {
+      if (!reads[read].nanoseconds_cut) continue;
+      table_.nanoseconds_cut[requests[positions[read]].column] = true;
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::size_t> FieldOf(std::size_t column) const {
+    return table_.merged.FieldOf(file_, column);
+  }
+  [[nodiscard]] const Type& TypeOf(std::size_t column) const {
+    return table_.schema().columns[column].type;
+  }
+
+  MergedTable& table_;
+  const ColumnarFile& source_;
+  std::size_t file_;
+  std::size_t segment_;
+};
+
+class SegmentScan final : public TableScan {
+ public:
+  SegmentScan(MergedTable& table, std::vector<std::size_t> files)
+      : table_(table), files_(std::move(files)) {}
+
+  Result<std::unique_ptr<Chunk>> Next() override {
+    for (; position_ < files_.size(); ++position_, segment_ = 0) {
+      const std::size_t file = files_[position_];
+      if (segment_ < table_.files[file]->segments().size()) {
+        return std::make_unique<SegmentChunk>(table_, file, segment_++);
+      }
+    }
+    return nullptr;
+  }
+
+ private:
+  MergedTable& table_;
+  std::vector<std::size_t> files_;
+  std::size_t position_ = 0;
+  std::size_t segment_ = 0;
+};
+
+SourceFindings MergedTable::Findings() const {
+  SourceFindings findings{.notes = merged.Notes()};
+  std::vector<std::string> cut;
+  for (std::size_t column = 0; column < nanoseconds_cut.size(); ++column) {
+    if (nanoseconds_cut[column]) cut.push_back(schema().columns[column].name);
+  }
+  if (!cut.empty()) {
+    findings.notes.push_back(
+        fmt::format("The nanoseconds of {} were cut to microseconds.", ListColumnNames(cut)));
+  }
+  return findings;
+}
+
+std::unique_ptr<TableScan> MergedTable::StartScan(std::vector<std::size_t> indices) {
+  return std::make_unique<SegmentScan>(*this, std::move(indices));
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Table>> OpenMergedTable(std::vector<std::string> paths,
+                                               std::string_view format, int threads,
+                                               const FileOpener& open) {
+  auto table = std::make_unique<MergedTable>();
+  table->format = format;
+  table->paths = std::move(paths);
+
+  std::vector<Result<std::unique_ptr<ColumnarFile>>> opened(table->paths.size());
+  ParallelFor(opened.size(), threads, [&](std::size_t file) {
+    opened[file] = table->InFile(file, [&] { return open(table->paths[file]); });
+  });
+  for (std::size_t file = 0; file < opened.size(); ++file) {
+    table->files.push_back(FIRELINE_TRY(std::move(opened[file])));
+    FIRELINE_TRY(table->merged.Add(table->paths[file], table->files[file]->fields()));
+  }
+  table->nanoseconds_cut = std::vector<std::atomic<bool>>(table->schema().columns.size());
+  return table;
+}
+
+}  // namespace fireline
