@@ -22,6 +22,9 @@ struct ParsedCells {
   Type type;  ///< What the cells are converted to; never a string.
   /// Whether some cells do not parse: their text is present and their typed view is null.
   bool has_misfits = false;
+  /// Tells apart ways to convert the same cells to the same type, such as day or month first, so
+  /// that a reader that changes its mind changes the schema. 0 for the standard spellings.
+  int variant = 0;
 
   bool operator==(const ParsedCells&) const = default;
 };

@@ -1,0 +1,117 @@
+#include "engines/local/text/text_scan.h"
+
+#include <unordered_map>
+#include <utility>
+
+#include "core/error.h"
+#include "engines/local/text/column_batch.h"
+
+namespace fireline::text {
+
+void ScanReport::Merge(const ScanReport& later) {
+  surveys.Merge(later.surveys);
+  log.Merge(later.log);
+  converted.insert(later.converted.begin(), later.converted.end());
+}
+
+class TextScan::TextChunk final : public Chunk {
+ public:
+  TextChunk(TextScan& scan, std::size_t index, std::size_t file, Block block)
+      : scan_(scan),
+        columns_(*scan.plan_.columns),
+        index_(index),
+        file_(file),
+        block_(std::move(block)) {}
+
+  [[nodiscard]] std::size_t file() const override { return file_; }
+  [[nodiscard]] std::int64_t bytes() const override { return block_.disk_bytes; }
+
+  Status Read(std::span<const ColumnRequest> requests, const BatchSink& sink) override {
+    FIRELINE_TRY(RequireUtf8(block_, scan_.format_.paths()[file_]));
+    for (std::size_t slot = 0; slot < requests.size(); ++slot) {
+      const auto [column, view] = requests[slot];
+      slots_[columns_.schema.columns[column].name].push_back(slot);
+      if (view == CellView::kTyped) report_.converted.insert(column);
+    }
+    const auto wanted = [&](const std::string& name) {
+      return slots_.contains(name) || !columns_.indices.contains(name);
+    };
+    const auto convert = [&](std::span<const std::int64_t> lines, std::span<const NamedCells> all) {
+      return sink(MakeBatch(requests, lines, all));
+    };
+    FIRELINE_TRY(scan_.format_.SplitRows(block_, file_, wanted, report_.log, convert));
+    return scan_.Submit(index_, std::move(report_));
+  }
+
+ private:
+  Batch MakeBatch(std::span<const ColumnRequest> requests, std::span<const std::int64_t> lines,
+                  std::span<const NamedCells> found) {
+    Batch batch{
+        .rows = lines.size(), .columns = std::vector<Column>(requests.size()), .lines = lines};
+    const Reading unknown;
+    for (const auto& [name, cells] : found) {
+      const auto slots = slots_.find(name);
+      const bool is_requested = slots != slots_.end();
+      const Reading& reading =
+          is_requested ? columns_.readings[columns_.indices.at(name)] : unknown;
+      const CellParser parser(scan_.rules_, scan_.rules_.PinnedType(name));
+      const ColumnBatch column(cells, parser, reading, report_.surveys[name], file_, lines);
+      if (!is_requested) continue;
+      for (const std::size_t slot : slots->second) {
+        batch.columns[slot] = column.View(requests[slot].view);
+      }
+    }
+    for (std::size_t slot = 0; slot < requests.size(); ++slot) {
+      if (batch.columns[slot].rows > 0) continue;
+      const auto [column, view] = requests[slot];
+      const Type type = view == CellView::kText ? TypeId::kString : columns_.readings[column].type;
+      batch.columns[slot] = ColumnOfNulls(type, batch.rows);
+    }
+    return batch;
+  }
+
+  TextScan& scan_;
+  const TextColumns& columns_;
+  std::size_t index_;
+  std::size_t file_;
+  Block block_;
+  /// For each requested column, the places of its views in a batch.
+  std::unordered_map<std::string, std::vector<std::size_t>> slots_;
+  ScanReport report_;
+};
+
+TextScan::TextScan(const TextFormat& format, const CellRules& rules, Plan plan)
+    : format_(format), rules_(rules), plan_(std::move(plan)) {}
+
+Result<std::unique_ptr<Chunk>> TextScan::Next() {
+  while (reader_ || files_opened_ < plan_.files.size()) {
+    if (!reader_)
+      reader_ = FIRELINE_TRY(format_.OpenRows(plan_.files[files_opened_++], above_rows_));
+    Block block = FIRELINE_TRY(reader_->Next(plan_.block_bytes));
+    if (block.text.empty() || plan_.first_blocks_only) reader_.reset();
+    if (block.text.empty()) continue;
+    return std::make_unique<TextChunk>(*this, chunks_made_++, plan_.files[files_opened_ - 1],
+                                       std::move(block));
+  }
+  return nullptr;
+}
+
+Status TextScan::Submit(std::size_t chunk, ScanReport report) {
+  const std::scoped_lock lock(mutex_);
+  waiting_.emplace(chunk, std::move(report));
+  while (auto next = waiting_.extract(chunks_merged_)) {
+    merged_.Merge(next.mapped());
+    ++chunks_merged_;
+  }
+  if (merged_.surveys.names().size() > kMaxTextColumns) return TooManyColumns();
+  return {};
+}
+
+Status TextScan::Finish() {
+  // Reports still wait only if the caller had no use for some chunk before them.
+  for (const auto& [chunk, report] : waiting_) merged_.Merge(report);
+  merged_.log.Merge(above_rows_);
+  return plan_.on_finish(merged_);
+}
+
+}  // namespace fireline::text
