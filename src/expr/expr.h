@@ -2,13 +2,19 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/schema.h"
 #include "fireline/value.h"
 
 namespace fireline {
+
+/// Limits that let every walk of a tree be a plain recursion.
+inline constexpr std::size_t kMaxExprDepth = 2'000;
+inline constexpr std::size_t kMaxExprSize = 2'000'000;
 
 struct Expr;
 using ExprPtr = std::shared_ptr<const Expr>;
@@ -34,6 +40,11 @@ struct Expr {
   std::size_t column = 0;  ///< The index in the schema.
   CellView view = CellView::kTyped;
   std::vector<ExprPtr> args;
+  bool bound = false;  ///< For a call: whether it came out of `Bind`.
+  /// A call of a function that we do not know, or over one: its type is for the server to find.
+  bool unchecked = false;
+  std::size_t depth = 1;  ///< The levels of the tree that starts here.
+  std::size_t size = 1;   ///< Its nodes, a shared one counted at each use.
 
   [[nodiscard]] bool IsCall(std::string_view function) const {
     return kind == Kind::kCall && name == function;
@@ -47,6 +58,15 @@ ExprPtr ColumnOf(const Schema& schema, std::size_t column, CellView view);
 /// An unbound call; `function` is in lower case.
 ExprPtr Call(std::string function, std::vector<ExprPtr> args);
 ExprPtr Cast(ExprPtr operand, Type type);
+ExprPtr TryCast(ExprPtr operand, Type type);
+/// A bound call, whose arguments already have the types that the function takes.
+ExprPtr TypedCall(std::string function, std::vector<ExprPtr> args, Type type);
+/// Joins one or more operands with `and` or `or`, in a tree of logarithmic depth.
+ExprPtr Connect(std::string_view connective, std::span<const ExprPtr> operands);
+
+/// Fails on a tree past `kMaxExprSize`. Forms that repeat an operand, such as `BETWEEN`, grow
+/// exponentially when they nest.
+Result<ExprPtr> WithinSizeLimit(ExprPtr expr);
 
 /// Text that two trees share exactly when they are the same, literals' types and views included.
 /// It is for finding repeats, not for people or servers. Empty for a null pointer.

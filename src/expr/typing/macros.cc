@@ -1,0 +1,132 @@
+#include <array>
+
+#include "expr/typing/functions.h"
+
+namespace fireline {
+
+std::span<const Alias> Aliases() {
+  static constexpr auto kAliases = std::to_array<Alias>({
+      {"cardinality", "size"},
+      {"ceiling", "ceil"},
+      {"char", "chr"},
+      {"char_length", "length"},
+      {"character_length", "length"},
+      {"curdate", "current_date"},
+      {"date_diff", "datediff"},
+      {"date_part", "extract"},
+      {"dateadd", "date_add"},
+      {"datepart", "extract"},
+      {"day", "dayofmonth"},
+      {"equal_null", "<=>"},
+      {"ifnull", "coalesce"},
+      {"lcase", "lower"},
+      {"len", "length"},
+      {"localtimestamp", "current_timestamp"},
+      {"mod", "%"},
+      {"now", "current_timestamp"},
+      {"nvl", "coalesce"},
+      {"position", "locate"},
+      {"power", "pow"},
+      {"regexp", "rlike"},
+      {"regexp_like", "rlike"},
+      {"sign", "signum"},
+      {"substr", "substring"},
+      {"to_unix_timestamp", "unix_timestamp"},
+      {"try_divide", "/"},
+      {"try_element_at", "element_at"},
+      {"try_make_timestamp", "make_timestamp"},
+      {"try_mod", "%"},
+      {"try_to_date", "to_date"},
+      {"try_to_timestamp", "to_timestamp"},
+      {"ucase", "upper"},
+  });
+  return kAliases;
+}
+
+std::span<const Macro> Macros() {
+  static constexpr auto kMacros = std::to_array<Macro>({
+      // Logic and nulls
+      {"between", 3, "a >= b and a <= c"},
+      {"nanvl", 2, "if(isnan(a), b::double, a::double)"},
+      {"nullif", 2, "if(a = b, null, a)"},
+      {"nullifzero", 1, "nullif(a, 0)"},
+      {"nvl2", 3, "if(a is not null, b, c)"},
+      {"zeroifnull", 1, "coalesce(a, 0)"},
+      // Casts
+      {"bigint", 1, "a::bigint"},
+      {"binary", 1, "a::binary"},
+      {"boolean", 1, "a::boolean"},
+      {"date", 1, "a::date"},
+      {"decimal", 1, "a::decimal"},
+      {"double", 1, "a::double"},
+      {"float", 1, "a::float"},
+      {"int", 1, "a::int"},
+      {"smallint", 1, "a::smallint"},
+      {"string", 1, "a::string"},
+      {"timestamp", 1, "a::timestamp"},
+      {"tinyint", 1, "a::tinyint"},
+      // Numbers
+      {"bround", 1, "bround(a, 0)"},
+      {"e", 0, "2.718281828459045d"},
+      {"log", 1, "ln(a)"},
+      {"log", 2, "ln(b) / ln(a)"},
+      {"pi", 0, "3.141592653589793d"},
+      {"round", 1, "round(a, 0)"},
+      // Text
+      {"bit_length", 1, "octet_length(a) * 8"},
+      {"btrim", 1, "btrim(a, ' ')"},
+      {"ilike", 2, "like(lower(a), lower(b))"},
+      {"ilike", 3, "like(lower(a), lower(b), c)"},
+      {"instr", 2, "locate(b, a, 1)"},
+      {"left", 2, "substring(a, 1, b)"},
+      {"like", 2, R"(like(a, b, '\\'))"},
+      {"locate", 2, "locate(a, b, 1)"},
+      {"lpad", 2, "lpad(a, b, ' ')"},
+      {"ltrim", 1, "ltrim(' ', a)"},
+      {"overlay", 3, "overlay(a, b, c, -1)"},
+      {"overlay", 4,
+       "concat(substring(a, 1, c - 1), b, substring(a, c + if(d < 0, length(b), d)))"},
+      {"regexp_count", 2, "array_size(regexp_extract_all(a, b, 0))"},
+      {"regexp_extract", 2, "regexp_extract(a, b, 1)"},
+      {"regexp_extract_all", 2, "regexp_extract_all(a, b, 1)"},
+      {"regexp_substr", 2, "nullif(regexp_extract(a, b, 0), '')"},
+      {"replace", 2, "replace(a, b, '')"},
+      {"right", 2, "substring(a, -b, if(b > 0, b, 0))"},
+      {"rpad", 2, "rpad(a, b, ' ')"},
+      {"rtrim", 1, "rtrim(' ', a)"},
+      {"space", 1, "repeat(' ', a)"},
+      {"split", 2, "split(a, b, -1)"},
+      {"substring", 2, "substring(a, b, 2147483647)"},
+      {"trim", 1, "btrim(a)"},
+      // Dates and times
+      {"current_date", 0, "current_timestamp()::date"},
+      {"date_from_unix_date", 1, "date_add(date '1970-01-01', a)"},
+      {"date_sub", 2, "date_add(a, -b)"},
+      {"dayname", 1, "date_format(a, 'EEE')"},
+      {"from_unixtime", 1, "from_unixtime(a, 'yyyy-MM-dd HH:mm:ss')"},
+      {"from_unixtime", 2, "date_format(a::bigint::timestamp, b)"},
+      {"monthname", 1, "date_format(a, 'MMM')"},
+      {"months_between", 2, "months_between(a, b, true)"},
+      {"timestamp_millis", 1, "timestamp_micros(a * 1000L)"},
+      {"timestamp_seconds", 1, "(+a)::timestamp"},
+      {"to_date", 1, "a::date"},
+      {"to_date", 2, "to_timestamp(a, b)::date"},
+      {"to_timestamp", 1, "a::timestamp"},
+      {"unix_date", 1, "datediff(a, date '1970-01-01')"},
+      {"unix_millis", 1, "(unix_micros(a) - pmod(unix_micros(a), 1000)) div 1000"},
+      {"unix_seconds", 1, "timestamp_micros(unix_micros(a))::bigint"},
+      {"unix_timestamp", 0, "unix_timestamp(current_timestamp())"},
+      {"unix_timestamp", 1, "unix_timestamp(a, 'yyyy-MM-dd HH:mm:ss')"},
+      {"unix_timestamp", 2, "unix_micros(to_timestamp(a, b)) div 1000000"},
+      // Collections
+      {"array_append", 2, "concat(a, array(b))"},
+      {"array_prepend", 2, "concat(array(b), a)"},
+      {"array_size", 1, "if(a is null, null, size(a))"},
+      {"array_union", 2, "array_distinct(concat(a, b))"},
+      {"map_contains_key", 2, "array_contains(map_keys(a), b)"},
+      {"sort_array", 1, "sort_array(a, true)"},
+  });
+  return kMacros;
+}
+
+}  // namespace fireline
