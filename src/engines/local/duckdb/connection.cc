@@ -16,6 +16,18 @@
 #include "engines/arrow/arrow_values.h"
 
 namespace fireline {
+
+/// Releases an object of ADBC, if it was ever made.
+template <class Handle, AdbcStatusCode (*kRelease)(Handle*, AdbcError*)>
+struct AdbcHandle : Handle {
+  AdbcHandle() : Handle{} {}
+  AdbcHandle(const AdbcHandle&) = delete;
+  AdbcHandle& operator=(const AdbcHandle&) = delete;
+  ~AdbcHandle() {
+    if (this->private_data != nullptr) kRelease(this, nullptr);
+  }
+};
+
 namespace {
 
 /// The driver manager looks for the library in its own folder, so no environment is needed.
@@ -38,17 +50,18 @@ Status CallAdbc(Function function, Args... args) {
   return EvaluationError("{}", message.empty() ? "DuckDB failed and gave no reason" : message);
 }
 
-template <class Handle, AdbcStatusCode (*kRelease)(Handle*, AdbcError*)>
-struct AdbcHandle : Handle {
-  AdbcHandle() : Handle{} {}
-  AdbcHandle(const AdbcHandle&) = delete;
-  AdbcHandle& operator=(const AdbcHandle&) = delete;
-  ~AdbcHandle() {
-    if (this->private_data != nullptr) kRelease(this, nullptr);
-  }
-};
-
+using DatabaseHandle = AdbcHandle<AdbcDatabase, AdbcDatabaseRelease>;
 using StatementHandle = AdbcHandle<AdbcStatement, AdbcStatementRelease>;
+
+Result<std::shared_ptr<DatabaseHandle>> OpenDatabase() {
+  auto database = std::make_shared<DatabaseHandle>();
+  FIRELINE_TRY(CallAdbc(AdbcDatabaseNew, database.get()));
+  for (const auto& [key, value] : kDatabaseOptions) {
+    FIRELINE_TRY(CallAdbc(AdbcDatabaseSetOption, database.get(), key, value));
+  }
+  FIRELINE_TRY(CallAdbc(AdbcDatabaseInit, database.get()));
+  return database;
+}
 
 Result<DuckDbConnection::Rows> ReadAllRows(ArrowArrayStream& stream) {
   const auto reader = FIRELINE_TRY(FromArrow(arrow::ImportRecordBatchReader(&stream)));
@@ -71,17 +84,14 @@ std::string Enclose(std::string_view text, char quote) {
 }  // namespace
 
 struct DuckDbConnection::Handles {
-  AdbcHandle<AdbcDatabase, AdbcDatabaseRelease> database;
+  std::shared_ptr<DatabaseHandle> database;
   AdbcHandle<AdbcConnection, AdbcConnectionRelease> connection;
 
-  Status Connect() {
-    FIRELINE_TRY(CallAdbc(AdbcDatabaseNew, &database));
-    for (const auto& [key, value] : kDatabaseOptions) {
-      FIRELINE_TRY(CallAdbc(AdbcDatabaseSetOption, &database, key, value));
-    }
-    FIRELINE_TRY(CallAdbc(AdbcDatabaseInit, &database));
-    FIRELINE_TRY(CallAdbc(AdbcConnectionNew, &connection));
-    return CallAdbc(AdbcConnectionInit, &connection, &database);
+  static Result<DuckDbConnection> ConnectTo(std::shared_ptr<DatabaseHandle> database) {
+    auto handles = std::make_unique<Handles>(std::move(database));
+    FIRELINE_TRY(CallAdbc(AdbcConnectionNew, &handles->connection));
+    FIRELINE_TRY(CallAdbc(AdbcConnectionInit, &handles->connection, handles->database.get()));
+    return DuckDbConnection(std::move(handles));
   }
 };
 
@@ -92,11 +102,13 @@ DuckDbConnection& DuckDbConnection::operator=(DuckDbConnection&&) noexcept = def
 DuckDbConnection::~DuckDbConnection() = default;
 
 Result<DuckDbConnection> DuckDbConnection::Open() {
-  auto handles = std::make_unique<Handles>();
-  if (const Status connected = handles->Connect(); !connected) {
-    return SourceError("cannot start DuckDB: {}", connected.error().message);
-  }
-  return DuckDbConnection(std::move(handles));
+  Result<DuckDbConnection> connection = OpenDatabase().and_then(Handles::ConnectTo);
+  if (!connection) return SourceError("cannot start DuckDB: {}", connection.error().message);
+  return connection;
+}
+
+Result<DuckDbConnection> DuckDbConnection::Connect() const {
+  return Handles::ConnectTo(handles_->database);
 }
 
 Result<DuckDbConnection::Rows> DuckDbConnection::Query(const std::string& sql) {
@@ -111,12 +123,14 @@ Result<DuckDbConnection::Rows> DuckDbConnection::Query(const std::string& sql) {
   return rows;
 }
 
-Status DuckDbConnection::CreateTable(const std::string& name, ArrowArrayStream& rows) {
+Status DuckDbConnection::Append(const std::string& table, ArrowArrayStream& rows) {
   StatementHandle statement;
   FIRELINE_TRY(CallAdbc(AdbcStatementNew, &handles_->connection, &statement));
   FIRELINE_TRY(CallAdbc(AdbcStatementBindStream, &statement, &rows));
   FIRELINE_TRY(
-      CallAdbc(AdbcStatementSetOption, &statement, ADBC_INGEST_OPTION_TARGET_TABLE, name.c_str()));
+      CallAdbc(AdbcStatementSetOption, &statement, ADBC_INGEST_OPTION_TARGET_TABLE, table.c_str()));
+  FIRELINE_TRY(CallAdbc(AdbcStatementSetOption, &statement, ADBC_INGEST_OPTION_MODE,
+                        ADBC_INGEST_OPTION_MODE_CREATE_APPEND));
   return CallAdbc(AdbcStatementExecuteQuery, &statement, nullptr, nullptr);
 }
 

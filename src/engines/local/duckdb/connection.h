@@ -25,12 +25,15 @@ class DuckDbConnection {
   DuckDbConnection& operator=(DuckDbConnection&&) noexcept;
   ~DuckDbConnection();
 
+  /// Another connection to the same database, for another thread.
+  [[nodiscard]] Result<DuckDbConnection> Connect() const;
+
   /// Runs SQL and gives all its rows, so it is for small results. An error is the first line of
   /// DuckDB's message, which may quote a cell.
   Result<Rows> Query(const std::string& sql);
 
-  /// Makes a table of the stream's rows, and releases the stream.
-  Status CreateTable(const std::string& name, ArrowArrayStream& rows);
+  /// Adds the stream's rows to a table, which is made if need be, and releases the stream.
+  Status Append(const std::string& table, ArrowArrayStream& rows);
 
  private:
   struct Handles;
