@@ -1,0 +1,37 @@
+"""Times Fireline beside its rivals, each as a whole process, and checks that they agree."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from bench import datasets
+from bench.process import ROOT, BenchmarkError
+from bench.race import race
+
+SUITES = ["orders", "orders-footers"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--rows", type=int, default=10_000_000, help="rows to generate")
+    parser.add_argument("--runs", type=int, default=3, help="timed runs of each contender")
+    parser.add_argument("--suite", choices=SUITES, help="run this suite alone")
+    parser.add_argument("--cache", type=Path, default=ROOT / "build/bench", help="where data goes")
+    args = parser.parse_args()
+    if args.runs < 1:
+        parser.error("--runs must be at least 1")
+
+    try:
+        data = datasets.orders(args.cache, args.rows)
+        megabytes = sum(file.stat().st_size for file in data.iterdir()) / 1e6
+        print(f"{args.rows:,} rows, {megabytes:,.0f} MB, {len(os.sched_getaffinity(0))} cores.")
+        print(f"Seconds are the median of {args.runs}; a ratio is that over Fireline's.")
+        for suite in [args.suite] if args.suite else SUITES:
+            print(f"\n{race(suite, data, args.runs).table()}", flush=True)
+    except BenchmarkError as error:
+        sys.exit(f"bench: {error}")
+
+
+if __name__ == "__main__":
+    main()

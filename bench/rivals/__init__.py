@@ -1,0 +1,1 @@
+"""Programs that answer a suite with another engine: SUITE FOLDER in, one JSON object out."""

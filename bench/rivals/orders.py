@@ -1,0 +1,51 @@
+"""What the rivals share of the orders suites. It imports no engine."""
+
+import json
+import math
+import sys
+from collections.abc import Callable, Mapping
+
+Row = dict[str, object]
+
+COMPLETE = [
+    *("order_id", "order_key", "customer_id", "status", "country"),
+    *("email", "note", "amount", "discount", "shipped_at"),
+]
+KNOWN = {
+    "status": ["delivered", "shipped", "paid", "pending", "cancelled", "returned"],
+    "country": [
+        *("US", "GB", "DE", "FR", "CA", "JP", "AU", "IN", "BR"),
+        *("ES", "IT", "NL", "SE", "MX", "PL", "CH", "KR", "SG"),
+    ],
+    "currency": ["USD", "EUR", "GBP", "JPY", "CAD", "AUD"],
+}
+PATTERNS = {
+    "email": r"^[A-Za-z0-9._%+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}$",
+    "note": r"https?://[^\s/$.?#][^\s]*",
+}
+UNIQUE = ["order_id", "order_key"]
+DISTINCT = ["customer_id", "email"]
+QUANTILES = {"median_amount": ("amount", 0.5), "p95_tax": ("tax", 0.95)}
+RANK_ERROR = 0.01
+NULL_BIN = "NullValue"
+
+
+def category_metrics(counts: Mapping[str, Mapping[str | None, int]]) -> Row:
+    """The metrics that follow from how often each value of each category occurs."""
+    row: Row = {}
+    for column, known in KNOWN.items():
+        passing = sum(n for key, n in counts[column].items() if key is None or key in known)
+        row[f"known_{column}"] = passing / sum(counts[column].values())
+    countries = [n for key, n in counts["country"].items() if key is not None]
+    shares = [n / sum(countries) for n in countries]
+    row["entropy_country"] = -sum(share * math.log(share) for share in shares)
+    row["histogram_status"] = {
+        NULL_BIN if key is None else key: n for key, n in counts["status"].items()
+    }
+    return row
+
+
+def answer(suites: Mapping[str, Callable[[str], Row]]) -> None:
+    """Run the suite that the command line names, on the Parquet files of its folder."""
+    suite, folder = sys.argv[1:]
+    print(json.dumps(suites[suite](f"{folder}/*.parquet"), default=float))
