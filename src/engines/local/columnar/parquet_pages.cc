@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/error.h"
-#include "engines/local/column/batch.h"
+#include "engines/arrow/arrow_status.h"
 #include "engines/local/column/text_arena.h"
 
 namespace fireline {
@@ -60,18 +60,18 @@ Column AllocateEntries(const Type& type, std::size_t count) {
 
 }  // namespace
 
-PagedColumnReader::PagedColumnReader(parquet::RowGroupReader& row_group, int index,
-                                     const ParquetLeaf& leaf, bool& nanoseconds_cut)
+PagedColumnReader::PagedColumnReader(std::unique_ptr<parquet::PageReader> pages,
+                                     const parquet::ColumnChunkMetaData& chunk,
+                                     const ParquetLeaf& leaf, std::size_t batch_rows,
+                                     bool& nanoseconds_cut)
     : type_(leaf.type),
       is_optional_(leaf.descriptor->max_definition_level() > 0),
-      keeps_codes_(StorageOf(type_) == Storage::kText &&
-                   IsWhollyDictionaryEncoded(*row_group.metadata()->ColumnChunk(index))),
-      pages_(row_group.GetColumnPageReader(index)),
+      keeps_codes_(StorageOf(type_) == Storage::kText && IsWhollyDictionaryEncoded(chunk)),
+      pages_(std::move(pages)),
       values_(ValueDecoder::Make(leaf, nanoseconds_cut)),
       code_decoder_(parquet::MakeDictDecoder<parquet::Int32Type>()),
       entries_(std::make_shared<Column>(AllocateEntries(type_, 0))),
-      batch_(Column::Allocate(type_,
-                              std::min<std::size_t>(row_group.metadata()->num_rows(), kBatchRows))),
+      batch_(Column::Allocate(type_, batch_rows)),
       codes_(std::make_shared_for_overwrite<std::uint32_t[]>(batch_.rows)) {
   batch_.AllocateValid();
 }
@@ -167,8 +167,8 @@ Status PagedColumnReader::ReadDictionary(const parquet::DictionaryPage& page) {
   Column entries = AllocateEntries(type_, count);
   std::span<const std::uint8_t> bytes(page.data(), page.size());
   if (StorageOf(type_) == Storage::kText) {
-    auto copy = std::make_shared<const std::vector<std::uint8_t>>(std::from_range, bytes);
-    bytes = *copy;
+    auto copy = FIRELINE_TRY(FromArrow(page.buffer()->CopySlice(0, page.size())));
+    bytes = {copy->data(), bytes.size()};
     entries.text_owner = std::move(copy);
   }
   values_->Start(parquet::Encoding::PLAIN, page.num_values(), bytes);

@@ -3,11 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <vector>
+#include <span>
 
 #include <parquet/column_reader.h>
 #include <parquet/encoding.h>
-#include <parquet/file_reader.h>
 
 #include "engines/local/columnar/parquet_nulls.h"
 #include "engines/local/columnar/parquet_values.h"
@@ -27,9 +26,10 @@ class ParquetFieldReader {
 /// Text points into the page. Text that is dictionary-encoded throughout stays so.
 class PagedColumnReader final : public ParquetFieldReader {
  public:
-  /// `ValueDecoder` must support the leaf, which is the row group's column `index`.
-  PagedColumnReader(parquet::RowGroupReader& row_group, int index, const ParquetLeaf& leaf,
-                    bool& nanoseconds_cut);
+  /// `ValueDecoder` must support the leaf. No batch may be longer than `batch_rows`.
+  PagedColumnReader(std::unique_ptr<parquet::PageReader> pages,
+                    const parquet::ColumnChunkMetaData& chunk, const ParquetLeaf& leaf,
+                    std::size_t batch_rows, bool& nanoseconds_cut);
 
   Result<Column> Next(std::size_t rows) override;
 

@@ -13,6 +13,7 @@
 #include "engines/arrow/arrow_status.h"
 #include "engines/local/columnar/arrow_columns.h"
 #include "engines/local/columnar/parquet_pages.h"
+#include "engines/local/columnar/snappy_pages.h"
 
 namespace fireline {
 namespace {
@@ -52,8 +53,14 @@ class RowGroupBatches final : public SegmentReader {
     const ParquetField& field = footer_.layout[read.field];
     names_.push_back(footer_.fields[read.field].name);
     if (field.flat && ValueDecoder::Supports(*field.flat)) {
-      readers_.push_back(std::make_unique<PagedColumnReader>(*row_group_, field.first_leaf,
-                                                             *field.flat, read.nanoseconds_cut));
+      const auto chunk = row_group_->metadata()->ColumnChunk(field.first_leaf);
+      auto pages = chunk->compression() == parquet::Compression::SNAPPY && !chunk->crypto_metadata()
+                       ? FIRELINE_TRY(OpenSnappyPages(input_, *chunk, *field.flat->descriptor,
+                                                      footer_.metadata->writer_version(),
+                                                      ParquetReadProperties()))
+                       : row_group_->GetColumnPageReader(field.first_leaf);
+      readers_.push_back(std::make_unique<PagedColumnReader>(std::move(pages), *chunk, *field.flat,
+                                                             NextRows(), read.nanoseconds_cut));
       return {};
     }
     if (!assembler_) {
@@ -69,7 +76,7 @@ class RowGroupBatches final : public SegmentReader {
   }
 
   Result<Batch> Next() override {
-    Batch batch{.rows = std::min<std::size_t>(rows_left_, kBatchRows)};
+    Batch batch{.rows = NextRows()};
     if (batch.rows == 0) return batch;
     rows_left_ -= batch.rows;
     batch.columns.reserve(readers_.size());
@@ -85,6 +92,10 @@ class RowGroupBatches final : public SegmentReader {
   }
 
  private:
+  [[nodiscard]] std::size_t NextRows() const {
+    return std::min<std::size_t>(rows_left_, kBatchRows);
+  }
+
   static Result<Column> ReadOrCatch(ParquetFieldReader& reader, std::size_t rows) {
     try {
       return reader.Next(rows);
