@@ -2,7 +2,7 @@
 
 import math
 import re
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pyarrow as pa
@@ -150,7 +150,6 @@ RARE_TYPES = {
         ("ns", pa.timestamp("ns"), 2000, "timestamp", "{} = '1970-01-01 00:00:00.000002'"),
         ("clock", pa.time32("ms"), 34_200_250, "string", "{} = '09:30:00.25'"),
         ("fine", pa.time64("ns"), 1, "string", "{} = '00:00:00.000000001'"),
-        ("took", pa.duration("s"), timedelta(minutes=2), None, "{} = INTERVAL 2 MINUTES"),
         ("long", pa.large_string(), "é", "string", "{} = 'é'"),
         ("seen", pa.string_view(), "longer than twelve", "string", "{} = 'longer than twelve'"),
         ("uid", pa.uuid(), b"0123456789abcdef", "binary", "string({}) = '0123456789abcdef'"),
@@ -166,7 +165,7 @@ def rare_table():
 
 
 def assert_rare_types_read(ws, source):
-    assert_types(ws, source, {name: type for name, (_, type, _) in RARE_TYPES.items() if type})
+    assert_types(ws, source, {name: type for name, (_, type, _) in RARE_TYPES.items()})
     assert_true_of_every_row(
         ws,
         source,

@@ -52,9 +52,10 @@ def test_types_are_those_that_spark_gives(ws, form):
     assert_rare_types_read(ws, write(ws, rare_table(), form))
 
 
-def test_layouts_that_parquet_lacks(ws):
+def test_types_and_layouts_that_parquet_lacks(ws):
     table = {
         "id": [0, 1, 2],
+        "took": pa.array([0, 60, 120], pa.duration("s")),
         "runs": pa.RunEndEncodedArray.from_arrays([2, 3], ["a", None]),
         "views": pa.ListViewArray.from_arrays([2, 1, 0], [1, 2, 3], [2, 1, 0]),
         "either": pa.UnionArray.from_sparse(
@@ -64,6 +65,7 @@ def test_layouts_that_parquet_lacks(ws):
     assert_true_of_every_row(
         ws,
         write(ws, pa.table(table)),
+        "(took = INTERVAL 2 MINUTES) = (id = 2)",
         "if(id < 2, runs = 'a', runs IS NULL)",
         "size(views) = id + 1 AND views[0] = id",
         "(either IS NULL) = (id = 2)",

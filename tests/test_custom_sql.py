@@ -104,7 +104,7 @@ def test_cells_of_every_type_arrive(ws):
         {f"SELECT sum(id) FROM primary WHERE {holds}": sum(present)},
         table=formula_table(rows=rows),
     )
-    rare = "u64 = 18446744073709551615 AND i8 = -128 AND d = '1969-12-31' AND epoch(took) = 120"
+    rare = "u64 = 18446744073709551615 AND i8 = -128 AND d = '1969-12-31' AND pair[2] = 5"
     assert_answers(ws, {f"SELECT count(*) FROM (FROM primary) WHERE {rare}": 1}, table=rare_table())
 
 

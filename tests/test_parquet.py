@@ -110,9 +110,10 @@ def test_real_files_agree_with_pyarrow_by_footers_and_by_scan(ws, cases, subtest
 
 
 def test_int96_reaches_the_years_that_spark_wrote(ws, cases):
-    # The values that the file's description in apache/parquet-testing gives.
+    # The values that the file's description in apache/parquet-testing gives. It omits the
+    # zone of the first, which pyarrow confirms.
     written = [
-        "2024-01-01T12:34:56.123456",
+        "2024-01-01T12:34:56.123456-08:00",
         "2024-01-01T01:00:00Z",
         "9999-12-31T01:00:00-02:00",
         "2024-12-31T01:00:00+02:00",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,9 +11,10 @@
 
 namespace fireline {
 
-/// The first line of a library's message, which may go on to quote its input.
+/// A library's message up to its first line break or other control character, as it may go on to
+/// quote its input.
 inline std::string FirstLineOf(std::string_view message) {
-  return std::string(message.substr(0, message.find_first_of("\r\n")));
+  return {message.begin(), std::ranges::find_if(message, [](unsigned char c) { return c < ' '; })};
 }
 
 /// Arrow's failures as ours, so that `FIRELINE_TRY` takes them. The caller adds the place.

@@ -1,14 +1,13 @@
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <arrow/io/file.h>
+#include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/exception.h>
 #include <parquet/file_reader.h>
-#include <parquet/statistics.h>
 
 #include "engines/arrow/arrow_status.h"
 #include "engines/arrow/arrow_values.h"
@@ -26,12 +25,16 @@ int CountLeaves(const parquet::arrow::SchemaField& field) {
   return leaves;
 }
 
-/// The unit in which a column is stored. Parquet has no durations, so theirs comes from Arrow.
-arrow::TimeUnit::type StoredUnit(const parquet::ColumnDescriptor& column,
-                                 const arrow::DataType& type) {
-  if (type.id() == arrow::Type::DURATION) {
-    return static_cast<const arrow::DurationType&>(type).unit();
-  }
+/// Arrow's writer notes its own types beside Parquet's, and the library obeys them. Spark does not,
+/// and they can make a sound file unreadable: a fixed-size list may then not be null.
+Status ForgetArrowSchema(const parquet::FileMetaData& metadata) {
+  const auto notes =
+      std::const_pointer_cast<arrow::KeyValueMetadata>(metadata.key_value_metadata());
+  const int index = notes ? notes->FindKey("ARROW:schema") : -1;
+  return index < 0 ? Status() : FromArrow(notes->Delete(index));
+}
+
+arrow::TimeUnit::type StoredUnit(const parquet::ColumnDescriptor& column) {
   if (!column.logical_type()->is_timestamp()) return arrow::TimeUnit::MICRO;
   switch (static_cast<const parquet::TimestampLogicalType&>(*column.logical_type()).time_unit()) {
     case parquet::LogicalType::TimeUnit::MILLIS:
@@ -50,12 +53,15 @@ Result<ParquetFooter> ReadParquetFooter(const std::string& path) {
     footer.metadata = parquet::ParquetFileReader::Open(input, ParquetReadProperties())->metadata();
   } catch (const parquet::ParquetInvalidOrCorruptedFileException&) {
     return SourceError("it does not end in a footer, so it is truncated or in another format");
+  } catch (const parquet::ParquetException& exception) {
+    return SourceError("its footer is unreadable: {}", FirstLineOf(exception.what()));
   }
+  FIRELINE_TRY(ForgetArrowSchema(*footer.metadata));
 
   const parquet::SchemaDescriptor* schema = footer.metadata->schema();
   parquet::arrow::SchemaManifest manifest;
-  FIRELINE_TRY(FromArrow(parquet::arrow::SchemaManifest::Make(
-      schema, footer.metadata->key_value_metadata(), ParquetArrowProperties(), &manifest)));
+  FIRELINE_TRY(FromArrow(
+      parquet::arrow::SchemaManifest::Make(schema, nullptr, ParquetArrowProperties(), &manifest)));
   int next_leaf = 0;
   for (const parquet::arrow::SchemaField& field : manifest.schema_fields) {
     const Type type = TypeFromArrow(*field.field->type());
@@ -63,7 +69,7 @@ Result<ParquetFooter> ReadParquetFooter(const std::string& path) {
     ParquetField& place = footer.layout.emplace_back(next_leaf, CountLeaves(field));
     if (field.is_leaf()) {
       const parquet::ColumnDescriptor* column = schema->Column(next_leaf);
-      place.flat = {column, type, StoredUnit(*column, *field.field->type())};
+      place.flat = {column, type, StoredUnit(*column)};
     }
     next_leaf += place.leaves;
   }

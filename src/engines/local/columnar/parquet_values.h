@@ -20,7 +20,7 @@ namespace fireline {
 struct ParquetLeaf {
   const parquet::ColumnDescriptor* descriptor = nullptr;
   Type type;
-  arrow::TimeUnit::type unit = arrow::TimeUnit::MICRO;  ///< Of a timestamp or an interval.
+  arrow::TimeUnit::type unit = arrow::TimeUnit::MICRO;  ///< Of a timestamp.
 };
 
 /// Decodes the values of a page that is not dictionary-encoded, straight into our storage.
