@@ -63,14 +63,19 @@ bool MayBeNumber(std::string_view text) {
   return (text.front() <= '9' || text.front() == '\xe2') && text.back() <= '9';
 }
 
-bool MayBeTime(std::string_view text) { return text.size() >= 6 && text.size() <= 48; }
+bool MayBeTime(std::string_view text) {
+  if (text.size() < sizeof("1/1/24") - 1 || text.size() > 48) return false;
+  // A mark or a space follows the day, the year or the name of the month that it starts with.
+  return IsDigit(text.front()) ? text[1] < '0' || text[2] < '0' || text[4] < '0'
+                               : text.substr(0, sizeof("September")).contains(' ');
+}
 
 bool IsBooleanWord(std::string_view text) {
   return (text.back() | 0x20) == 'e' &&
          (EqualsIgnoreCase(text, "true") || EqualsIgnoreCase(text, "false"));
 }
 
-std::string_view TrimmedText(const Cell& cell) {
+inline std::string_view TrimmedText(const Cell& cell) {
   const std::string_view text = cell.text();
   return !text.empty() && text.front() > ' ' && text.back() > ' ' ? text : TrimBlanks(text);
 }

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engines/local/text/cells/spelt_number.h"
 
 namespace fireline::text {
 namespace {
@@ -29,6 +30,8 @@ Result<CellRules> CellRules::Make(ReadOptions read) {
   if (read.date_format) {
     Result<DatetimePattern> pattern = DatetimePattern::Compile(*read.date_format);
     if (!pattern) return UsageError("cannot use the date format: {}", pattern.error().message);
+    const std::string example = pattern->Format(0);
+    rules.dates_look_like_numbers_ = !example.empty() && ScanShortNumber(example);
     rules.pattern_ = *std::move(pattern);
     rules.spelling_.day_first = read.date_format->find('d') < read.date_format->find('M');
   }

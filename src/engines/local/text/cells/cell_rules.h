@@ -27,6 +27,8 @@ class CellRules {
   [[nodiscard]] const ReadOptions& read() const { return read_; }
   [[nodiscard]] const Spelling& pinned_spelling() const { return spelling_; }
   [[nodiscard]] const std::optional<DatetimePattern>& date_pattern() const { return pattern_; }
+  /// Whether the pattern is like `yyyyMMdd`, so that a number may be a date too.
+  [[nodiscard]] bool dates_look_like_numbers() const { return dates_look_like_numbers_; }
   [[nodiscard]] std::optional<Type> PinnedType(std::string_view column) const;
 
   /// `text` is not empty.
@@ -40,6 +42,7 @@ class CellRules {
   ReadOptions read_;
   Spelling spelling_;
   std::optional<DatetimePattern> pattern_;
+  bool dates_look_like_numbers_ = false;
   std::bitset<256> null_initials_;
 };
 

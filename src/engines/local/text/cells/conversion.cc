@@ -112,10 +112,10 @@ Column ConvertCells(std::span<const Cell> cells, const CellParser& parser, const
     return ConvertWith<T>(quick, cells, parser, reading, traits);
   };
   const Type& type = reading.type;
-  // A date pattern may claim any cell, 20240131 included.
-  if (!parser.rules().date_pattern()) {
+  if (type.IsTemporal() && !parser.rules().date_pattern())
+    return convert(std::int64_t{}, QuickTime{reading});
+  if (!parser.rules().dates_look_like_numbers()) {
     if (type.id() == TypeId::kBigint) return convert(std::int64_t{}, QuickBigint{});
-    if (type.IsTemporal()) return convert(std::int64_t{}, QuickTime{reading});
     if (type.id() == TypeId::kDouble) {
       return convert(double{}, QuickDouble{reading.decimal_comma ? ',' : '.'});
     }

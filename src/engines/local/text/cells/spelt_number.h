@@ -22,7 +22,7 @@ struct ShortNumber {
 };
 
 /// Inline, as it runs once for most cells of most files. `text` is not empty.
-inline std::optional<ShortNumber> ScanShortNumber(std::string_view text) {
+[[gnu::always_inline]] inline std::optional<ShortNumber> ScanShortNumber(std::string_view text) {
   const char* next = text.data();
   const char* const end = next + text.size();
   ShortNumber number{.negative = *next == '-'};
