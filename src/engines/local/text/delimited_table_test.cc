@@ -86,6 +86,7 @@ TEST(DelimitedTable, NeverTakesRaggedRowsForTitles) {
   EXPECT_THAT(ReadCsv("name\nLee, Ann\nRoe, Bo\n").lines, ElementsAre(2, 3));
   EXPECT_THAT(ReadCsv("name\nAnn\nBo; Cy\n").typed["name"], ElementsAre("Ann", "Bo; Cy"));
   EXPECT_THAT(ReadCsv("n,word\n1,'tis\n2,dogs'\n").typed["word"], ElementsAre("'tis", "dogs'"));
+  EXPECT_THAT(ReadCsv("name,\nAnn,x\nBo,y\n").typed["name"], ElementsAre("Ann", "Bo"));
   EXPECT_THAT(ReadCsv("#,tag\n1,a\n#2,b\n").typed["tag"], ElementsAre("a", "b"));
 }
 

@@ -140,11 +140,11 @@ class ReadingChooser {
 
   [[nodiscard]] Candidate Times(Traits unfit) const {
     const std::optional<bool> day_first = HasDayFirst(survey_, rules_, elsewhere_);
-    const Traits date = day_first == true ? trait::kDayFirst : trait::kMonthFirst;
+    const Traits date = day_first.value_or(false) ? trait::kDayFirst : trait::kMonthFirst;
     const bool has_times = survey_.Count(date | trait::kTimeOfDay) > 0;
     Reading reading{.type = has_times ? TypeId::kTimestamp : TypeId::kDate,
                     .is_text = survey_.Count(trait::kJsonString) > 0,
-                    .day_first = day_first == true};
+                    .day_first = day_first.value_or(false)};
     if (!day_first) reading.doubt = *survey_.First(trait::kDoubtfulDate);
 
     std::int64_t cells = survey_.Count(date, unfit);

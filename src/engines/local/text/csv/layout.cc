@@ -142,7 +142,8 @@ std::size_t CountTitleRows(SampleRows rows, const HeaderJudge& judge) {
     const SampleRow& title = rows[count - 1];
     const SampleRow& header = rows[count];
     if (!IsComment(title)) widest = std::max(widest, title.filled);
-    look_like_titles &= title.filled == 1 && (title.cells.size() > 1 || IsComment(title));
+    // One name and one gap is too little to tell a padded title from a header.
+    look_like_titles &= title.filled == 1 && (title.cells.size() > 2 || IsComment(title));
     const bool is_wider = header.filled > widest && 2 * widest <= header.filled + 1;
     if (!is_wider || !SpansRowsBelow(rows.subspan(count))) continue;
 
@@ -182,7 +183,7 @@ Layout FindLayout(const Block& sample, Dialect dialect, const CellRules& rules) 
   const ReadOptions& read = rules.read();
   const HeaderJudge judge(rules);
   const std::size_t titles =
-      read.skip || read.header == false ? 0 : CountTitleRows(all_rows, judge);
+      read.skip || !read.header.value_or(true) ? 0 : CountTitleRows(all_rows, judge);
   for (std::size_t i = 0; i < titles; ++i) layout.title_lines.push_back(all_rows[i].line);
   const SampleRows table = SampleRows(all_rows).subspan(titles);
   const SampleRow& top = table.front();

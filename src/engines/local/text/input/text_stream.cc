@@ -62,7 +62,7 @@ class DecodingStream final : public TextStream {
         encoding_(std::move(encoding)) {}
 
   Result<std::size_t> Read(std::span<char> buffer) override {
-    while (decoded_.empty() && !(at_end_ && held_ == 0)) FIRELINE_TRY(DecodeMore());
+    while (decoded_.empty() && (!at_end_ || held_ > 0)) FIRELINE_TRY(DecodeMore());
     const std::size_t size = decoded_.copy(buffer.data(), buffer.size());
     decoded_.remove_prefix(size);
     return size;

@@ -102,9 +102,9 @@ class JsonFormat final : public TextFormat {
       return batcher.Flush();
     }
 
-    const char* counted = rest.data();
-    for (std::string_view value; !(value = TakeJsonValue(rest)).empty(); counted = value.data()) {
-      place.line += CountLineEnds({counted, value.data()});
+    auto counted = rest.begin();
+    for (std::string_view value; !(value = TakeJsonValue(rest)).empty(); counted = value.begin()) {
+      place.line += CountLineEnds({counted, value.begin()});
       FIRELINE_TRY(batcher.Add(TrimJsonSpace(value), place));
     }
     if (framings_[file] == JsonFraming::kArray && block.is_last &&
