@@ -93,7 +93,7 @@ class JavaRegexTranslator {
     if (Take("[")) return WithUnicodeFolding(FIRELINE_TRY(Class(1)));
     if (Take("{")) return Repetition();
     if (Take(".")) return HasFlag('s') ? "(?s:.)" : fmt::format("[^{}]", LineBreaks());
-    if (Take("^") ) return HasFlag('m') ? LineStart() : "\\A";
+    if (Take("^")) return HasFlag('m') ? LineStart() : "\\A";
     if (Take("$")) return LineEnd(HasFlag('m'));
     if (Take("\\Z")) return LineEnd(false);
     if (Take("\\k<")) return BackReference(fmt::format("\\k<{}>", FIRELINE_TRY(TakeUpTo('>'))));
@@ -225,7 +225,8 @@ class JavaRegexTranslator {
 
   /// `\d`, `\p{Alpha}` and their kin, if one is next.
   Result<std::optional<std::string>> NamedClass() {
-    if (rest_.size() < 2 || rest_[0] != '\\' || !std::string_view("dDsSwWhHvVpP").contains(rest_[1])) {
+    if (rest_.size() < 2 || rest_[0] != '\\' ||
+        !std::string_view("dDsSwWhHvVpP").contains(rest_[1])) {
       return std::nullopt;
     }
     const char letter = rest_[1];
@@ -242,7 +243,8 @@ class JavaRegexTranslator {
     } else {
       return std::string{'\\', letter};
     }
-    const std::string members = FIRELINE_TRY(TranslateJavaProperty(name, HasFlag('i'), HasFlag('U')));
+    const std::string members =
+        FIRELINE_TRY(TranslateJavaProperty(name, HasFlag('i'), HasFlag('U')));
     return letter == kind ? members : "[^" + members + "]";
   }
 
@@ -251,7 +253,8 @@ class JavaRegexTranslator {
     if (rest_.empty()) return EvaluationError("it ends too soon");
     const char32_t c = TakeCodePoint(rest_);
     if (!is_escape || !(IsAsciiLetter(c) || (c >= '0' && c <= '9'))) return c;
-    if (const std::size_t i = std::string_view("tnrfae").find(static_cast<char>(c)); i != std::string_view::npos) {
+    if (const std::size_t i = std::string_view("tnrfae").find(static_cast<char>(c));
+        i != std::string_view::npos) {
       return U"\t\n\r\f\a\x1B"[i];
     }
     if (c == 'c' && !rest_.empty()) return TakeCodePoint(rest_) ^ 0x40;
@@ -262,7 +265,8 @@ class JavaRegexTranslator {
       return code;
     }
     if (c == 'x') return Code(16, 2, 2);
-    if (c != 'u') return EvaluationError("\\{} is not an escape that can stand here", static_cast<char>(c));
+    if (c != 'u')
+      return EvaluationError("\\{} is not an escape that can stand here", static_cast<char>(c));
     const char32_t unit = FIRELINE_TRY(Code(16, 4, 4));
     if (unit >> 10 != 0x36 || !Take("\\u")) return unit;
     return 0x10000 + ((unit & 0x3FF) << 10) + (FIRELINE_TRY(Code(16, 4, 4)) & 0x3FF);
@@ -271,7 +275,8 @@ class JavaRegexTranslator {
   Result<char32_t> Code(int base, std::size_t min_digits, std::size_t max_digits) {
     const std::string_view digits = rest_.substr(0, max_digits);
     std::uint32_t code = 0;
-    const std::size_t count = std::from_chars(digits.begin(), digits.end(), code, base).ptr - digits.begin();
+    const std::size_t count =
+        std::from_chars(digits.begin(), digits.end(), code, base).ptr - digits.begin();
     if (count < min_digits) return EvaluationError("an escape has too few digits");
     rest_.remove_prefix(count);
     return code;

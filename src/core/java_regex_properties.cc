@@ -67,7 +67,8 @@ Result<std::string> TranslateJavaProperty(std::string_view name, bool ignore_cas
   const bool is_unicode = TakePropertyPrefix(bare, "Is");
   for (const JavaProperty& property : kJavaProperties) {
     if (!(is_unicode ? EqualsIgnoreCase(bare, property.name) : bare == property.name)) continue;
-    const std::string_view members = is_unicode || unicode_classes ? property.unicode : property.ascii;
+    const std::string_view members =
+        is_unicode || unicode_classes ? property.unicode : property.ascii;
     if (!members.empty()) return fmt::format("[{}]", ignore_case ? InEitherCase(members) : members);
   }
   if (!TakePropertyPrefix(bare, "gc=")) TakePropertyPrefix(bare, "general_category=");

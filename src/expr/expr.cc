@@ -45,6 +45,7 @@ void AppendFingerprint(const Expr& expr, std::string& out) {
   switch (expr.kind) {
     case Expr::Kind::kLiteral:
       AppendValue(expr.literal, out);
+      if (expr.in_days) out += 'd';
       break;
     case Expr::Kind::kName:
       out += '`';

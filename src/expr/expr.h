@@ -35,6 +35,8 @@ struct Expr {
   Kind kind = Kind::kLiteral;
   Type type;
   Value literal;
+  /// For an interval literal: whether it has no unit below days, so that a date plus it is a date.
+  bool in_days = false;
   std::string name;
   std::vector<std::string> path;
   std::size_t column = 0;  ///< The index in the schema.

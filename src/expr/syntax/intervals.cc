@@ -49,6 +49,7 @@ class IntervalSum {
       return EvaluationError("an interval cannot mix years or months with smaller units");
     }
     type_ = unit.type;
+    in_days_ = in_days_ && unit.size >= kMicrosPerDay;
     total_ += (negative ? -*count : *count) * (is_seconds ? 1 : unit.size);
     const std::int64_t limit = type_ == TypeId::kInterval ? INT64_MAX : INT32_MAX;
     if (total_ > limit || total_ < -limit) return EvaluationError("the interval is too long");
@@ -73,13 +74,15 @@ class IntervalSum {
     return Add(rest, *last, negative);
   }
 
-  [[nodiscard]] Value Total() const {
-    return Value::Integer(static_cast<std::int64_t>(total_), type_);
+  [[nodiscard]] ExprPtr Total() const {
+    const Value total = Value::Integer(static_cast<std::int64_t>(total_), type_);
+    return std::make_shared<Expr>(Expr{.type = type_, .literal = total, .in_days = in_days_});
   }
 
  private:
   TypeId type_ = TypeId::kNull;
   Int128 total_ = 0;
+  bool in_days_ = true;
 };
 
 bool SeesAmountAndUnit(const TokenCursor& tokens, std::size_t ahead = 0) {
@@ -90,7 +93,7 @@ bool SeesAmountAndUnit(const TokenCursor& tokens, std::size_t ahead = 0) {
          UnitOf(tokens.Peek(ahead + 1)) != nullptr;
 }
 
-Result<Value> TakeAmountsAndUnits(TokenCursor& tokens, const Parameters& parameters) {
+Result<ExprPtr> TakeAmountsAndUnits(TokenCursor& tokens, const Parameters& parameters) {
   if (!SeesAmountAndUnit(tokens)) return tokens.Expected("an amount and a unit, such as 3 days");
   IntervalSum sum;
   while (SeesAmountAndUnit(tokens)) {
@@ -117,14 +120,14 @@ bool SeesIntervalAmount(const TokenCursor& tokens, std::size_t ahead) {
          SeesAmountAndUnit(tokens, ahead);
 }
 
-Result<Value> TakeInterval(TokenCursor& tokens, const Parameters& parameters) {
+Result<ExprPtr> TakeInterval(TokenCursor& tokens, const Parameters& parameters) {
   if (tokens.Peek().kind != Token::Kind::kString || SeesAmountAndUnit(tokens)) {
     return TakeAmountsAndUnits(tokens, parameters);
   }
   const std::string text = FIRELINE_TRY(FillParameters(tokens.Take().text, parameters));
   TokenCursor inner = FIRELINE_TRY(TokenCursor::Over(text));
   inner.Accept("interval");
-  Value interval = FIRELINE_TRY(TakeAmountsAndUnits(inner, {}));
+  ExprPtr interval = FIRELINE_TRY(TakeAmountsAndUnits(inner, {}));
   if (!inner.AtEnd()) return inner.Expected("the end of the interval");
   return interval;
 }

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "expr/expr.h"
 #include "expr/parameters.h"
 #include "expr/syntax/token_cursor.h"
 #include "fireline/value.h"
@@ -18,6 +19,6 @@ Result<Value> PrefixedLiteral(std::string_view lower_word, std::string_view text
 /// Whether the tokens from `ahead` on can be what follows `INTERVAL`.
 bool SeesIntervalAmount(const TokenCursor& tokens, std::size_t ahead);
 /// Reads what follows `INTERVAL`: `3 days 2 hours`, `'3 days'` or `'1-6' YEAR TO MONTH`.
-Result<Value> TakeInterval(TokenCursor& tokens, const Parameters& parameters);
+Result<ExprPtr> TakeInterval(TokenCursor& tokens, const Parameters& parameters);
 
 }  // namespace fireline

@@ -63,7 +63,7 @@ Result<ExprPtr> Grammar::Word() {
     // These words are also fair names for columns, so what follows them decides.
     if (word == "interval" && SeesIntervalAmount(tokens_, 1)) {
       tokens_.Take();
-      return TakeInterval(tokens_, parameters_).transform(Literal);
+      return TakeInterval(tokens_, parameters_);
     }
     if (IsLiteralPrefix(word) && next == Token::Kind::kString) {
       tokens_.Take();

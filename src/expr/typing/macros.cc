@@ -69,7 +69,6 @@ std::span<const Macro> Macros() {
       {"bround", 1, "bround(a, 0)"},
       {"e", 0, "2.718281828459045d"},
       {"log", 1, "ln(a)"},
-      {"log", 2, "ln(b) / ln(a)"},
       {"pi", 0, "3.141592653589793d"},
       {"round", 1, "round(a, 0)"},
       // Text

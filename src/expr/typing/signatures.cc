@@ -14,6 +14,7 @@ std::vector<Signature> MakeSignatures() {
       {"atan2", {kDouble, kDouble}, kDouble},
       {"hypot", {kDouble, kDouble}, kDouble},
       {"isnan", {kDouble}, kBoolean},
+      {"log", {kDouble, kDouble}, kDouble},
       {"pow", {kDouble, kDouble}, kDouble},
       // Text
       {"ascii", {kString}, kInt},

@@ -1,7 +1,6 @@
 #include <array>
 #include <utility>
 
-#include "core/calendar.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "expr/typing/coercion.h"
@@ -53,10 +52,8 @@ Result<ExprPtr> BindToTimestamp(PendingCall& call) {
 }
 
 bool IsWholeDays(const Expr& interval) {
-  if (interval.kind == Expr::Kind::kLiteral) {
-    return !interval.literal.is_null() && interval.literal.integer() % kMicrosPerDay == 0;
-  }
-  return interval.IsCall("-") && interval.args[0]->type.id() == kDate;
+  if (interval.IsCall("negative")) return IsWholeDays(*interval.args[0]);
+  return interval.in_days || (interval.IsCall("-") && interval.args[0]->type.id() == kDate);
 }
 
 Result<ExprPtr> BindScaledInterval(PendingCall& call) {

@@ -19,6 +19,14 @@ using std::int64_t;
 /// What an integer that does not fit becomes: `cast` keeps its low bits, `try_cast` gives null.
 enum class Overflow { kWrap, kNull };
 
+/// With ANSI off Spark uses Java's `BigDecimal.toString`, which gives tiny numbers an exponent.
+std::string DecimalToText(Int128 unscaled, int scale) {
+  const int fraction_digits = CountDigits(unscaled) - 1;
+  const int exponent = fraction_digits - scale;
+  if (exponent >= -6) return FormatDecimal(unscaled, scale);
+  return FormatDecimal(unscaled, fraction_digits) + "E" + std::to_string(exponent);
+}
+
 /// One cast of one flat column.
 class Caster {
  public:
@@ -82,6 +90,9 @@ class Caster {
   [[nodiscard]] Column ToText() const {
     if (StorageOf(from_) == Storage::kText) return Relabelled();
     if (from_.IsIntegral()) return Map([](int64_t value) { return std::to_string(value); });
+    if (from_.id() == TypeId::kDecimal) {
+      return Map([this](Int128 value) { return DecimalToText(value, from_.scale()); });
+    }
     Column column = Column::Allocate(to_, source_.rows);
     column.valid = source_.valid;
     per_row::Writer<std::string_view> writer(column);

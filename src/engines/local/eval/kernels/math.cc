@@ -12,6 +12,10 @@ std::optional<double> NullIfAtMost(double argument, double limit, double logarit
   return logarithm;
 }
 
+std::optional<double> LogToBase(double base, double x) {
+  return base <= 0 ? std::nullopt : NullIfAtMost(x, 0, std::log(x) / std::log(base));
+}
+
 /// Unlike C, Java has no answer for 1 to the power of NaN or infinity.
 double JavaPow(double base, double exponent) {
   return std::abs(base) == 1 && !std::isfinite(exponent) ? std::nan("") : std::pow(base, exponent);
@@ -55,6 +59,7 @@ void AddMathKernels(KernelTable& table) {
   add("tanh", [](double x) { return std::tanh(x); });
 
   table.Add("ln", PerRow([](double x) { return NullIfAtMost(x, 0, std::log(x)); }));
+  table.Add("log", PerRow(LogToBase));
   table.Add("log10", PerRow([](double x) { return NullIfAtMost(x, 0, std::log10(x)); }));
   table.Add("log1p", PerRow([](double x) { return NullIfAtMost(x, -1, std::log1p(x)); }));
   table.Add("log2",

@@ -1,0 +1,53 @@
+"""Spark SQL expressions, through the program."""
+
+import json
+
+import pytest
+
+
+def read_cases(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_predicates_hold_on_the_same_rows_as_in_spark(ws, cases):
+    predicates = read_cases(cases / "cases/predicates.jsonl")
+    rules = []
+    for case in predicates:
+        # The line break ends any comment in the predicate.
+        value = f"({case['predicate']}\n)"
+        is_true, is_null = (
+            f"id in ({', '.join(map(str, [-1, *case[key]]))})" for key in ("true_ids", "null_ids")
+        )
+        rules.append({"satisfies": f"{value} <=> if({is_null}, null, {is_true})"})
+
+    run = ws.check(cases / "cases/predicates.parquet", {"table": rules})
+
+    outcomes = zip(predicates, run.values, strict=True)
+    assert [case["predicate"] for case, share in outcomes if share != 1] == []
+    assert run.code == 0
+
+
+@pytest.mark.parametrize(
+    ("predicate", "cause"),
+    [
+        ("qty >", "syntax error at the end"),
+        ("qtty > 0", "did you mean 'qty'?"),
+        ("year(qty) > 0", "column 'qty' (bigint)"),
+        ("qty rlike '['", "regular expression"),
+        ("(" * 1000 + "true" + ")" * 1000, "200 levels"),
+    ],
+    ids=["syntax", "column", "type", "regex", "nesting"],
+)
+def test_a_bad_expression_spoils_only_its_rule(ws, predicate, cause):
+    suite = {"table": [{"satisfies": predicate}, {"satisfies": "qty > 0"}]}
+    run = ws.check(ws.parquet({"qty": [1, 2]}), suite)
+    assert run.statuses == ["error", "pass"]
+    assert cause in run.results[0]["message"]
+    assert run.code == 1
+
+
+def test_csv_cells_are_numbers_or_text_as_the_expression_needs(ws):
+    source = ws.write("data.csv", "zip,price\n00150,1.50\n09000,12.00\n")
+    predicates = ["length(zip) = 5", "zip < 10000", "price like '%.%0'", "price * 2 in (3, 24)"]
+    run = ws.check(source, {"table": [{"satisfies": predicate} for predicate in predicates]})
+    assert run.values == [1, 1, 1, 1]
