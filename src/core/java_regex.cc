@@ -252,7 +252,8 @@ class JavaRegexTranslator {
     const bool is_escape = Take("\\");
     if (rest_.empty()) return EvaluationError("it ends too soon");
     const char32_t c = TakeCodePoint(rest_);
-    if (!is_escape || !(IsAsciiLetter(c) || (c >= '0' && c <= '9'))) return c;
+    const bool is_alphanumeric = IsAsciiLetter(c) || (c >= '0' && c <= '9');
+    if (!is_escape || !is_alphanumeric) return c;
     if (const std::size_t i = std::string_view("tnrfae").find(static_cast<char>(c));
         i != std::string_view::npos) {
       return U"\t\n\r\f\a\x1B"[i];

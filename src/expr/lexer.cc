@@ -26,8 +26,8 @@ bool IsWordByte(char c) {
 std::optional<std::uint32_t> LeadingDigits(std::string_view text, std::size_t count, int base) {
   if (text.size() < count) return std::nullopt;
   std::uint32_t number = 0;
-  const char* end = text.data() + count;
-  if (std::from_chars(text.data(), end, number, base).ptr != end) return std::nullopt;
+  const char* end = text.begin() + count;
+  if (std::from_chars(text.begin(), end, number, base).ptr != end) return std::nullopt;
   return number;
 }
 

@@ -41,7 +41,7 @@ const KernelTable& KernelTable::Instance() {
   static const KernelTable instance = [] {
     KernelTable table;
     for (const auto add :
-         {AddArithmeticKernels, AddArrayKernels, AddCastKernels, AddCellTestKernels,
+         {AddArithmeticKernels, AddArrayKernels, AddCastKernels, AddCellCheckKernels,
           AddComparisonKernels, AddLogicKernels, AddMathKernels, AddMembershipKernel,
           AddNestedKernels, AddPatternKernels, AddRoundingKernels, AddTextKernels,
           AddTextSearchKernels, AddTimeKernels}) {

@@ -64,7 +64,7 @@ class KernelTable {
 void AddArithmeticKernels(KernelTable& table);
 void AddArrayKernels(KernelTable& table);
 void AddCastKernels(KernelTable& table);
-void AddCellTestKernels(KernelTable& table);
+void AddCellCheckKernels(KernelTable& table);
 void AddComparisonKernels(KernelTable& table);
 void AddLogicKernels(KernelTable& table);
 void AddMathKernels(KernelTable& table);

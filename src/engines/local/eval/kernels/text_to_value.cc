@@ -54,10 +54,9 @@ std::optional<std::int64_t> TextToInteger(std::string_view text, bool drop_fract
   std::uint64_t magnitude = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), magnitude);
   if (error == std::errc::result_out_of_range) return std::nullopt;
-  if (end != text.end() &&
-      !(drop_fraction && *end == '.' && std::all_of(end + 1, text.end(), IsDigit))) {
-    return std::nullopt;
-  }
+  const bool ends_well = end == text.end() || (drop_fraction && *end == '.' &&
+                                               std::all_of(end + 1, text.end(), IsDigit));
+  if (!ends_well) return std::nullopt;
   if (magnitude > std::uint64_t{INT64_MAX} + (minus ? 1 : 0)) return std::nullopt;
   return static_cast<std::int64_t>(minus ? -magnitude : magnitude);
 }

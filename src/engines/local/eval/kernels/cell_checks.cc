@@ -123,7 +123,7 @@ bool PassesLuhnCheck(string_view digits) {
 
 }  // namespace
 
-void AddCellTestKernels(KernelTable& table) {
+void AddCellCheckKernels(KernelTable& table) {
   table.AddWithPattern("fireline_is_type", 1, TypeTestKernel);
   table.AddWithPattern("fireline_fits_pattern", 1, PatternTestKernel);
   table.Add("fireline_data_type", ClassifyCells);
