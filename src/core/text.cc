@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 namespace fireline {
 namespace {
@@ -53,6 +54,34 @@ std::string_view TrimBlanks(std::string_view text) {
   return text;
 }
 
+std::optional<bool> ParseFlag(std::string_view text) {
+  const std::string word = AsciiLower(text);
+  if (word == "true" || word == "yes" || word == "on") return true;
+  if (word == "false" || word == "no" || word == "off") return false;
+  return std::nullopt;
+}
+
+std::string ReplaceAll(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    replaced.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return replaced.append(text);
+}
+
+std::size_t ValidUtf8Prefix(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  utf8proc_ssize_t valid = 0;
+  while (valid < std::ssize(text)) {
+    utf8proc_int32_t code_point = 0;
+    const auto size = utf8proc_iterate(bytes + valid, std::ssize(text) - valid, &code_point);
+    if (size <= 0) break;
+    valid += size;
+  }
+  return valid;
+}
+
 std::size_t CountCodePoints(std::string_view text) {
   return std::ranges::count_if(text, StartsCodePoint);
 }
@@ -66,12 +95,16 @@ std::string Counted(std::int64_t number, std::string_view noun) {
 std::string Printable(std::string_view text, std::size_t max_code_points) {
   std::string shown;
   std::size_t code_points = 0;
-  for (const char c : text) {
-    if (StartsCodePoint(c) && ++code_points > max_code_points) return shown + "…";
+  std::size_t valid_until = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (at >= valid_until) valid_until = at + ValidUtf8Prefix(text.substr(at, 256));
+    const bool is_stray = at >= valid_until;
+    if ((is_stray || StartsCodePoint(c)) && ++code_points > max_code_points) return shown + "…";
     if (const std::size_t i = std::string_view("\n\r\t").find(c); i != std::string_view::npos) {
       shown += {'\\', "nrt"[i]};
-    } else if (static_cast<unsigned char>(c) < ' ' || c == 0x7F) {
-      shown += fmt::format("\\x{:02x}", c);
+    } else if (is_stray || static_cast<unsigned char>(c) < ' ' || c == 0x7F) {
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
     } else {
       shown += c;
     }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,14 @@ bool EqualsIgnoreCase(std::string_view left, std::string_view right);
 
 /// Without the spaces and control characters at either end, as Spark trims before a cast.
 std::string_view TrimBlanks(std::string_view text);
+
+/// A setting's `true`, `yes` or `on`, or their opposites, in any case.
+std::optional<bool> ParseFlag(std::string_view text);
+
+std::string ReplaceAll(std::string_view text, std::string_view from, std::string_view to);
+
+/// How many bytes at the start of the text are valid UTF-8.
+std::size_t ValidUtf8Prefix(std::string_view text);
 
 /// The length of UTF-8 text in code points.
 std::size_t CountCodePoints(std::string_view text);

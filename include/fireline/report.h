@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fireline/read_options.h"
+#include "fireline/value.h"
+
+namespace fireline {
+
+enum class Severity { kError, kWarning };
+
+enum class Verdict {
+  kPass,
+  kFail,   ///< The data broke the rule.
+  kError,  ///< The rule could not be evaluated.
+  kSkipped,
+};
+
+/// From best to worst.
+enum class RunStatus { kPass, kWarn, kFail, kError };
+
+/// How some rows fared under a rule.
+struct Outcome {
+  Verdict status = Verdict::kPass;
+  std::optional<Value> value;  ///< A row rule's share of passing rows, or a rule's metric.
+  std::optional<std::int64_t> checked_rows;  ///< For a row rule: the rows that it applies to.
+  std::optional<std::int64_t> failing_rows;
+  /// The first distinct failing values; structs, if the rule reads several columns.
+  std::vector<Value> examples;
+  std::string message;
+};
+
+struct GroupResult : Outcome {
+  Value group;  ///< A struct of the rule's `by` columns.
+};
+
+struct RuleResult : Outcome {
+  std::string id;  ///< The same in every run of the same rule.
+  std::string name;
+  std::string rule;  ///< Its key in a suite, such as `between`.
+  std::vector<std::string> columns;
+  Severity severity = Severity::kError;
+  std::string where;
+  std::string hint;
+  std::optional<std::vector<GroupResult>> groups;  ///< For a rule with `by`.
+};
+
+/// A measured value under Deequ's names.
+struct Metric {
+  std::string entity;  ///< `Dataset`, `Column` or `Multicolumn`.
+  std::string instance;
+  std::string name;
+  std::optional<Value> value;
+  std::string error;  ///< Why there is no value.
+  std::string where;
+  std::optional<Value> group;
+};
+
+struct Report {
+  RunStatus status = RunStatus::kPass;
+  std::string suite;
+  std::string source;
+  std::string engine;
+  std::int64_t rows = 0;
+  std::optional<ReadOptions> read;  ///< How a text source was read.
+  std::vector<RuleResult> results;  ///< One for each rule, in the suite's order.
+  std::vector<Metric> metrics;
+  std::vector<std::string> notes;
+};
+
+/// The best status that a run with this result can have.
+RunStatus StatusOf(const RuleResult& result);
+
+std::string_view ToString(Severity severity);
+std::string_view ToString(Verdict verdict);
+std::string_view ToString(RunStatus status);
+
+std::string RenderJson(const Report& report);
+std::string RenderJunit(const Report& report);
+std::string RenderMarkdown(const Report& report);
+/// For a terminal, with ANSI colours if asked.
+std::string RenderTable(const Report& report, bool colour = false);
+
+}  // namespace fireline

@@ -1,0 +1,29 @@
+#include "cli/exit.h"
+
+#include <cstdio>
+
+#include "core/text.h"
+#include "report/json_writer.h"
+
+namespace fireline::cli {
+
+ExitCode ExitCodeOf(RunStatus status) {
+  if (status == RunStatus::kError) return kNotEvaluated;
+  return status == RunStatus::kFail ? kDataFailed : kPassed;
+}
+
+ExitCode ReportFatal(const Error& error, bool as_json) {
+  ExitCode code = kBadInput;
+  if (error.kind == ErrorKind::kEvaluation) code = kNotEvaluated;
+  if (error.kind == ErrorKind::kRefused) code = kRefused;
+  const std::string line = as_json ? JsonObject()
+                                         .Text("error", error.message)
+                                         .CountIfAny("code", code)
+                                         .ValueIfAny("retryable", Value::Boolean(error.retryable))
+                                         .ToString()
+                                   : "fireline: " + Printable(error.message);
+  std::fputs((line + '\n').c_str(), stderr);
+  return code;
+}
+
+}  // namespace fireline::cli

@@ -1,0 +1,53 @@
+#include "cli/output.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "core/error.h"
+
+namespace fireline::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::unexpected<Error> CannotWrite(const std::string& path, int error_number) {
+  return UsageError("cannot write {}: {}", path, std::strerror(error_number));
+}
+
+}  // namespace
+
+Status CheckWritable(const std::string& path) {
+  std::error_code absent;
+  if (fs::is_directory(path, absent)) return CannotWrite(path, EISDIR);
+  const fs::path needed =
+      fs::exists(path, absent) ? fs::path(path) : fs::path(path).parent_path() / ".";
+  if (access(needed.c_str(), W_OK) != 0) return CannotWrite(path, errno);
+  return {};
+}
+
+Status WriteFile(const std::string& path, std::string_view content) {
+  std::error_code error;
+  const fs::file_status status = fs::symlink_status(path, error);
+  const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
+  const std::string written = in_place ? path : fmt::format("{}.{}.partial", path, getpid());
+  std::ofstream file(written, std::ios::binary);
+  file.write(content.data(), std::ssize(content));
+  file.close();
+  if (file && (in_place || std::rename(written.c_str(), path.c_str()) == 0)) return {};
+  const int cause = errno;
+  if (!in_place) fs::remove(written, error);
+  return CannotWrite(path, cause);
+}
+
+Status WriteStandardOutput(std::string_view content) {
+  const bool written = std::fwrite(content.data(), 1, content.size(), stdout) == content.size();
+  if (std::fflush(stdout) != 0 || !written) return CannotWrite("to standard output", errno);
+  return {};
+}
+
+}  // namespace fireline::cli

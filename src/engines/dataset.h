@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/schema.h"
+#include "engines/findings.h"
+#include "metrics/state.h"
+
+namespace fireline {
+
+/// The settled states of each measure that was asked, or why it alone could not be answered.
+using Answers = std::vector<Result<GroupedStates>>;
+
+/// A source as an engine sees it. An engine implements the measures, and gets every rule.
+class Dataset {
+ public:
+  virtual ~Dataset() = default;
+
+  /// Inferred types may be revised by `Ask`. Its answers then mean nothing: bind and ask again.
+  [[nodiscard]] virtual const Schema& schema() const = 0;
+
+  /// Answers the measures over the rows where `where` is true, or all if it is null, reading
+  /// the source once where it can. An error means that the source could not be read.
+  virtual Result<Answers> Ask(std::span<const Measure> measures, const ExprPtr& where) = 0;
+
+  [[nodiscard]] virtual SourceFindings Findings() const = 0;
+};
+
+}  // namespace fireline

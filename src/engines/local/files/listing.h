@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fireline/error.h"
+
+namespace fireline {
+
+struct SourceFile {
+  std::string path;
+  std::string name;  ///< The part of the path below the source's folder; empty for a lone file.
+  std::int64_t bytes = 0;
+};
+
+struct Listing {
+  std::string format;             ///< As in `ReadOptions::format`.
+  std::vector<SourceFile> files;  ///< At least one, sorted by path.
+  std::vector<std::string> notes;
+};
+
+/// The data files of a file, a folder or a glob. Their format is known by their names' endings
+/// unless it is given. Below a folder, names that start with `.` or `_` are left out, as by Spark.
+Result<Listing> ListFiles(const std::string& source, const std::optional<std::string>& format);
+
+}  // namespace fireline

@@ -1,0 +1,52 @@
+#include "engines/local/local_source.h"
+
+#include <utility>
+
+#include "core/error.h"
+#include "engines/local/columnar/columnar_tables.h"
+#include "engines/local/files/listing.h"
+#include "engines/local/files/partitions.h"
+#include "engines/local/text/text_tables.h"
+
+namespace fireline {
+namespace {
+
+Result<std::unique_ptr<Table>> OpenTable(std::vector<std::string> paths,
+                                         const TableOptions& options) {
+  if (options.read.format == "parquet") return OpenParquetTable(std::move(paths), options);
+  if (options.read.format == "arrow") return OpenArrowTable(std::move(paths), options);
+  if (options.read.format == "jsonl") return OpenJsonLinesTable(std::move(paths), options);
+  return OpenDelimitedTable(std::move(paths), options);
+}
+
+}  // namespace
+
+Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOptions& options) {
+  const Listing listing = FIRELINE_TRY(ListFiles(source, options.table.read.format));
+  const Partitions all = Partitions::Of(listing.files);
+  const std::vector<bool> may_match = all.MayMatch(options.where, options.now);
+
+  ScanOptions scan{.threads = options.table.threads,
+                   .use_footers = options.use_footers,
+                   .on_progress = options.on_progress};
+  Partitions kept{all.schema};
+  std::vector<std::string> paths;
+  for (std::size_t i = 0; i < listing.files.size(); ++i) {
+    // With no file left to read, the last one still gives the columns.
+    if (!may_match[i] && !(paths.empty() && i + 1 == listing.files.size())) continue;
+    if (may_match[i]) {
+      scan.files.push_back(paths.size());
+      scan.bytes += listing.files[i].bytes;
+    }
+    paths.push_back(listing.files[i].path);
+    scan.file_names.push_back(listing.files[i].name);
+    kept.values.push_back(all.values[i]);
+  }
+  TableOptions table_options = options.table;
+  table_options.read.format = listing.format;
+  std::unique_ptr<Table> table = FIRELINE_TRY(OpenTable(std::move(paths), table_options));
+  return LocalSource{AddPartitionColumns(std::move(table), std::move(kept)), std::move(scan),
+                     listing.notes};
+}
+
+}  // namespace fireline

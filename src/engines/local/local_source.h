@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engines/local/scan/parallel_scan.h"
+#include "engines/local/table.h"
+#include "expr/parameters.h"
+
+namespace fireline {
+
+struct LocalOptions {
+  TableOptions table;
+  ExprPtr where;  ///< Unbound. Files in the partitions that it rules out are never opened.
+  std::int64_t now = 0;
+  Parameters parameters;  ///< For whole queries.
+  bool use_footers = true;
+  ProgressCallback on_progress;
+};
+
+/// A file, folder or glob, opened as one table.
+struct LocalSource {
+  std::unique_ptr<Table> table;
+  ScanOptions scan;
+  std::vector<std::string> notes;
+
+  static Result<LocalSource> Open(const std::string& source, const LocalOptions& options);
+
+  [[nodiscard]] const Schema& schema() const { return table->schema(); }
+};
+
+}  // namespace fireline

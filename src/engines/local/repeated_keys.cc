@@ -1,0 +1,67 @@
+#include "engines/local/repeated_keys.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/error.h"
+
+namespace fireline {
+namespace {
+
+/// The search for one measure's examples.
+struct RepeatSearch {
+  GroupedStates* counts = nullptr;
+  std::map<Group, KeyIndex> repeated;  ///< For the groups that have such keys.
+
+  [[nodiscard]] bool IsOver(const Result<GroupedStates>& samples) const {
+    return !samples || std::ranges::all_of(repeated, [&](const auto& wanted) {
+      const auto found = samples->find(wanted.first);
+      return found != samples->end() && std::get<SampleState>(found->second).full();
+    });
+  }
+};
+
+}  // namespace
+
+Status FindRepeatedKeys(LocalSource& source, std::span<const ScanTask> tasks, Answers& answers) {
+  std::vector<std::shared_ptr<RepeatSearch>> searches;
+  std::vector<ScanTask> samplers;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    Measure measure = tasks[i].measure;
+    if (measure.kind != Measure::Kind::kKeyCounts || measure.examples == 0 || !answers[i]) continue;
+    const auto search = std::make_shared<RepeatSearch>(&*answers[i]);
+    for (const auto& [group, state] : *answers[i]) {
+      const auto& keys = std::get<KeyCountsState>(state);
+      if (keys.spectrum.UniqueKeys() < keys.spectrum.Rows())
+        search->repeated[group] = keys.KeysWithCount(2);
+    }
+    if (search->repeated.empty()) continue;
+    searches.push_back(search);
+    measure.kind = Measure::Kind::kSample;
+    samplers.push_back({measure, [search, limit = measure.examples](const Group& group) {
+                          const auto keys = search->repeated.find(group);
+                          if (keys == search->repeated.end()) return MakeSampler(0);
+                          return MakeSampler(std::min(limit, keys->second.size()), &keys->second);
+                        }});
+  }
+  if (samplers.empty()) return {};
+
+  const auto enough = [&](const Answers& samples) {
+    return std::ranges::equal(searches, samples, [](const auto& search, const auto& found) {
+      return search->IsOver(found);
+    });
+  };
+  Answers samples = FIRELINE_TRY(RunScan(*source.table, samplers, source.scan, enough));
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    for (auto& [group, sample] : FIRELINE_TRY(std::move(samples[i]))) {
+      const auto counts = searches[i]->counts->find(group);
+      if (counts == searches[i]->counts->end())
+        return SourceError("the source changed while it was being read");
+      std::get<KeyCountsState>(counts->second).repeated = std::get<SampleState>(std::move(sample));
+    }
+  }
+  return {};
+}
+
+}  // namespace fireline

@@ -1,0 +1,141 @@
+#include "engines/local/scan/accumulator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "engines/local/scan/hashing.h"
+#include "engines/local/scan/row_selection.h"
+
+namespace fireline {
+namespace {
+
+/// NaN is the greatest: the least only if there is nothing else.
+template <bool kGreatest>
+double ExtremeDouble(std::span<const double> values) {
+  double best = kGreatest ? -INFINITY : INFINITY;
+  double nans = 0;
+  if constexpr (kGreatest) {
+#pragma omp simd reduction(max : best) reduction(+ : nans)
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      best = values[i] > best ? values[i] : best;
+      nans += std::isnan(values[i]) ? 1.0 : 0.0;
+    }
+    return nans > 0 ? NAN : best;
+  }
+#pragma omp simd reduction(min : best)
+  for (std::size_t i = 0; i < values.size(); ++i) best = values[i] < best ? values[i] : best;
+  return std::ranges::all_of(values, [](double value) { return std::isnan(value); }) ? NAN : best;
+}
+
+template <bool kGreatest>
+Value ExtremeValue(const Column& column) {
+  Column extreme = Column::Allocate(column.type, 1);
+  VisitStorage(column.type, [&]<class T>(std::type_identity<T>) {
+    const std::span<const T> values = column.Values<T>();
+    if constexpr (std::is_same_v<T, double>) {
+      extreme.MutableValues<T>()[0] = ExtremeDouble<kGreatest>(values);
+    } else if constexpr (!std::is_same_v<T, ItemRange>) {
+      extreme.MutableValues<T>()[0] =
+          kGreatest ? std::ranges::max(values) : std::ranges::min(values);
+    }
+  });
+  return extreme.At(0);
+}
+
+using Complete = std::span<const Column>;
+
+void AddMinimum(ExtremesState& state, Complete args) {
+  state.Merge({.min = ExtremeValue<false>(args[0])});
+}
+
+void AddMaximum(ExtremesState& state, Complete args) {
+  state.Merge({.max = ExtremeValue<true>(args[0])});
+}
+
+void AddSum(SumState& state, Complete args) {
+  VisitStorage(args[0].type, [&]<class T>(std::type_identity<T>) {
+    if constexpr (requires { state.Add(std::span<const T>()); }) state.Add(args[0].Values<T>());
+  });
+}
+
+template <class Kind>
+void AddDoubles(Kind& state, Complete args) {
+  state.Add(args[0].Values<double>());
+}
+
+void AddPairs(ComomentsState& state, Complete args) {
+  state.Add(args[0].Values<double>(), args[1].Values<double>());
+}
+
+void AddHashes(DistinctSketchState& state, Complete args) {
+  for (const std::uint64_t hash : SparkHashes(args[0])) state.Add(hash);
+}
+
+/// For the measures that skip nulls and need nothing but their state.
+template <class Kind>
+class ValueAccumulator final : public Accumulator {
+ public:
+  ValueAccumulator(const Measure& measure, void (*add)(Kind&, Complete))
+      : state_(std::get<Kind>(EmptyState(measure))), add_(add) {}
+
+  void Add(const MeasuredRows& rows) override {
+    const std::vector<Column> complete = WithoutNulls(rows.args);
+    if (complete[0].rows > 0) add_(state_, complete);
+  }
+
+  State Finish() override { return std::move(state_); }
+
+ private:
+  Kind state_;
+  void (*add_)(Kind&, Complete);
+};
+
+class RowCounter final : public Accumulator {
+ public:
+  void Add(const MeasuredRows& rows) override {
+    state_.rows += static_cast<std::int64_t>(rows.count);
+  }
+  State Finish() override { return state_; }
+
+ private:
+  CountState state_;
+};
+
+}  // namespace
+
+std::unique_ptr<Accumulator> MakeAccumulator(const Measure& measure) {
+  const auto adding = [&]<class Kind>(void (*add)(Kind&, Complete)) {
+    return std::make_unique<ValueAccumulator<Kind>>(measure, add);
+  };
+  using enum Measure::Kind;
+  switch (measure.kind) {
+    case kMinimum:
+      return adding(AddMinimum);
+    case kMaximum:
+      return adding(AddMaximum);
+    case kSum:
+      return adding(AddSum);
+    case kMoments:
+      return adding(&AddDoubles<MomentsState>);
+    case kComoments:
+      return adding(AddPairs);
+    case kDistinctSketch:
+      return adding(AddHashes);
+    case kQuantileSketch:
+      return adding(&AddDoubles<QuantileSketchState>);
+    case kExactQuantiles:
+      return adding(&AddDoubles<ExactQuantilesState>);
+    case kKeyCounts:
+      return MakeKeyCounter();
+    case kValueCounts:
+    case kWeightedCounts:
+      return MakeValueCounter(measure.kind == kWeightedCounts);
+    case kSample:
+      return MakeSampler(measure.examples);
+    default:
+      return std::make_unique<RowCounter>();
+  }
+}
+
+}  // namespace fireline

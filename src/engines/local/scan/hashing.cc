@@ -1,0 +1,147 @@
+#include "engines/local/scan/hashing.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "core/floating.h"
+
+namespace fireline {
+namespace {
+
+/// No decimal of 38 digits has this upper half.
+constexpr Key kNullKey = {0x9E3779B97F4A7C15, std::uint64_t{1} << 63};
+
+/// Murmur3's finaliser. It is one-to-one, so different numbers never share a key.
+constexpr std::uint64_t Scramble(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 33)) * 0xFF51AFD7ED558CCD;
+  bits = (bits ^ (bits >> 33)) * 0xC4CEB9FE1A85EC53;
+  return bits ^ (bits >> 33);
+}
+
+Key KeyOfBytes(const void* bytes, std::size_t size) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes, size);
+  return {hash.low64, hash.high64};
+}
+
+Key CombineKeys(Key first, Key second) {
+  const std::array<Key, 2> both = {first, second};
+  return KeyOfBytes(both.data(), sizeof both);
+}
+
+Key KeyOf(std::uint8_t value) { return {Scramble(value)}; }
+Key KeyOf(std::int64_t value) { return {Scramble(value)}; }
+Key KeyOf(double value) { return {Scramble(std::bit_cast<std::uint64_t>(Canonical(value)))}; }
+Key KeyOf(std::string_view text) { return KeyOfBytes(text.data(), text.size()); }
+Key KeyOf(ItemRange range) { return {Scramble(range.size)}; }
+Key KeyOf(Int128 value) {
+  const auto high = static_cast<std::uint64_t>(value >> 64);
+  return {Scramble(static_cast<std::uint64_t>(value) ^ Scramble(high)), high};
+}
+
+ItemRange ItemsOf(const Column& column, std::size_t row) {
+  if (column.type.id() == TypeId::kStruct) return {static_cast<std::uint32_t>(row), 1};
+  return column.Values<ItemRange>()[row];
+}
+
+std::vector<Key> KeysOfColumn(const Column& column) {
+  std::vector<Key> keys(column.rows);
+  if (column.dictionary && column.dictionary->rows <= column.rows) {
+    const std::vector<Key> entries = KeysOfColumn(*column.dictionary);
+    std::ranges::transform(column.Codes(), keys.begin(),
+                           [&](std::uint32_t code) { return entries[code]; });
+    return keys;
+  }
+  if (column.dictionary) return KeysOfColumn(column.Flat());
+  VisitStorage(column.type, [&]<class T>(std::type_identity<T>) {
+    std::ranges::transform(column.Values<T>(), keys.begin(), [](T value) { return KeyOf(value); });
+  });
+  if (!column.children.empty()) {
+    const std::vector<Key> items = KeysOf(column.children);
+    for (std::size_t row = 0; row < column.rows; ++row) {
+      const ItemRange range = ItemsOf(column, row);
+      for (const Key& item : std::span(items).subspan(range.begin, range.size)) {
+        keys[row] = CombineKeys(keys[row], item);
+      }
+    }
+  }
+  for (std::size_t row = 0; column.valid && row < column.rows; ++row) {
+    if (column.valid[row] == 0) keys[row] = kNullKey;
+  }
+  return keys;
+}
+
+template <class T>
+std::uint64_t SparkHashOf(T value, std::uint64_t seed) {
+  return XXH64(&value, sizeof value, seed);
+}
+
+/// Over the fewest big-endian bytes that hold the number and its sign, as Java's BigInteger.
+std::uint64_t SparkHashOfWideDecimal(Int128 value, std::uint64_t seed) {
+  const auto bytes = std::bit_cast<std::array<std::int8_t, 16>>(std::byteswap(value));
+  std::size_t first = 0;
+  while (first + 1 < bytes.size() && bytes.at(first) == (bytes.at(first + 1) < 0 ? -1 : 0)) ++first;
+  return XXH64(bytes.data() + first, bytes.size() - first, seed);
+}
+
+std::uint64_t SparkHashAt(const Column& column, std::size_t row, std::uint64_t seed) {
+  if (!column.IsValid(row)) return seed;
+  switch (column.type.id()) {
+    case TypeId::kNull:
+      return seed;
+    case TypeId::kBoolean:
+      return SparkHashOf<std::int32_t>(column.Values<std::uint8_t>()[row], seed);
+    case TypeId::kBigint:
+    case TypeId::kTimestamp:
+    case TypeId::kInterval:
+      return SparkHashOf(column.Values<std::int64_t>()[row], seed);
+    case TypeId::kFloat:
+      return SparkHashOf(static_cast<float>(Canonical(column.Values<double>()[row])), seed);
+    case TypeId::kDouble:
+      return SparkHashOf(Canonical(column.Values<double>()[row]), seed);
+    case TypeId::kDecimal:
+      if (column.type.precision() > 18)
+        return SparkHashOfWideDecimal(column.Values<Int128>()[row], seed);
+      return SparkHashOf(static_cast<std::int64_t>(column.Values<Int128>()[row]), seed);
+    case TypeId::kString:
+    case TypeId::kBinary: {
+      const std::string_view text = column.Values<std::string_view>()[row];
+      return XXH64(text.data(), text.size(), seed);
+    }
+    case TypeId::kArray:
+    case TypeId::kMap:
+    case TypeId::kStruct: {
+      const ItemRange range = ItemsOf(column, row);
+      for (std::size_t item = range.begin; item < range.begin + range.size; ++item) {
+        for (const Column& child : column.children) seed = SparkHashAt(child, item, seed);
+      }
+      return seed;
+    }
+    default:
+      return SparkHashOf(static_cast<std::int32_t>(column.Values<std::int64_t>()[row]), seed);
+  }
+}
+
+}  // namespace
+
+std::vector<Key> KeysOf(std::span<const Column> columns) {
+  std::vector<Key> keys = KeysOfColumn(columns.front());
+  for (const Column& column : columns.subspan(1)) {
+    std::ranges::transform(keys, KeysOfColumn(column), keys.begin(), CombineKeys);
+  }
+  return keys;
+}
+
+std::vector<std::uint64_t> SparkHashes(const Column& column) {
+  constexpr std::uint64_t kSparkSeed = 42;
+  std::vector<std::uint64_t> hashes(column.rows);
+  for (std::size_t row = 0; row < column.rows; ++row)
+    hashes[row] = SparkHashAt(column, row, kSparkSeed);
+  return hashes;
+}
+
+}  // namespace fireline

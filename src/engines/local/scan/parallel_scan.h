@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engines/local/scan/scan_plan.h"
+#include "fireline/check.h"
+
+namespace fireline {
+
+struct ScanOptions {
+  std::vector<std::size_t> files;       ///< Which of the table's files to read.
+  std::vector<std::string> file_names;  ///< What to call each of the table's files in a place.
+  std::int64_t bytes = 0;               ///< The size of the files to read, for progress.
+  int threads = 1;
+  bool use_footers = true;
+  ProgressCallback on_progress;
+};
+
+/// Answers all the tasks in one pass, a chunk per thread. Chunks' states are merged in file
+/// order, so the answers do not depend on the number of threads. They are not yet settled.
+///
+/// The scan ends early once `enough` is true of the answers so far.
+Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const ScanOptions& options,
+                        const std::function<bool(const Answers&)>& enough = nullptr);
+
+}  // namespace fireline

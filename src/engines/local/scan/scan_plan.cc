@@ -1,0 +1,186 @@
+#include "engines/local/scan/scan_plan.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/error.h"
+#include "engines/local/scan/hashing.h"
+#include "engines/local/scan/row_selection.h"
+
+namespace fireline {
+namespace {
+
+/// One batch, with each filter's rows found once however many measures share it.
+class BatchView {
+ public:
+  BatchView(const Batch& batch, Evaluator& evaluator, const std::string& file)
+      : batch_(batch), evaluator_(evaluator), file_(file), everything_(batch.rows) {
+    evaluator.SetBatch(batch);
+  }
+
+  Result<RowSelection*> Select(std::optional<Program::Slot> filter) {
+    if (!filter) return &everything_;
+    if (const auto known = selections_.find(*filter); known != selections_.end())
+      return &known->second;
+    const Column* predicate = FIRELINE_TRY(evaluator_.Evaluate(*filter));
+    return &selections_.emplace(*filter, RowSelection(*predicate)).first->second;
+  }
+
+  Result<std::vector<Column>> Columns(std::span<const Program::Slot> slots,
+                                      RowSelection& selection) {
+    std::vector<Column> columns;
+    columns.reserve(slots.size());
+    for (const Program::Slot slot : slots) {
+      columns.push_back(selection.Apply(*FIRELINE_TRY(evaluator_.Evaluate(slot))));
+    }
+    return columns;
+  }
+
+  [[nodiscard]] std::string Place(std::size_t row) const {
+    if (batch_.lines.empty()) return "";
+    return fmt::format("line {}{}{}", batch_.lines[row], file_.empty() ? "" : " of ", file_);
+  }
+
+ private:
+  const Batch& batch_;
+  Evaluator& evaluator_;
+  const std::string& file_;
+  RowSelection everything_;
+  std::map<Program::Slot, RowSelection> selections_;
+};
+
+/// One measure's accumulators for one chunk, one for each group.
+class StepRunner {
+ public:
+  explicit StepRunner(const ScanPlan::Step& step) : step_(&step) {}
+
+  Status Feed(BatchView& batch) {
+    if (step_->by.empty() && !groups_.empty() && groups_[0].accumulator->Satisfied()) return {};
+    RowSelection& kept = *FIRELINE_TRY(batch.Select(step_->filter));
+    if (kept.count() == 0) return {};
+    const std::vector<Column> args = FIRELINE_TRY(batch.Columns(step_->args, kept));
+    const MeasuredRows rows{kept.count(), args,
+                            [&](std::size_t n) { return batch.Place(kept.Indices()[n]); }};
+    if (!step_->by.empty()) return FeedGroups(rows, FIRELINE_TRY(batch.Columns(step_->by, kept)));
+    if (groups_.empty()) AddGroup({});
+    groups_[0].accumulator->Add(rows);
+    return {};
+  }
+
+  GroupedStates Finish() {
+    GroupedStates states;
+    for (GroupRun& run : groups_) states.emplace(std::move(run.group), run.accumulator->Finish());
+    return states;
+  }
+
+ private:
+  struct GroupRun {
+    Group group;
+    std::unique_ptr<Accumulator> accumulator;
+    std::vector<std::uint32_t> rows;  ///< Of the current batch.
+  };
+
+  void AddGroup(Group group) {
+    const ScanTask& task = *step_->task;
+    auto accumulator =
+        task.make_accumulator ? task.make_accumulator(group) : MakeAccumulator(task.measure);
+    groups_.push_back({std::move(group), std::move(accumulator)});
+  }
+
+  Status FeedGroups(const MeasuredRows& rows, std::span<const Column> by) {
+    const std::vector<Key> keys = KeysOf(by);
+    std::vector<std::uint32_t> present;
+    for (std::uint32_t row = 0; row < rows.count; ++row) {
+      const std::uint32_t number = index_.Insert(keys[row]);
+      if (number == groups_.size()) {
+        Group group;
+        for (const Column& column : by) group.push_back(column.At(row));
+        AddGroup(std::move(group));
+      }
+      if (groups_[number].rows.empty()) present.push_back(number);
+      groups_[number].rows.push_back(row);
+    }
+    FIRELINE_TRY(CheckGroupCount(groups_.size()));
+    std::vector<Column> args(rows.args.size());
+    for (const std::uint32_t number : present) {
+      GroupRun& run = groups_[number];
+      if (!run.accumulator->Satisfied()) {
+        std::ranges::transform(rows.args, args.begin(),
+                               [&](const Column& arg) { return arg.Take(run.rows); });
+        run.accumulator->Add(
+            {run.rows.size(), args, [&](std::size_t n) { return rows.place(run.rows[n]); }});
+      }
+      run.rows.clear();
+    }
+    return {};
+  }
+
+  const ScanPlan::Step* step_;
+  KeyIndex index_;
+  std::vector<GroupRun> groups_;
+};
+
+}  // namespace
+
+ScanPlan::ScanPlan(std::span<const ScanTask> tasks, bool use_footers) : use_footers_(use_footers) {
+  steps_.reserve(tasks.size());
+  for (const ScanTask& task : tasks) steps_.push_back(Compile(task));
+}
+
+Result<ScanPlan::Step> ScanPlan::Compile(const ScanTask& task) {
+  Step step{&task, FooterProof(task.measure)};
+  const auto add = [&](const ExprPtr& expr) {
+    Result<Program::Slot> slot = program_.Add(expr);
+    if (slot) step.inputs.append_range(program_.Inputs(*slot));
+    return slot;
+  };
+  if (task.measure.filter) step.filter = FIRELINE_TRY(add(task.measure.filter));
+  for (const ExprPtr& arg : task.measure.args) step.args.push_back(FIRELINE_TRY(add(arg)));
+  for (const ExprPtr& key : task.measure.by) step.by.push_back(FIRELINE_TRY(add(key)));
+  return step;
+}
+
+Answers ScanPlan::EmptyAnswers() const {
+  Answers answers;
+  answers.reserve(steps_.size());
+  for (const Result<Step>& step : steps_) {
+    answers.push_back(step.transform([](const Step&) { return GroupedStates{}; }));
+  }
+  return answers;
+}
+
+Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file) const {
+  Answers answers = EmptyAnswers();
+  std::vector<std::pair<std::size_t, StepRunner>> runners;
+  std::vector<ColumnRequest> requests;
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
+    if (!steps_[i]) continue;
+    if (auto proven = use_footers_ ? steps_[i]->proof.Answer(chunk) : std::nullopt) {
+      answers[i] = *std::move(proven);
+      continue;
+    }
+    runners.emplace_back(i, StepRunner(*steps_[i]));
+    requests.append_range(steps_[i]->inputs);
+  }
+  if (runners.empty()) return answers;
+  std::ranges::sort(requests, {},
+                    [](ColumnRequest request) { return std::pair(request.column, request.view); });
+  requests.erase(std::ranges::unique(requests).begin(), requests.end());
+
+  Evaluator evaluator(program_, requests);
+  FIRELINE_TRY(chunk.Read(requests, [&](const Batch& batch) -> Status {
+    BatchView view(batch, evaluator, file);
+    for (auto& [i, runner] : runners) {
+      if (!answers[i]) continue;
+      if (const Status fed = runner.Feed(view); !fed) answers[i] = std::unexpected(fed.error());
+    }
+    return {};
+  }));
+  for (auto& [i, runner] : runners) {
+    if (answers[i]) answers[i] = runner.Finish();
+  }
+  return answers;
+}
+
+}  // namespace fireline

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engines/dataset.h"
+#include "engines/local/eval/evaluator.h"
+#include "engines/local/scan/accumulator.h"
+#include "engines/local/scan/footer_proofs.h"
+#include "engines/local/table.h"
+
+namespace fireline {
+
+/// A measure for a scan to answer.
+struct ScanTask {
+  Measure measure;
+  /// For a measure that needs more than the rows, such as the keys of another source.
+  std::function<std::unique_ptr<Accumulator>(const Group&)> make_accumulator;
+};
+
+/// A scan's tasks, compiled once and then applied to each chunk. Thread-safe.
+class ScanPlan {
+ public:
+  /// The tasks must outlive the plan.
+  ScanPlan(std::span<const ScanTask> tasks, bool use_footers);
+
+  /// The answers for no rows, with the errors of the tasks that did not compile.
+  [[nodiscard]] Answers EmptyAnswers() const;
+
+  /// Reads each column that the footer leaves in doubt, once. `file` prefixes examples' places.
+  [[nodiscard]] Result<Answers> Measure(Chunk& chunk, const std::string& file) const;
+
+  struct Step {
+    const ScanTask* task = nullptr;
+    FooterProof proof;
+    std::optional<Program::Slot> filter;
+    std::vector<Program::Slot> args;
+    std::vector<Program::Slot> by;
+    std::vector<ColumnRequest> inputs;
+  };
+
+ private:
+  Result<Step> Compile(const ScanTask& task);
+
+  Program program_;
+  std::vector<Result<Step>> steps_;
+  bool use_footers_;
+};
+
+}  // namespace fireline

@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <utility>
+
+#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/yaml.h>
+
+#include "core/text.h"
+#include "formats/yaml/document.h"
+
+namespace fireline {
+namespace {
+
+constexpr int kDeepestYaml = 32;
+/// Counted after aliases are expanded, since a few lines of them can stand for billions.
+constexpr std::size_t kMostYamlWeight = 200'000'000;
+
+// YAML would end a plain value at the braces of `{min: ${n}}`, so while it is parsed they are
+// swapped for two characters that Unicode leaves for private use.
+constexpr std::string_view kMaskedOpen = "\uE0F0";
+constexpr std::string_view kMaskedClose = "\uE0F1";
+
+std::string MaskParameters(std::string_view text) {
+  std::string masked;
+  for (std::size_t open = text.find("${"); open != std::string_view::npos; open = text.find("${")) {
+    const std::string_view rest = text.substr(open + 2);
+    const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, [](unsigned char c) {
+                                  return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '-';
+                                }));
+    const bool closed = rest.substr(name.size()).starts_with('}');
+    masked += text.substr(0, closed ? open : open + 2);
+    if (closed) masked.append(kMaskedOpen).append(name).append(kMaskedClose);
+    text = rest.substr(closed ? name.size() + 1 : 0);
+  }
+  return masked.append(text);
+}
+
+std::string UnmaskParameters(const std::string& text) {
+  return ReplaceAll(ReplaceAll(text, kMaskedOpen, "${"), kMaskedClose, "}");
+}
+
+class YamlConverter {
+ public:
+  YamlConverter(const YamlDocument& document, std::string_view source)
+      : document_(document), source_(source) {}
+
+  /// An empty value has the place of whatever follows it, so it takes its key's line.
+  Result<YamlNode> Convert(const YAML::Node& from, int depth, int key_line = 0) {
+    YamlNode node{.line = from.Mark().line + 1};
+    if (depth > kDeepestYaml)
+      return document_.ErrorAt(node, "nested more than {} deep", kDeepestYaml);
+    weight_ += sizeof(YamlNode) + (from.IsScalar() ? from.Scalar().size() : 0);
+    if (weight_ > kMostYamlWeight)
+      return document_.ErrorAt(node, "too large once its aliases are expanded");
+    if (from.IsScalar()) {
+      node.kind = YamlNode::Kind::kScalar;
+      node.text = UnmaskParameters(from.Scalar());
+      node.quoted = from.Tag() != "?";
+    } else if (from.IsSequence()) {
+      node.kind = YamlNode::Kind::kList;
+      for (const YAML::Node& item : from)
+        node.items.push_back(FIRELINE_TRY(Convert(item, depth + 1)));
+    } else if (from.IsMap()) {
+      node.kind = YamlNode::Kind::kMap;
+      FIRELINE_TRY(ConvertEntries(from, depth, node));
+    } else if (key_line == 0 || key_line == node.line) {
+      node.text = SpellingOfNull(from.Mark().pos);
+    } else {
+      node.line = key_line;
+    }
+    return node;
+  }
+
+ private:
+  /// The parser forgets it, but a column or a word for null may be spelt `NULL`.
+  [[nodiscard]] std::string SpellingOfNull(std::size_t position) const {
+    const std::string_view word = source_.substr(std::min(position, source_.size()), 4);
+    if (word.starts_with('~')) return "~";
+    return EqualsIgnoreCase(word, "null") ? std::string(word) : "";
+  }
+
+  Status ConvertEntries(const YAML::Node& from, int depth, YamlNode& map) {
+    std::set<std::string> keys;
+    std::vector<YamlEntry> merged;
+    for (const auto& pair : from) {
+      YamlEntry entry{FIRELINE_TRY(Convert(pair.first, depth + 1))};
+      FIRELINE_TRY(document_.RawText(entry.key, "a key"));
+      entry.value = FIRELINE_TRY(Convert(pair.second, depth + 1, entry.key.line));
+      if (entry.key.text == "<<" && !entry.key.quoted) {
+        for (const YamlNode& base : entry.value.OneOrMany()) {
+          if (!base.IsMap()) return document_.ErrorAt(entry.key, "'<<' can only merge maps");
+          merged.append_range(base.entries);
+        }
+      } else if (keys.insert(entry.key.text).second) {
+        map.entries.push_back(std::move(entry));
+      } else {
+        return document_.ErrorAt(entry.key, "the key {} is given twice", Quoted(entry.key.text));
+      }
+    }
+    std::erase_if(merged,
+                  [&](const YamlEntry& entry) { return !keys.insert(entry.key.text).second; });
+    map.entries.insert_range(map.entries.begin(), merged);
+    return {};
+  }
+
+  const YamlDocument& document_;
+  std::string_view source_;
+  std::size_t weight_ = 0;
+};
+
+/// The first line that is indented with something that only looks like spaces.
+std::optional<int> LineWithFalseIndent(std::string_view text) {
+  for (int line = 1; !text.empty(); ++line) {
+    const std::string_view row = text.substr(0, text.find('\n'));
+    const std::string_view content = row.substr(std::min(row.find_first_not_of(' '), row.size()));
+    if ((content.starts_with('\t') || content.starts_with("\u00A0")) &&
+        !TrimBlanks(content).empty())
+      return line;
+    text.remove_prefix(std::min(row.size() + 1, text.size()));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<YamlDocument> YamlDocument::Parse(std::string path, std::string_view text,
+                                         const Parameters& parameters) {
+  YamlDocument document;
+  document.path_ = std::move(path);
+  document.parameters_ = &parameters;
+  if (text.starts_with("\uFEFF")) text.remove_prefix(3);
+  const std::string source = MaskParameters(ReplaceAll(ReplaceAll(text, "\r\n", "\n"), "\r", "\n"));
+  if (const std::size_t bad = std::min(ValidUtf8Prefix(source), source.find('\0'));
+      bad < source.size()) {
+    const auto line = static_cast<int>(std::count(source.begin(), source.begin() + bad, '\n'));
+    return document.ErrorAt({.line = line + 1}, "this is not UTF-8 text; save the suite as UTF-8");
+  }
+  std::vector<YAML::Node> roots;
+  try {
+    roots = YAML::LoadAll(source);
+  } catch (const YAML::DeepRecursion& error) {
+    return document.ErrorAt({.line = error.mark.line + 1}, "nested more than {} deep",
+                            kDeepestYaml);
+  } catch (const YAML::Exception& error) {
+    if (const std::optional<int> line = LineWithFalseIndent(source);
+        line && *line <= error.mark.line + 1) {
+      return document.ErrorAt({.line = *line},
+                              "indented with a tab or a no-break space; YAML needs plain spaces");
+    }
+    const bool bad_escape = error.msg.contains("escape");
+    return document.ErrorAt({.line = error.mark.line + 1}, "not valid YAML: {}{}",
+                            Printable(error.msg),
+                            bad_escape ? "; put text with backslashes in single quotes" : "");
+  }
+  std::vector<YamlNode> documents;
+  YamlConverter converter(document, source);
+  for (const YAML::Node& root : roots) {
+    if (!root.IsNull()) documents.push_back(FIRELINE_TRY(converter.Convert(root, 0)));
+  }
+  if (documents.size() > 1)
+    return document.ErrorAt(documents[1], "a second YAML document starts here; a suite is one");
+  document.root_ = documents.empty() ? YamlNode{.line = 1} : std::move(documents[0]);
+  return document;
+}
+
+}  // namespace fireline

@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/datetime_pattern.h"
+#include "core/text.h"
+#include "expr/parser.h"
+#include "formats/yaml/rule_reader.h"
+
+namespace fireline {
+namespace {
+
+/// For the rules that take nothing: the bare word, or `true`.
+Status ExpectTrue(const RuleSyntax& syntax) {
+  if (syntax.value.IsNull() || FIRELINE_TRY(syntax.document.Flag(syntax.value, syntax.key.text)))
+    return {};
+  return syntax.document.ErrorAt(syntax.key, "'{}: false' checks nothing; remove the rule",
+                                 syntax.key.text);
+}
+
+Result<UniqueTest> ReadUnique(const RuleSyntax& syntax, Rule& rule) {
+  if (syntax.place.on_column) {
+    if (syntax.value.IsList())
+      return syntax.document.ErrorAt(syntax.key, "a key of several columns belongs under 'table'");
+    FIRELINE_TRY(ExpectTrue(syntax));
+    return UniqueTest{};
+  }
+  const YamlNode* inner = syntax.value.entries.size() == 1 ? syntax.value.Find("columns") : nullptr;
+  rule.columns = FIRELINE_TRY(
+      syntax.document.Texts(inner != nullptr ? *inner : syntax.value, "a column of unique"));
+  if (rule.columns.empty())
+    return syntax.document.ErrorAt(syntax.key, "unique needs its columns, as in 'unique: [a, b]'");
+  return UniqueTest{};
+}
+
+Result<SetTest> ReadSet(const RuleSyntax& syntax) {
+  if (!syntax.value.IsList()) {
+    return syntax.document.ErrorAt(syntax.key, "{0} takes a list, as in '{0}: [a, b]'",
+                                   syntax.key.text);
+  }
+  SetTest test{.allowed = syntax.key.text == "in"};
+  for (const YamlNode& member : syntax.value.items) {
+    if (!member.IsNull())
+      test.members.push_back(
+          FIRELINE_TRY(ReadConstant(syntax.document, member, "a member of the set")));
+  }
+  return test;
+}
+
+Result<RangeTest> ReadRange(const RuleSyntax& syntax) {
+  const auto& [document, key, value, place] = syntax;
+  if (value.items.size() != 2 || std::ranges::all_of(value.items, &YamlNode::IsNull)) {
+    return document.ErrorAt(key, "{} takes [low, high], with null for one open end", key.text);
+  }
+  RangeTest test{.of_length = key.text == "length"};
+  for (const auto& [node, end] :
+       {std::pair(&value.items[0], &test.low), {&value.items[1], &test.high}}) {
+    if (node->IsNull()) continue;
+    if (test.of_length) FIRELINE_TRY(document.Number(*node, "a length", 0, INT32_MAX));
+    *end = FIRELINE_TRY(ReadConstant(document, *node, "a bound"));
+  }
+  for (const TypeId type : {TypeId::kDouble, TypeId::kTimestamp}) {
+    const std::optional<Value> low =
+        test.low && !test.low->quoted ? test.low->For(type) : std::nullopt;
+    const std::optional<Value> high = test.high ? test.high->For(type) : std::nullopt;
+    if (low && high && *low > *high) {
+      return document.ErrorAt(key, "the low end {} is above the high end {}", test.low->text,
+                              test.high->text);
+    }
+  }
+  return test;
+}
+
+Result<CellTypeTest> ReadCellType(const RuleSyntax& syntax) {
+  const auto& [document, key, value, place] = syntax;
+  static constexpr std::array<std::string_view, 6> kKinds = {"date",   "timestamp", "integer",
+                                                             "number", "boolean",   "string"};
+  if (value.IsMap()) {
+    FIRELINE_TRY(document.ExpectKeys(value, "type", std::span(kKinds).first(2)));
+    if (value.entries.size() != 1)
+      return document.ErrorAt(key, "type takes one pattern, as in {{date: dd.MM.yyyy}}");
+    const auto& [kind, pattern] = value.entries[0];
+    CellTypeTest test{kind.text, FIRELINE_TRY(document.Text(pattern, "the pattern"))};
+    FIRELINE_TRY(document.At(pattern, DatetimePattern::Compile(test.pattern)));
+    return test;
+  }
+  const std::string name = AsciiLower(FIRELINE_TRY(document.Text(value, "type")));
+  if (name == "decimal" || name == "numeric") return CellTypeTest{"number"};
+  const Result<Type> type = ParseType(name);
+  if (type && type->IsNumeric() && name != "integer") {
+    return CellTypeTest{.kind = type->IsIntegral() ? "integer" : "number", .width = *type};
+  }
+  return CellTypeTest{FIRELINE_TRY(document.Word(value, "type", kKinds))};
+}
+
+Result<ReferenceTest> ReadReference(const RuleSyntax& syntax, Rule& rule) {
+  const auto& [document, key, value, place] = syntax;
+  static constexpr std::array<std::string_view, 5> kOnTable = {"source", "table", "read", "columns",
+                                                               "to"};
+  static constexpr std::array<std::string_view, 4> kOnColumn = {"source", "table", "read",
+                                                                "column"};
+  FIRELINE_TRY(document.ExpectKeys(
+      value, key.text, place.on_column ? std::span<const std::string_view>(kOnColumn) : kOnTable));
+  Reference other;
+  for (const auto& [name, setting] : value.entries) {
+    if (name.text == "source") other.source = FIRELINE_TRY(document.Path(setting, name.text));
+    if (name.text == "table") other.table = FIRELINE_TRY(document.Text(setting, name.text));
+    if (name.text == "read") other.read = FIRELINE_TRY(ReadReadOptions(document, setting));
+    if (name.text == "column") other.columns = {FIRELINE_TRY(document.Text(setting, name.text))};
+    if (name.text == "columns") rule.columns = FIRELINE_TRY(document.Texts(setting, name.text));
+    if (name.text == "to") other.columns = FIRELINE_TRY(document.Texts(setting, name.text));
+  }
+  if (other.source.empty() == other.table.empty())
+    return document.ErrorAt(key, "references takes either a source or a table");
+  if (other.columns.empty()) other.columns = rule.columns;
+  if (!place.on_column && (rule.columns.empty() || rule.columns.size() != other.columns.size())) {
+    return document.ErrorAt(
+        key,
+        "under 'table', references needs 'columns', and as many in 'to' if their names differ");
+  }
+  return ReferenceTest{std::move(other)};
+}
+
+Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
+  if (rule.key == "unique") return ReadUnique(syntax, rule);
+  if (rule.key == "references") return ReadReference(syntax, rule);
+  if (rule.key == "satisfies")
+    return PredicateTest{FIRELINE_TRY(ReadSql(syntax.document, syntax.value, rule.key))};
+  if (!syntax.place.on_column) {
+    return syntax.document.ErrorAt(
+        syntax.key, "{} is about one column, so it belongs under 'columns' or 'each'", rule.key);
+  }
+  if (rule.key == "in" || rule.key == "not_in") return ReadSet(syntax);
+  if (rule.key == "between" || rule.key == "length") return ReadRange(syntax);
+  if (rule.key == "matches") return ReadPattern(syntax.document, syntax.value);
+  if (rule.key == "type") return ReadCellType(syntax);
+  FIRELINE_TRY(ExpectTrue(syntax));
+  return NotNullTest{};
+}
+
+}  // namespace
+
+std::span<const std::string_view> RowRuleKeys() {
+  static constexpr std::array<std::string_view, 10> kKeys = {
+      "not_null", "unique",  "in",   "not_in",    "between",
+      "length",   "matches", "type", "satisfies", "references"};
+  return kKeys;
+}
+
+Status ReadRowRule(const RuleSyntax& syntax, Rule& rule) {
+  rule.body = RowRule{FIRELINE_TRY(ReadRowTest(syntax, rule))};
+  return {};
+}
+
+}  // namespace fireline

@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/floating.h"
+#include "metrics/analyzers/families.h"
+
+namespace fireline {
+namespace analyzers {
+namespace {
+
+/// With no error allowed, the sketch gives way to the values themselves.
+Plan ObservedQuantiles(const AnalyzerCall& call, std::string_view metric,
+                       const std::vector<double>& quantiles) {
+  const double error = call.arguments.Number("relative_error", 0.01);
+  Measure measure{Kind::kExactQuantiles, {AsDouble(call.columns[0])}};
+  if (error > 0) {
+    measure.kind = Kind::kQuantileSketch;
+    measure.sketch = SketchShape::ForRankError(error);
+  }
+  return Recipe<Reading>{
+      {measure}, [=](const States& states) {
+        Reading reading;
+        for (const double quantile : quantiles) {
+          const std::optional<double> value =
+              error > 0 ? states.Get<QuantileSketchState>(0).Quantile(quantile)
+                        : states.Get<ExactQuantilesState>(0).Observed(quantile);
+          if (!value) return Reading{};
+          reading.details.push_back(
+              {fmt::format("{}-{}", metric, FormatDouble(quantile)), Value::Double(*value)});
+        }
+        if (quantiles.size() == 1) reading.value = reading.details.front().value;
+        return reading;
+      }};
+}
+
+Plan ApproxQuantile(const AnalyzerCall& call) {
+  return ObservedQuantiles(call, "ApproxQuantile", {call.arguments.Number("quantile")});
+}
+
+Plan ApproxQuantiles(const AnalyzerCall& call) {
+  return ObservedQuantiles(call, "ApproxQuantiles", call.arguments.Numbers("quantiles"));
+}
+
+Plan ExactQuantile(const AnalyzerCall& call) {
+  return Recipe<Reading>{
+      {{Kind::kExactQuantiles, {AsDouble(call.columns[0])}}},
+      [quantile = call.arguments.Number("quantile")](const States& states) {
+        return Reading::Of(states.Get<ExactQuantilesState>(0).Interpolated(quantile));
+      }};
+}
+
+Plan InterquartileRange(const AnalyzerCall& call) {
+  return Recipe<Reading>{{{Kind::kExactQuantiles, {AsDouble(call.columns[0])}}},
+                         [](const States& states) {
+                           const auto& values = states.Get<ExactQuantilesState>(0);
+                           const std::optional<double> lower = values.Interpolated(0.25);
+                           if (!lower) return Reading{};
+                           return Reading::Of(*values.Interpolated(0.75) - *lower);
+                         }};
+}
+
+Reading ReadBuckets(const QuantileSketchState& sketch, int buckets) {
+  if (sketch.empty()) return {};
+  const auto edge = [&](int i) {
+    return i == buckets ? sketch.Max()
+                        : sketch.Min() + ((sketch.Max() - sketch.Min()) * i / buckets);
+  };
+  const std::vector<QuantileSketchState::Item> items = sketch.Items();
+  auto item = items.begin();
+  Reading reading{.details = {{"KLL.buckets", Value::Integer(buckets)}}};
+  for (int i = 0; i < buckets; ++i) {
+    std::int64_t count = 0;
+    for (; item != items.end() && (i + 1 == buckets || item->value < edge(i + 1)); ++item) {
+      count += item->weight;
+    }
+    reading.details.push_back({fmt::format("KLL.low.{}", i), Value::Double(edge(i))});
+    reading.details.push_back({fmt::format("KLL.high.{}", i), Value::Double(edge(i + 1))});
+    reading.details.push_back({fmt::format("KLL.count.{}", i), Value::Integer(count)});
+  }
+  return reading;
+}
+
+Plan KllSketch(const AnalyzerCall& call) {
+  Measure measure{Kind::kQuantileSketch, {AsDouble(call.columns[0])}};
+  SketchShape& shape = measure.sketch;
+  shape.size = static_cast<int>(call.arguments.Number("sketch_size", shape.size));
+  shape.shrinking_factor = call.arguments.Number("shrinking_factor", shape.shrinking_factor);
+  const auto buckets = static_cast<int>(call.arguments.Number("number_of_buckets", 100));
+  return Recipe<Reading>{{measure}, [buckets](const States& states) {
+                           return ReadBuckets(states.Get<QuantileSketchState>(0), buckets);
+                         }};
+}
+
+}  // namespace
+}  // namespace analyzers
+
+std::vector<Analyzer> QuantileAnalyzers() {
+  using namespace analyzers;
+  const Analyzer::Parameter quantile{"quantile", Takes::kNumber, true, 0, 1};
+  const Analyzer::Parameter error{"relative_error", Takes::kNumber, false, 0, 1};
+  return {
+      {"approx_quantile",
+       "ApproxQuantile",
+       Columns::kOne,
+       Accepts::kNumbers,
+       ApproxQuantile,
+       {quantile, error}},
+      {"approx_quantiles",
+       "ApproxQuantiles",
+       Columns::kOne,
+       Accepts::kNumbers,
+       ApproxQuantiles,
+       {{"quantiles", Takes::kNumbers, true, 0, 1}, error}},
+      {"exact_quantile",
+       "ExactQuantile",
+       Columns::kOne,
+       Accepts::kNumbers,
+       ExactQuantile,
+       {quantile}},
+      {"interquartile_range", "InterquartileRange", Columns::kOne, Accepts::kNumbers,
+       InterquartileRange},
+      {"kll_sketch",
+       "KLL",
+       Columns::kOne,
+       Accepts::kNumbers,
+       KllSketch,
+       {{"sketch_size", Takes::kWholeNumber, false, 1, 1'000'000},
+        {"shrinking_factor", Takes::kNumber, false, 0, 1},
+        {"number_of_buckets", Takes::kWholeNumber, false, 1, 100}}},
+  };
+}
+
+}  // namespace fireline

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "expr/expr.h"
+#include "fireline/read_options.h"
+#include "metrics/states/quantiles.h"
+
+namespace fireline {
+
+/// The columns of another source in which a lookup's keys must be found.
+struct Reference {
+  std::string source;  ///< Files; empty if `table` is given.
+  std::string table;
+  std::vector<std::string> columns;
+  ReadOptions read;
+};
+
+/// One question to an engine, about the rows where `filter` is true. Engines know nothing else:
+/// every metric and rule is a function of the states that answer these.
+struct Measure {
+  /// Unless said otherwise, a row is skipped if any of `args` is null.
+  enum class Kind {
+    kCount,           ///< `CountState`; no `args`.
+    kMinimum,         ///< `ExtremesState`
+    kMaximum,         ///< `ExtremesState`
+    kSum,             ///< `SumState`
+    kMoments,         ///< `MomentsState` of a double.
+    kComoments,       ///< `ComomentsState` of two doubles.
+    kDistinctSketch,  ///< `DistinctSketchState`
+    kQuantileSketch,  ///< `QuantileSketchState` of a double.
+    kExactQuantiles,  ///< `ExactQuantilesState` of a double.
+    kKeyCounts,       ///< `KeyCountsState`; null is a part of a key like any other.
+    kValueCounts,     ///< `ValueCountsState`; null is a value.
+    kWeightedCounts,  ///< The same, with a bigint weight as the last of `args`.
+    kSample,          ///< `SampleState`; null is a value.
+    kLookup,          ///< `LookupState`; null matches null.
+    kQuery,           ///< `AnswerState`; no `args`, `filter` or `by`.
+  };
+
+  Kind kind = Kind::kCount;
+  std::vector<ExprPtr> args;  ///< Bound, as are `filter` and `by`.
+  ExprPtr filter;             ///< Null for every row.
+  std::vector<ExprPtr> by;    ///< One state for each tuple of these.
+  std::size_t examples = 0;   ///< For samples, lookups and key counts.
+  SketchShape sketch;
+  Reference reference;
+  std::string sql;
+};
+
+/// A suite's measures, each asked once however many rules need it.
+class MeasureSet {
+ public:
+  /// The index of the measure, or of an earlier one that asks the same.
+  std::size_t Add(Measure measure);
+
+  [[nodiscard]] const std::vector<Measure>& measures() const { return measures_; }
+
+ private:
+  std::vector<Measure> measures_;
+  std::map<std::string, std::size_t> index_;
+};
+
+}  // namespace fireline

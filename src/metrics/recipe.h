@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "fireline/error.h"
+#include "metrics/measure.h"
+#include "metrics/state.h"
+
+namespace fireline {
+
+/// The settled states of a recipe's measures for one group, in the measures' order.
+class States {
+ public:
+  explicit States(std::vector<const State*> states) : states_(std::move(states)) {}
+
+  template <class Kind>
+  [[nodiscard]] const Kind& Get(std::size_t index) const {
+    return std::get<Kind>(*states_.at(index));
+  }
+  [[nodiscard]] std::int64_t Count(std::size_t index) const { return Get<CountState>(index).rows; }
+
+ private:
+  std::vector<const State*> states_;
+};
+
+/// What to ask an engine, and a pure function of its answers. Whoever runs the recipe adds the
+/// rule's filter and grouping to each measure.
+template <class Product>
+struct Recipe {
+  std::vector<Measure> measures;
+  std::function<Product(const States&)> compute;
+  /// Set in place of `compute` when what to ask depends on an earlier answer. `measures` are
+  /// then asked without grouping, and this gives the recipe of the next round.
+  std::function<Result<Recipe>(const States&)> next_round;
+};
+
+inline Measure CountWhere(ExprPtr predicate = nullptr) {
+  return {.kind = Measure::Kind::kCount, .filter = std::move(predicate)};
+}
+
+}  // namespace fireline

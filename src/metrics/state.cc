@@ -1,0 +1,76 @@
+#include "metrics/state.h"
+
+#include <utility>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace fireline {
+
+Status CheckGroupCount(std::size_t groups) {
+  constexpr std::int64_t kMostGroups = 100'000;
+  if (groups <= kMostGroups) return {};
+  return EvaluationError("'by' makes more than {} groups", WithCommas(kMostGroups));
+}
+
+State EmptyState(const Measure& measure) {
+  using enum Measure::Kind;
+  switch (measure.kind) {
+    case kCount:
+      return CountState{};
+    case kMinimum:
+    case kMaximum:
+      return ExtremesState{};
+    case kSum:
+      return SumState{};
+    case kMoments:
+      return MomentsState{};
+    case kComoments:
+      return ComomentsState{};
+    case kDistinctSketch:
+      return DistinctSketchState{};
+    case kQuantileSketch:
+      return QuantileSketchState(measure.sketch);
+    case kExactQuantiles:
+      return ExactQuantilesState{};
+    case kKeyCounts:
+      return KeyCountsState{};
+    case kValueCounts:
+    case kWeightedCounts:
+      return ValueCountsState{};
+    case kSample:
+      return SampleState{.limit = measure.examples};
+    case kLookup:
+      return LookupState{.examples = {.limit = measure.examples}};
+    case kQuery:
+      break;
+  }
+  return AnswerState{};
+}
+
+Status Merge(State& state, const State& other) {
+  return std::visit(
+      [&]<class Kind>(Kind& own) -> Status {
+        if constexpr (requires { own.Merge(own); }) {
+          if (const Kind* same = std::get_if<Kind>(&other)) {
+            own.Merge(*same);
+            return {};
+          }
+        }
+        return EvaluationError("an engine's final answer cannot be merged with another state");
+      },
+      state);
+}
+
+Status Merge(GroupedStates& states, GroupedStates&& other) {
+  states.merge(other);  // Moves the new groups, and leaves those that both have.
+  for (const auto& [group, state] : other) FIRELINE_TRY(Merge(states.at(group), state));
+  return CheckGroupCount(states.size());
+}
+
+void Settle(State& state, int threads) {
+  if (auto* keys = std::get_if<KeyCountsState>(&state)) keys->Summarise(threads);
+  if (auto* values = std::get_if<ExactQuantilesState>(&state)) values->Sort();
+}
+
+}  // namespace fireline

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <variant>
+#include <vector>
+
+#include "fireline/error.h"
+#include "metrics/measure.h"
+#include "metrics/states/distinct_sketch.h"
+#include "metrics/states/key_counts.h"
+#include "metrics/states/moments.h"
+#include "metrics/states/quantiles.h"
+#include "metrics/states/samples.h"
+#include "metrics/states/totals.h"
+#include "metrics/states/value_counts.h"
+
+namespace fireline {
+
+/// A final value from an engine, such as a query's answer. It cannot be merged.
+struct AnswerState {
+  Value value;
+};
+
+/// What is known of a measure from some of the rows. States merge in any order and an empty one
+/// changes nothing, so any split of the rows gives one answer. Not thread-safe: keep one per
+/// chunk of the input, then merge.
+using State = std::variant<CountState, ExtremesState, SumState, MomentsState, ComomentsState,
+                           DistinctSketchState, QuantileSketchState, ExactQuantilesState,
+                           KeyCountsState, ValueCountsState, SampleState, LookupState, AnswerState>;
+
+/// The values of a measure's `by`; empty if it has none.
+using Group = std::vector<Value>;
+/// A group without rows may be absent.
+using GroupedStates = std::map<Group, State>;
+
+/// Fails if a measure has more groups than it may.
+Status CheckGroupCount(std::size_t groups);
+
+/// The state of no rows.
+State EmptyState(const Measure& measure);
+
+/// Both must be states of one measure.
+Status Merge(State& state, const State& other);
+Status Merge(GroupedStates& states, GroupedStates&& other);
+
+/// Does the sorting and counting that was put off until after the last merge.
+void Settle(State& state, int threads);
+
+}  // namespace fireline

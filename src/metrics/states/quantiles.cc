@@ -1,0 +1,163 @@
+#include "metrics/states/quantiles.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include <hwy/contrib/sort/vqsort.h>
+
+namespace fireline {
+namespace {
+
+constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
+
+void SortNumbers(std::span<double> numbers) {
+  hwy::VQSort(numbers.data(), numbers.size(), hwy::SortAscending());
+}
+
+/// Appends all but the NaNs, with -0.0 as 0.0 so that the sort's order of ties cannot show.
+void AppendNumbers(std::span<const double> values, std::vector<double>& numbers) {
+  std::size_t end = numbers.size();
+  numbers.resize(end + values.size());
+  for (const double value : values) {
+    numbers[end] = value + 0.0;
+    end += static_cast<std::size_t>(!std::isnan(value));
+  }
+  numbers.resize(end);
+}
+
+std::int64_t RankOf(double quantile, std::int64_t count) {
+  return std::max<std::int64_t>(1, std::llround(std::ceil(quantile * static_cast<double>(count))));
+}
+
+}  // namespace
+
+SketchShape SketchShape::ForRankError(double error) {
+  return {.size = static_cast<int>(std::min(std::ceil(32 / error), 1e9)), .shrinking_factor = 1};
+}
+
+QuantileSketchState::QuantileSketchState(SketchShape shape) : shape_(shape) { AddLevel(); }
+
+void QuantileSketchState::AddLevel() {
+  const double size = shape_.size * std::pow(shape_.shrinking_factor, levels_.size());
+  levels_.push_back({.capacity = 2 * (static_cast<std::size_t>(std::ceil(size / 2)) + 1)});
+  capacity_ += levels_.back().capacity;
+}
+
+void QuantileSketchState::Add(std::span<const double> values) {
+  count_ += std::ssize(values);
+  while (!values.empty()) {
+    // As many as would go in one at a time before the next compaction.
+    const auto part = values.first(std::min(values.size(), capacity_ + 1 - held_));
+    values = values.subspan(part.size());
+    std::vector<double>& bottom = levels_.front().values;
+    const std::size_t before = bottom.size();
+    AppendNumbers(part, bottom);
+    double least = min_;
+    double greatest = max_;
+#pragma omp simd reduction(min : least) reduction(max : greatest)
+    for (std::size_t i = before; i < bottom.size(); ++i) {
+      least = bottom[i] < least ? bottom[i] : least;
+      greatest = bottom[i] > greatest ? bottom[i] : greatest;
+    }
+    min_ = least;
+    max_ = greatest;
+    nans_ += static_cast<std::int64_t>(before + part.size() - bottom.size());
+    held_ += bottom.size() - before;
+    if (held_ > capacity_) CompactLowestFullLevel();
+  }
+}
+
+void QuantileSketchState::CompactLowestFullLevel() {
+  std::size_t height = 0;
+  while (levels_[height].values.size() < levels_[height].capacity) ++height;
+  if (height + 1 == levels_.size()) AddLevel();
+  Level& level = levels_[height];
+  const std::size_t paired = level.values.size() / 2 * 2;
+  SortNumbers(std::span(level.values).first(paired));
+  // Starting at 0, 1, 1, 0, 0, 1, 1… makes the errors of successive compactions cancel.
+  const std::size_t start = (++level.compactions / 2) % 2;
+  std::vector<double>& above = levels_[height + 1].values;
+  for (std::size_t i = start; i < paired; i += 2) above.push_back(level.values[i]);
+  level.values.erase(level.values.begin(), level.values.begin() + paired);
+  held_ -= paired / 2;
+}
+
+void QuantileSketchState::Merge(const QuantileSketchState& other) {
+  if (other.empty()) return;
+  if (empty()) {
+    *this = other;
+    return;
+  }
+  while (levels_.size() < other.levels_.size()) AddLevel();
+  for (std::size_t height = 0; height < other.levels_.size(); ++height) {
+    levels_[height].values.append_range(other.levels_[height].values);
+  }
+  held_ += other.held_;
+  count_ += other.count_;
+  nans_ += other.nans_;
+  min_ = std::min(min_, other.min_);
+  max_ = std::max(max_, other.max_);
+  while (held_ >= capacity_) CompactLowestFullLevel();
+}
+
+double QuantileSketchState::Min() const { return nans_ == count_ ? kNotANumber : min_; }
+
+double QuantileSketchState::Max() const { return nans_ > 0 ? kNotANumber : max_; }
+
+std::vector<QuantileSketchState::Item> QuantileSketchState::Items() const {
+  std::vector<Item> items;
+  for (std::size_t height = 0; height < levels_.size(); ++height) {
+    for (const double value : levels_[height].values) {
+      items.push_back({value, std::int64_t{1} << height});
+    }
+  }
+  std::ranges::sort(items, {}, &Item::value);
+  if (nans_ > 0) items.push_back({kNotANumber, nans_});
+  return items;
+}
+
+std::optional<double> QuantileSketchState::Quantile(double quantile) const {
+  if (empty()) return std::nullopt;
+  std::int64_t rank = RankOf(quantile, count_);
+  if (rank == 1) return Min();
+  if (rank == count_) return Max();
+  for (const Item& item : Items()) {
+    rank -= item.weight;
+    if (rank <= 0) return item.value;
+  }
+  return Max();
+}
+
+void ExactQuantilesState::Add(std::span<const double> values) {
+  AppendNumbers(values, numbers_);
+  count_ += std::ssize(values);
+}
+
+void ExactQuantilesState::Merge(const ExactQuantilesState& other) {
+  numbers_.append_range(other.numbers_);
+  count_ += other.count_;
+}
+
+void ExactQuantilesState::Sort() { SortNumbers(numbers_); }
+
+double ExactQuantilesState::At(std::int64_t index) const {
+  return index < std::ssize(numbers_) ? numbers_[index] : kNotANumber;
+}
+
+std::optional<double> ExactQuantilesState::Interpolated(double quantile) const {
+  if (count_ == 0) return std::nullopt;
+  const double position = static_cast<double>(count_ - 1) * quantile;
+  const double below = std::floor(position);
+  const double lower = At(std::llround(below));
+  const double upper = At(std::llround(std::ceil(position)));
+  if (below == position || lower == upper) return lower;
+  return ((below + 1 - position) * lower) + ((position - below) * upper);
+}
+
+std::optional<double> ExactQuantilesState::Observed(double quantile) const {
+  if (count_ == 0) return std::nullopt;
+  return At(RankOf(quantile, count_) - 1);
+}
+
+}  // namespace fireline

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace fireline {
+
+/// Level h of a sketch holds about `size` * `shrinking_factor`^h values.
+struct SketchShape {
+  int size = 2048;
+  double shrinking_factor = 0.64;
+
+  /// Levels of one size k. A compaction of level h moves a rank by at most 2^h, and there are at
+  /// most n / (k * 2^h) of them, so each level adds at most n / k to the error, whatever the
+  /// order of values and merges. 32 levels are enough for any table.
+  static SketchShape ForRankError(double error);
+};
+
+/// A KLL sketch that uses no randomness, and compacts as Deequ's does. NaN is the greatest value.
+class QuantileSketchState {
+ public:
+  struct Item {
+    double value = 0;
+    std::int64_t weight = 0;
+  };
+
+  explicit QuantileSketchState(SketchShape shape = {});
+
+  void Add(std::span<const double> values);
+  /// Both sketches must have one shape.
+  void Merge(const QuantileSketchState& other);
+
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+  /// The exact extremes of a sketch that is not empty.
+  [[nodiscard]] double Min() const;
+  [[nodiscard]] double Max() const;
+  /// The values that the sketch kept, in order, each with the number of rows it stands for.
+  [[nodiscard]] std::vector<Item> Items() const;
+  /// An observed value whose rank is near ceil(quantile * n), as Spark's `percentile_approx`.
+  [[nodiscard]] std::optional<double> Quantile(double quantile) const;
+
+ private:
+  struct Level {
+    std::vector<double> values;
+    std::size_t capacity = 0;
+    int compactions = 0;
+  };
+
+  void AddLevel();
+  void CompactLowestFullLevel();
+
+  SketchShape shape_;
+  std::vector<Level> levels_;
+  std::size_t held_ = 0;
+  std::size_t capacity_ = 0;
+  std::int64_t count_ = 0;
+  std::int64_t nans_ = 0;  ///< Counted apart, since they cannot be sorted with the rest.
+  double min_ = std::numeric_limits<double>::infinity();
+  double max_ = -std::numeric_limits<double>::infinity();
+};
+
+/// Every value, for exact quantiles. NaN is the greatest.
+class ExactQuantilesState {
+ public:
+  void Add(std::span<const double> values);
+  void Merge(const ExactQuantilesState& other);
+  /// Call it after the last change and before asking for a quantile.
+  void Sort();
+
+  /// Interpolated at (n - 1) * quantile, as Spark's `percentile`.
+  [[nodiscard]] std::optional<double> Interpolated(double quantile) const;
+  /// The value of rank ceil(quantile * n).
+  [[nodiscard]] std::optional<double> Observed(double quantile) const;
+
+ private:
+  [[nodiscard]] double At(std::int64_t index) const;
+
+  std::vector<double> numbers_;
+  std::int64_t count_ = 0;  ///< The NaNs too, which are not stored.
+};
+
+}  // namespace fireline

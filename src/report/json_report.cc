@@ -1,0 +1,94 @@
+#include "fireline/report.h"
+#include "report/json_writer.h"
+
+namespace fireline {
+namespace {
+
+constexpr int kReportVersion = 1;
+
+template <class Items, class ToJson>
+std::string JsonList(const Items& items, const ToJson& to_json,
+                     std::optional<int> indent = std::nullopt) {
+  std::vector<std::string> parts;
+  parts.reserve(items.size());
+  for (const auto& item : items) parts.push_back(to_json(item));
+  return JsonArray(parts, indent);
+}
+
+void AddOutcome(const Outcome& outcome, JsonObject& object) {
+  object.Text("status", ToString(outcome.status))
+      .ValueIfAny("value", outcome.value)
+      .CountIfAny("checked_rows", outcome.checked_rows)
+      .CountIfAny("failing_rows", outcome.failing_rows);
+  if (outcome.failing_rows) object.Json("examples", JsonList(outcome.examples, JsonValue));
+  object.Text("message", outcome.message);
+}
+
+std::string GroupJson(const GroupResult& group) {
+  JsonObject object;
+  AddOutcome(group, object.Json("group", JsonValue(group.group)));
+  return object.ToString();
+}
+
+std::string ResultJson(const RuleResult& result) {
+  JsonObject object;
+  object.Text("id", result.id).Text("name", result.name).Text("rule", result.rule);
+  if (result.columns.size() == 1) object.Text("column", result.columns[0]);
+  if (result.columns.size() > 1) object.Json("columns", JsonList(result.columns, JsonString));
+  object.TextIfAny("where", result.where).Text("severity", ToString(result.severity));
+  AddOutcome(result, object);
+  object.TextIfAny("hint", result.hint);
+  if (result.groups) object.Json("groups", JsonList(*result.groups, GroupJson, 6));
+  return object.ToString(4);
+}
+
+std::string MetricJson(const Metric& metric) {
+  return JsonObject()
+      .Text("entity", metric.entity)
+      .Text("instance", metric.instance)
+      .Text("name", metric.name)
+      .TextIfAny("where", metric.where)
+      .ValueIfAny("group", metric.group)
+      .ValueIfAny("value", metric.value)
+      .TextIfAny("error", metric.error)
+      .ToString();
+}
+
+std::string ReadOptionsJson(const ReadOptions& read) {
+  JsonObject object;
+  const auto add_character = [&](std::string_view key, std::optional<char> character) {
+    if (character) object.Text(key, *character == '\0' ? "" : std::string(1, *character));
+  };
+  object.TextIfAny("format", read.format.value_or(""));
+  add_character("delimiter", read.delimiter);
+  add_character("quote", read.quote);
+  object.ValueIfAny("header", read.header.transform(Value::Boolean)).CountIfAny("skip", read.skip);
+  object.TextIfAny("encoding", read.encoding.value_or(""));
+  add_character("decimal", read.decimal);
+  add_character("thousands", read.thousands);
+  object.TextIfAny("date_format", read.date_format.value_or(""));
+  if (read.nulls) object.Json("nulls", JsonList(*read.nulls, JsonString));
+  JsonObject types;
+  for (const Field& column : read.types) types.Text(column.name, column.type.ToString());
+  if (!read.types.empty()) object.Json("types", types.ToString());
+  return object.ToString();
+}
+
+}  // namespace
+
+std::string RenderJson(const Report& report) {
+  JsonObject object;
+  object.CountIfAny("version", kReportVersion)
+      .Text("status", ToString(report.status))
+      .Text("suite", report.suite)
+      .Text("source", report.source)
+      .Text("engine", report.engine)
+      .CountIfAny("rows", report.rows);
+  if (report.read) object.Json("read", ReadOptionsJson(*report.read));
+  object.Json("results", JsonList(report.results, ResultJson, 2))
+      .Json("metrics", JsonList(report.metrics, MetricJson, 2))
+      .Json("notes", JsonList(report.notes, JsonString, 2));
+  return object.ToString(0) + '\n';
+}
+
+}  // namespace fireline

@@ -1,0 +1,80 @@
+#include "report/phrases.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/display.h"
+#include "core/text.h"
+
+namespace fireline {
+namespace {
+
+std::string WithExamples(const Outcome& outcome) {
+  std::vector<std::string> examples;
+  examples.reserve(outcome.examples.size());
+  for (const Value& example : outcome.examples) examples.push_back(DisplayCell(example));
+  const std::string message = Printable(outcome.message);
+  return examples.empty()
+             ? message
+             : fmt::format("{}, such as {}", message, DisplayList(examples, examples.size()));
+}
+
+}  // namespace
+
+std::vector<const RuleResult*> WorstFirst(const Report& report) {
+  std::vector<const RuleResult*> sorted;
+  for (const RunStatus status :
+       {RunStatus::kFail, RunStatus::kError, RunStatus::kWarn, RunStatus::kPass}) {
+    for (const RuleResult& result : report.results) {
+      if (StatusOf(result) == status) sorted.push_back(&result);
+    }
+  }
+  return sorted;
+}
+
+std::string ValuePhrase(const RuleResult& result) {
+  if (!result.value) return result.groups ? Counted(std::ssize(*result.groups), "group") : "";
+  return result.checked_rows ? DisplayPercent(result.value->ToDouble())
+                             : DisplayMetric(*result.value);
+}
+
+std::vector<std::string> Explanation(const RuleResult& result) {
+  constexpr std::size_t kMostGroups = 5;
+  if (StatusOf(result) == RunStatus::kPass) return {};
+  std::vector<std::string> lines = {result.groups ? Printable(result.message)
+                                                  : WithExamples(result)};
+  for (const GroupResult& group :
+       result.groups ? std::span(*result.groups) : std::span<const GroupResult>()) {
+    if (group.status == Verdict::kFail && lines.size() <= kMostGroups) {
+      lines.push_back(DisplayFields(group.group) + ": " + WithExamples(group));
+    }
+  }
+  if (!result.hint.empty()) lines.push_back("Hint: " + Printable(result.hint));
+  return lines;
+}
+
+std::string SummaryPhrase(const Report& report) {
+  const auto count = [&](RunStatus status) {
+    return std::ranges::count(report.results, status, StatusOf);
+  };
+  std::string summary =
+      fmt::format("{} on {}: {} passed", Counted(std::ssize(report.results), "rule"),
+                  Counted(report.rows, "row"), WithCommas(count(RunStatus::kPass)));
+  if (const auto failed = count(RunStatus::kFail); failed > 0)
+    summary += fmt::format(", {} failed", WithCommas(failed));
+  if (const auto warned = count(RunStatus::kWarn); warned > 0)
+    summary += ", " + Counted(warned, "warning");
+  if (const auto broken = count(RunStatus::kError); broken > 0) {
+    summary += fmt::format(", {} could not be evaluated", WithCommas(broken));
+  }
+  return summary;
+}
+
+std::string StatusLabel(RunStatus status) {
+  return std::array{"PASS", "WARN", "FAIL", "ERROR"}.at(std::to_underlying(status));
+}
+
+}  // namespace fireline

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fireline/report.h"
+
+namespace fireline {
+
+// What the reports for people say alike. Each string is one line, safe for a terminal.
+
+/// Failures first, then errors, warnings and passes; within each, the suite's order.
+std::vector<const RuleResult*> WorstFirst(const Report& report);
+
+/// A row rule's share as a percentage, or a metric; empty if there is no value.
+std::string ValuePhrase(const RuleResult& result);
+
+/// Why a rule did not pass: its message with examples, then its failed groups and its hint.
+std::vector<std::string> Explanation(const RuleResult& result);
+
+/// `12 rules on 336,776 rows: 9 passed, 2 failed, 1 warning`
+std::string SummaryPhrase(const Report& report);
+
+/// `PASS`, `WARN`, `FAIL` or `ERROR`.
+std::string StatusLabel(RunStatus status);
+
+}  // namespace fireline

@@ -1,0 +1,59 @@
+#include <algorithm>
+#include <limits>
+
+#include "core/calendar.h"
+#include "core/duration.h"
+#include "core/error.h"
+#include "rules/judge.h"
+
+namespace fireline {
+namespace {
+
+Outcome JudgeAge(const Value& newest, std::int64_t now, std::optional<std::int64_t> max_age,
+                 bool show_cells) {
+  if (newest.is_null()) {
+    return {.status = max_age ? Verdict::kFail : Verdict::kPass,
+            .message = "the age has no value, since there are no values to measure"};
+  }
+  const Int128 age =
+      now - (Int128{newest.integer()} * (newest.type().id() == TypeId::kDate ? kMicrosPerDay : 1));
+  const auto gap = static_cast<std::int64_t>(
+      std::min<Int128>(age < 0 ? -age : age, std::numeric_limits<std::int64_t>::max()));
+  Outcome outcome{.value = Value::Double(static_cast<double>(age) / kMicrosPerSecond),
+                  .message = fmt::format("the newest value{} is {} {}",
+                                         show_cells ? ", " + newest.ToString() + "," : "",
+                                         FormatDuration(gap), age < 0 ? "in the future" : "old")};
+  if (max_age && age > *max_age) {
+    outcome.status = Verdict::kFail;
+    outcome.message += ", but must be at most " + FormatDuration(*max_age) + " old";
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Result<Recipe<Judgement>> Plan(const FreshnessRule& body, const Rule& rule,
+                               const RuleContext& context) {
+  const ExprPtr column =
+      FIRELINE_TRY(BindOperand(rule.columns[0], Accepts::kTimes, rule.key, context.bind));
+  const auto judge = [body, now = context.bind.now, show_cells = context.examples > 0,
+                      metric = MetricOf(body, rule)](const States& states) {
+    Judgement judgement{JudgeAge(states.Get<ExtremesState>(0).max, now, body.max_age, show_cells),
+                        {metric}};
+    judgement.metrics[0].value = judgement.outcome.value;
+    if (!judgement.outcome.value) judgement.metrics[0].error = judgement.outcome.message;
+    return judgement;
+  };
+  return Recipe<Judgement>{{{Measure::Kind::kMaximum, {column}}}, judge};
+}
+
+std::string Describe(const FreshnessRule& body, const Rule& rule) {
+  if (!body.max_age) return "age of the newest " + rule.columns[0];
+  return fmt::format("newest {} is at most {} old", rule.columns[0], FormatDuration(*body.max_age));
+}
+
+Metric MetricOf(const FreshnessRule& /*body*/, const Rule& rule) {
+  return MetricAbout(rule.columns, "Freshness");
+}
+
+}  // namespace fireline

@@ -1,0 +1,51 @@
+#include "rules/judge.h"
+
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/text.h"
+
+namespace fireline {
+
+Result<Recipe<Judgement>> PlanRule(const Rule& rule, const RuleContext& context) {
+  return std::visit([&](const auto& body) { return Plan(body, rule, context); }, rule.body);
+}
+
+std::string NameOf(const Rule& rule) {
+  if (!rule.name.empty()) return rule.name;
+  std::string name = std::visit([&](const auto& body) { return Describe(body, rule); }, rule.body);
+  if (rule.where) name += fmt::format(" where {}", TrimBlanks(rule.where->text));
+  if (!rule.by.empty()) name += fmt::format(" for each {}", fmt::join(rule.by, ", "));
+  return name;
+}
+
+std::vector<Metric> FailedMetrics(const Rule& rule, const std::string& error) {
+  return std::visit(
+      [&](const auto& body) -> std::vector<Metric> {
+        if constexpr (requires { MetricOf(body, rule); }) {
+          Metric metric = MetricOf(body, rule);
+          metric.error = error;
+          return {metric};
+        }
+        return {};
+      },
+      rule.body);
+}
+
+Metric MetricAbout(const std::vector<std::string>& columns, std::string name) {
+  if (columns.empty()) return {.entity = "Dataset", .instance = "*", .name = std::move(name)};
+  return {.entity = columns.size() == 1 ? "Column" : "Multicolumn",
+          .instance = fmt::format("{}", fmt::join(columns, ",")),
+          .name = std::move(name)};
+}
+
+Value NamedValues(const std::vector<std::string>& names, std::vector<Value> values) {
+  std::vector<Field> fields;
+  fields.reserve(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) fields.push_back({names[i], values[i].type()});
+  return Value::Nested(std::move(values), Type::Struct(std::move(fields)));
+}
+
+}  // namespace fireline

@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include <fmt/ranges.h>
+
+#include "core/display.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "rules/judge.h"
+
+namespace fireline {
+namespace {
+
+using Relation = Condition::Relation;
+
+/// Rounding must not fail `equals`: 0.1 + 0.2 is 0.3 to anyone who writes a rule.
+bool NearlyEqual(double value, double bound) {
+  return std::isfinite(bound) && std::abs(value - bound) <= 1e-12 * std::abs(bound);
+}
+
+bool Holds(const Value& value, Relation relation, const Value& bound) {
+  const bool floating = value.type().IsFloating();
+  if (relation == Relation::kEquals) {
+    return value == bound || (floating && NearlyEqual(value.floating(), bound.ToDouble()));
+  }
+  if (floating && std::isnan(value.floating())) return false;
+  switch (relation) {
+    case Relation::kAtLeast:
+      return value >= bound;
+    case Relation::kAtMost:
+      return value <= bound;
+    case Relation::kAbove:
+      return value > bound;
+    default:
+      return value < bound;
+  }
+}
+
+std::string StateConditions(const std::vector<Condition>& conditions) {
+  static constexpr std::array kWords = {"at least ", "at most ", "", "above ", "below "};
+  std::vector<std::string> parts;
+  parts.reserve(conditions.size());
+  for (const Condition& condition : conditions) {
+    const std::optional<Value> number = condition.bound.For(TypeId::kBigint);
+    const bool whole = number && number->type().IsIntegral();
+    parts.push_back(kWords.at(std::to_underlying(condition.relation)) +
+                    (whole ? DisplayMetric(*number) : condition.bound.text));
+  }
+  return fmt::format("{}", fmt::join(parts, " and "));
+}
+
+/// `mean of arr_delay`
+std::string SubjectOf(const MetricRule& body, const Rule& rule) {
+  if (rule.key == "size") return "row count";
+  if (rule.key == "custom_sql")
+    return "result of " + Printable(TrimBlanks(body.arguments.Text("sql")), 80);
+  if (rule.key == "column_exists") return "existence of " + DisplayList(rule.columns);
+  if (body.arguments.predicate) return "compliance with " + MetricOf(body, rule).instance;
+  std::string subject = rule.key;
+  std::ranges::replace(subject, '_', ' ');
+  if (body.arguments.Has("quantile"))
+    subject += fmt::format(" {}", body.arguments.Number("quantile"));
+  if (body.arguments.Has("type")) subject += fmt::format(" {} share", body.arguments.Text("type"));
+  return rule.columns.empty() ? subject : subject + " of " + DisplayList(rule.columns, 12);
+}
+
+/// Judges what an analyzer read against a rule's conditions.
+struct ReadingJudge {
+  std::vector<Condition> conditions;
+  Metric metric;
+  std::string subject;
+  bool show_cells = true;
+
+  [[nodiscard]] Judgement operator()(Reading reading) const {
+    if (!show_cells)
+      std::erase_if(reading.details, [](const auto& detail) { return detail.quotes_cell; });
+    Judgement judgement{reading.value ? JudgeValue(*reading.value) : JudgeDetails(reading)};
+    for (Reading::Detail& detail : reading.details) {
+      judgement.metrics.push_back(
+          {metric.entity, metric.instance, std::move(detail.name), std::move(detail.value)});
+    }
+    if (judgement.metrics.empty()) {
+      judgement.metrics.push_back({metric.entity, metric.instance, metric.name, reading.value,
+                                   reading.value ? "" : judgement.outcome.message});
+    }
+    return judgement;
+  }
+
+  [[nodiscard]] Outcome JudgeValue(const Value& value) const {
+    Outcome outcome{.value = value,
+                    .message = fmt::format("the {} is {}", subject, DisplayMetric(value))};
+    for (const Condition& condition : conditions) {
+      const std::optional<Value> bound = condition.bound.For(value.type());
+      if (!bound) {
+        outcome.status = Verdict::kError;
+        outcome.message =
+            fmt::format("the {} is of type {}, so it cannot be compared with {}", subject,
+                        value.type().ToString(), Quoted(condition.bound.text));
+        break;
+      }
+      if (!Holds(value, condition.relation, *bound)) {
+        // Never "is 1, but must be at least 1".
+        const bool looks_equal = DisplayMetric(value) == DisplayMetric(*bound);
+        outcome.status = Verdict::kFail;
+        outcome.message =
+            fmt::format("the {} is {}, but must be {}", subject,
+                        DisplayMetric(value, looks_equal ? 16 : 6), StateConditions(conditions));
+      }
+    }
+    return outcome;
+  }
+
+  [[nodiscard]] Outcome JudgeDetails(const Reading& reading) const {
+    if (reading.details.empty()) {
+      return {.status = conditions.empty() ? Verdict::kPass : Verdict::kFail,
+              .message = fmt::format("the {} has no value, since there are no values to measure",
+                                     subject)};
+    }
+    if (!conditions.empty()) {
+      return {
+          .status = Verdict::kError,
+          .message = fmt::format("the {} has several values, and a condition needs one", subject)};
+    }
+    std::vector<std::string> parts;
+    parts.reserve(reading.details.size());
+    for (const Reading::Detail& detail : reading.details) {
+      parts.push_back(detail.name + " is " + DisplayMetric(detail.value));
+    }
+    return {.message = DisplayList(parts)};
+  }
+};
+
+Recipe<Judgement> Judged(Recipe<Reading> recipe, const ReadingJudge& judge) {
+  Recipe<Judgement> judged{std::move(recipe.measures)};
+  if (recipe.next_round) {
+    judged.next_round = [next = std::move(recipe.next_round), judge](const States& states) {
+      return next(states).transform(
+          [&](Recipe<Reading> later) { return Judged(std::move(later), judge); });
+    };
+  } else {
+    judged.compute = [read = std::move(recipe.compute), judge](const States& states) {
+      return judge(read(states));
+    };
+  }
+  return judged;
+}
+
+}  // namespace
+
+Result<Recipe<Judgement>> Plan(const MetricRule& body, const Rule& rule,
+                               const RuleContext& context) {
+  const Analyzer& analyzer = *body.analyzer;
+  Arguments arguments = body.arguments;
+  std::vector<ExprPtr> columns;
+  if (analyzer.columns == Analyzer::Columns::kName) {
+    arguments.values["column"] = Value::String(rule.columns[0]);
+  } else {
+    for (const std::string& key : rule.columns) {
+      columns.push_back(FIRELINE_TRY(BindOperand(key, analyzer.accepts, rule.key, context.bind)));
+    }
+  }
+  return Judged(
+      FIRELINE_TRY(analyzer.plan({columns, arguments, context.bind})),
+      {body.conditions, MetricOf(body, rule), SubjectOf(body, rule), context.examples > 0});
+}
+
+std::string Describe(const MetricRule& body, const Rule& rule) {
+  const std::string subject = SubjectOf(body, rule);
+  return body.conditions.empty() ? subject : subject + " is " + StateConditions(body.conditions);
+}
+
+Metric MetricOf(const MetricRule& body, const Rule& rule) {
+  const Arguments& arguments = body.arguments;
+  Metric metric = MetricAbout(rule.columns, std::string(body.analyzer->metric));
+  if (body.analyzer->columns == Analyzer::Columns::kName) metric.entity = "Dataset";
+  if (arguments.Has("quantile")) {
+    metric.name += '-' + Value::Double(arguments.Number("quantile")).ToString();
+  }
+  if (arguments.predicate) {
+    metric.entity = "Column";
+    metric.instance =
+        arguments.Has("instance") ? arguments.Text("instance") : arguments.predicate->text;
+  }
+  return metric;
+}
+
+}  // namespace fireline

@@ -1,0 +1,177 @@
+#include <algorithm>
+#include <utility>
+
+#include "core/display.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "expr/logic.h"
+#include "rules/judge.h"
+#include "rules/row_predicates.h"
+#include "rules/row_wording.h"
+
+namespace fireline {
+namespace {
+
+struct RowTally {
+  std::int64_t checked = 0;
+  std::int64_t failing = 0;
+  std::vector<std::vector<Value>> examples;
+};
+
+struct RowPlan {
+  Recipe<RowTally> recipe;
+  std::vector<std::string> shown;  ///< The names of an example's values.
+};
+
+RowPlan CountFailures(const ExprPtr& applies, const ExprPtr& passes, std::vector<ExprPtr> shown,
+                      std::vector<std::string> names, std::size_t examples) {
+  const ExprPtr fails = And(applies, IsNotTrue(passes));
+  std::vector<Measure> measures = {CountWhere(applies), CountWhere(fails)};
+  const bool sampled = examples > 0 && !shown.empty();
+  if (sampled) {
+    measures.push_back({.kind = Measure::Kind::kSample,
+                        .args = std::move(shown),
+                        .filter = fails,
+                        .examples = examples});
+  }
+  const auto tally = [sampled](const States& states) {
+    RowTally counted{states.Count(0), states.Count(1)};
+    if (sampled) counted.examples = states.Get<SampleState>(2).rows;
+    return counted;
+  };
+  return {{std::move(measures), tally}, std::move(names)};
+}
+
+/// A cell that does not parse can only be shown as text.
+ExprPtr ShownView(const ExprPtr& column, const Schema& schema) {
+  const ParsedCells* parsed = ParsedCellsOf(column, schema);
+  if (parsed == nullptr) return column;
+  const bool as_text = parsed->has_misfits || schema.columns[column->column].type != parsed->type;
+  return ColumnOf(schema, column->column, as_text ? CellView::kText : CellView::kTyped);
+}
+
+Result<std::vector<ExprPtr>> BindKeys(const Rule& rule, const BindContext& context) {
+  std::vector<ExprPtr> keys;
+  keys.reserve(rule.columns.size());
+  for (const std::string& key : rule.columns) {
+    keys.push_back(FIRELINE_TRY(BindOperand(key, Accepts::kFlat, rule.key, context)));
+  }
+  return keys;
+}
+
+/// For the tests of one value, which leave nulls alone.
+template <class ValueTest>
+Result<RowPlan> PlanTest(const ValueTest& test, const Rule& rule, const RuleContext& context) {
+  const Schema& schema = context.bind.schema;
+  const ExprPtr passes = FIRELINE_TRY(Passes(test, rule.columns[0], context.bind));
+  const ExprPtr column = FIRELINE_TRY(BindColumnKey(rule.columns[0], context.bind));
+  ExprPtr shown = ShownView(column, schema);
+  // A test of the spelling shows the spelling.
+  if (const auto read = ColumnsOf(passes); read.size() == 1 && read[0]->view == CellView::kText) {
+    shown = read[0];
+  }
+  return CountFailures(IsPresent(column, schema), passes, {shown}, rule.columns, context.examples);
+}
+
+Result<RowPlan> PlanTest(const NotNullTest& /*test*/, const Rule& rule,
+                         const RuleContext& context) {
+  const ExprPtr column = FIRELINE_TRY(BindColumnKey(rule.columns[0], context.bind));
+  return CountFailures(nullptr, IsPresent(column, context.bind.schema), {}, {}, 0);
+}
+
+Result<RowPlan> PlanTest(const PredicateTest& test, const Rule& rule, const RuleContext& context) {
+  const Schema& schema = context.bind.schema;
+  for (const std::string& key : rule.columns) FIRELINE_TRY(BindColumnKey(key, context.bind));
+  const ExprPtr passes =
+      FIRELINE_TRY(BindPredicate(FIRELINE_TRY(test.predicate.tree), context.bind));
+  std::vector<ExprPtr> shown;
+  std::vector<std::string> names;
+  for (const ExprPtr& column : ColumnsOf(passes)) {
+    if (std::ranges::contains(names, column->name)) continue;
+    shown.push_back(ShownView(column, schema));
+    names.push_back(column->name);
+  }
+  return CountFailures(nullptr, passes, std::move(shown), std::move(names), context.examples);
+}
+
+Result<RowPlan> PlanTest(const UniqueTest& /*test*/, const Rule& rule, const RuleContext& context) {
+  const std::vector<ExprPtr> keys = FIRELINE_TRY(BindKeys(rule, context.bind));
+  const Measure counts{.kind = Measure::Kind::kKeyCounts,
+                       .args = keys,
+                       .filter = AnyPresent(keys, context.bind.schema),
+                       .examples = context.examples};
+  const auto tally = [](const States& states) {
+    const auto& state = states.Get<KeyCountsState>(0);
+    const std::int64_t rows = state.spectrum.Rows();
+    return RowTally{rows, rows - state.spectrum.UniqueKeys(), state.repeated.rows};
+  };
+  return RowPlan{{{counts}, tally}, rule.columns};
+}
+
+Result<RowPlan> PlanTest(const ReferenceTest& test, const Rule& rule, const RuleContext& context) {
+  const std::vector<ExprPtr> keys = FIRELINE_TRY(BindKeys(rule, context.bind));
+  const ExprPtr applies = AnyPresent(keys, context.bind.schema);
+  const Measure lookup{.kind = Measure::Kind::kLookup,
+                       .args = keys,
+                       .filter = applies,
+                       .examples = context.examples,
+                       .reference = test.reference};
+  const auto tally = [](const States& states) {
+    const auto& state = states.Get<LookupState>(1);
+    return RowTally{states.Count(0), state.missing, state.examples.rows};
+  };
+  return RowPlan{{{CountWhere(applies), lookup}, tally}, rule.columns};
+}
+
+std::string TellRows(const RowTally& tally, const RowWording& wording, double mostly) {
+  if (tally.checked == 0) return fmt::format("there are no {}s to check", wording.noun);
+  if (tally.failing == 0)
+    return fmt::format("{} checked, and none fails", Counted(tally.checked, wording.noun));
+  std::string message =
+      fmt::format("{} of {} {}", WithCommas(tally.failing), Counted(tally.checked, wording.noun),
+                  tally.failing == 1 ? wording.one_fails : wording.many_fail);
+  if (mostly < 1) message += fmt::format("; at least {} must pass", DisplayPercent(mostly));
+  return message;
+}
+
+}  // namespace
+
+Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const RuleContext& context) {
+  RowPlan plan = FIRELINE_TRY(
+      std::visit([&](const auto& test) { return PlanTest(test, rule, context); }, body.test));
+  const auto judge = [count = plan.recipe.compute, shown = plan.shown, mostly = body.mostly,
+                      wording = WordingOf(body.test, rule),
+                      metric = MetricOf(body, rule)](const States& states) {
+    const RowTally tally = count(states);
+    Outcome outcome{.value = Reading::OfShare(tally.checked - tally.failing, tally.checked).value,
+                    .checked_rows = tally.checked,
+                    .failing_rows = tally.failing,
+                    .message = TellRows(tally, wording, mostly)};
+    if (tally.failing > 0 && (mostly == 1 || outcome.value->floating() < mostly)) {
+      outcome.status = Verdict::kFail;
+    }
+    for (const std::vector<Value>& example : tally.examples) {
+      outcome.examples.push_back(shown.size() == 1 ? example[0] : NamedValues(shown, example));
+    }
+    Metric measured = metric;
+    measured.value = outcome.value;
+    if (!measured.value) measured.error = outcome.message;
+    return Judgement{std::move(outcome), {std::move(measured)}};
+  };
+  return Recipe<Judgement>{std::move(plan.recipe.measures), judge};
+}
+
+std::string Describe(const RowRule& body, const Rule& rule) {
+  std::string subject = rule.columns.empty() ? "every row" : DisplayList(rule.columns, 12);
+  if (rule.columns.size() > 1) subject = '(' + subject + ')';
+  return subject + ' ' + WordingOf(body.test, rule).claim;
+}
+
+Metric MetricOf(const RowRule& body, const Rule& rule) {
+  if (std::holds_alternative<NotNullTest>(body.test))
+    return MetricAbout(rule.columns, "Completeness");
+  if (std::holds_alternative<UniqueTest>(body.test)) return MetricAbout(rule.columns, "Uniqueness");
+  return MetricAbout({rule.name.empty() ? Describe(body, rule) : rule.name}, "Compliance");
+}
+
+}  // namespace fireline

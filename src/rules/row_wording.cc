@@ -1,0 +1,96 @@
+#include "rules/row_wording.h"
+
+#include <fmt/format.h>
+
+#include "core/display.h"
+#include "core/text.h"
+
+namespace fireline {
+namespace {
+
+RowWording IsOrAre(std::string claim, const std::string& fault) {
+  return {std::move(claim), "is " + fault, "are " + fault};
+}
+
+RowWording DoesNot(std::string claim, const std::string& fault) {
+  return {std::move(claim), "does not " + fault, "do not " + fault};
+}
+
+RowWording Words(const NotNullTest& /*test*/, const Rule& /*rule*/) {
+  return IsOrAre("is not null", "null");
+}
+
+RowWording Words(const UniqueTest& /*test*/, const Rule& rule) {
+  const std::string shared = rule.columns.size() == 1 ? "value" : "key";
+  return {"is unique", "shares its " + shared + " with another",
+          "share their " + shared + " with another", "row"};
+}
+
+RowWording Words(const SetTest& test, const Rule& /*rule*/) {
+  std::vector<std::string> members;
+  members.reserve(test.members.size());
+  for (const Constant& member : test.members) {
+    members.push_back(member.text.empty() ? "''" : Printable(member.text, 40));
+  }
+  const std::string list = members.empty() ? "no values" : DisplayList(members);
+  return test.allowed ? IsOrAre("is one of " + list, "not one of " + list)
+                      : IsOrAre("is none of " + list, "among " + list);
+}
+
+RowWording Words(const RangeTest& test, const Rule& /*rule*/) {
+  std::string claim = "anything";
+  std::string fault = "not a number";
+  if (test.low && test.high) {
+    const bool exact = test.low->text == test.high->text;
+    claim =
+        exact ? test.low->text : fmt::format("between {} and {}", test.low->text, test.high->text);
+    fault = exact ? "other than " + claim
+                  : fmt::format("outside {} to {}", test.low->text, test.high->text);
+  } else if (test.low) {
+    claim = "at least " + test.low->text;
+    fault = "below " + test.low->text;
+  } else if (test.high) {
+    claim = "at most " + test.high->text;
+    fault = "above " + test.high->text;
+  }
+  if (!test.of_length) return IsOrAre("is " + claim, fault);
+  return {fmt::format("is {} characters long", claim), "has a length " + fault,
+          "have a length " + fault};
+}
+
+RowWording Words(const PatternTest& test, const Rule& /*rule*/) {
+  const std::string pattern = test.builtin.empty() ? Printable(test.regex, 80)
+                                                   : fmt::format("the {} pattern", test.builtin);
+  return DoesNot("matches " + pattern, "match " + pattern);
+}
+
+RowWording Words(const CellTypeTest& test, const Rule& /*rule*/) {
+  std::string type = "of type " + (test.width ? test.width->ToString() : test.kind);
+  if (!test.pattern.empty()) type += fmt::format(" ({})", test.pattern);
+  return IsOrAre("is " + type, "not " + type);
+}
+
+RowWording Words(const PredicateTest& test, const Rule& /*rule*/) {
+  const std::string sql(TrimBlanks(test.predicate.text));
+  RowWording wording = DoesNot("satisfies " + sql, "satisfy " + Printable(sql, 120));
+  wording.noun = "row";
+  return wording;
+}
+
+RowWording Words(const ReferenceTest& test, const Rule& /*rule*/) {
+  const Reference& other = test.reference;
+  const std::string name =
+      other.source.empty()
+          ? other.table
+          : other.source.substr(other.source.find_last_of('/', other.source.size() - 2) + 1);
+  const std::string place = fmt::format("in {} of {}", DisplayList(other.columns), name);
+  return IsOrAre("is " + place, "not " + place);
+}
+
+}  // namespace
+
+RowWording WordingOf(const RowRule::Test& test, const Rule& rule) {
+  return std::visit([&](const auto& kind) { return Words(kind, rule); }, test);
+}
+
+}  // namespace fireline

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "fireline/read_options.h"
+#include "fireline/report.h"
+#include "metrics/analyzer.h"
+#include "rules/constant.h"
+
+namespace fireline {
+
+// What a row rule asks of each row.
+
+struct NotNullTest {};
+
+struct UniqueTest {};
+
+struct SetTest {
+  std::vector<Constant> members;
+  bool allowed = true;  ///< False for `not_in`.
+};
+
+/// Inclusive; an end that is not set is open.
+struct RangeTest {
+  std::optional<Constant> low;
+  std::optional<Constant> high;
+  bool of_length = false;  ///< Whether it bounds the length of the value.
+};
+
+struct PatternTest {
+  std::string regex;
+  std::string builtin;  ///< The name of the built-in pattern that it is, if any.
+};
+
+struct CellTypeTest {
+  std::string kind;           ///< `integer`, `number`, `boolean`, `date`, `timestamp` or `string`.
+  std::string pattern;        ///< For a date or a timestamp; ISO if empty.
+  std::optional<Type> width;  ///< A type that the value must also fit.
+};
+
+struct PredicateTest {
+  Sql predicate;
+};
+
+struct ReferenceTest {
+  Reference reference;
+};
+
+struct RowRule {
+  using Test = std::variant<NotNullTest, UniqueTest, SetTest, RangeTest, PatternTest, CellTypeTest,
+                            PredicateTest, ReferenceTest>;
+  Test test;
+  double mostly = 1;
+};
+
+struct Condition {
+  enum class Relation { kAtLeast, kAtMost, kEquals, kAbove, kBelow };
+
+  Relation relation = Relation::kEquals;
+  Constant bound;
+};
+
+struct MetricRule {
+  const Analyzer* analyzer = nullptr;
+  Arguments arguments;
+  std::vector<Condition> conditions;  ///< All must hold. With none, the rule only reports.
+};
+
+struct FreshnessRule {
+  std::optional<std::int64_t> max_age;  ///< Microseconds.
+};
+
+struct SchemaRule {
+  struct Column {
+    std::string name;
+    std::optional<Type> type;
+  };
+
+  std::vector<Column> columns;
+  bool allow_extra = true;
+  bool ordered = false;
+};
+
+struct Rule {
+  std::string key;  ///< As in a suite: `between`, `mean`.
+  std::vector<std::string> columns;
+  std::variant<RowRule, MetricRule, FreshnessRule, SchemaRule> body;
+  std::optional<Sql> where;
+  std::vector<std::string> by;
+  Severity severity = Severity::kError;
+  std::string name;  ///< Empty unless the suite gives one.
+  std::string hint;
+  /// What the rule asks, as written and before parameters are filled in, for its stable id.
+  std::string definition;
+};
+
+/// Rules for each of the columns that a selector picks once the schema is known.
+struct EachBlock {
+  std::vector<std::string> names;  ///< Names or globs; every column if empty.
+  std::vector<std::string> types;  ///< Types or families of types; any if empty.
+  std::vector<std::string> except;
+  std::vector<Rule> rules;  ///< With `columns` still empty.
+};
+
+/// What every suite format is lowered to.
+struct Suite {
+  std::string name;
+  ReadOptions read;
+  bool allow_empty = false;
+  std::vector<std::variant<Rule, EachBlock>> entries;  ///< In file order.
+};
+
+}  // namespace fireline

@@ -1,0 +1,65 @@
+#include "verify/misfits.h"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/display.h"
+#include "core/text.h"
+#include "expr/logic.h"
+#include "metrics/operands.h"
+
+namespace fireline {
+namespace {
+
+std::string TellMisfits(const SchemaColumn& column, std::int64_t count, const SampleState& first,
+                        bool show_cells) {
+  const Type& type = column.TypedView();
+  const bool is_pinned = column.type == type;
+  const std::string wanted =
+      type.IsNumeric() && !is_pinned ? "a number" : "a valid " + type.ToString();
+  std::string message = fmt::format("on {}, {} in column {} is not {}", first.first_place,
+                                    show_cells ? DisplayCell(first.rows[0][0]) : "the cell",
+                                    Quoted(column.name), wanted);
+  if (count > 1)
+    message +=
+        fmt::format(", nor {} {}", count == 2 ? "is" : "are", Counted(count - 1, "other cell"));
+  return message;
+}
+
+}  // namespace
+
+Recipe<std::optional<std::string>> FindMisfits(std::span<const ExprPtr> exprs, const Schema& schema,
+                                               bool show_cells) {
+  std::set<std::size_t> suspects;
+  for (const ExprPtr& expr : exprs) {
+    if (!expr) continue;
+    for (const ExprPtr& column : ColumnsOf(expr)) {
+      const ParsedCells* parsed = ParsedCellsOf(column, schema);
+      if (parsed != nullptr && parsed->has_misfits && column->view == CellView::kTyped)
+        suspects.insert(column->column);
+    }
+  }
+  Recipe<std::optional<std::string>> recipe;
+  std::vector<SchemaColumn> columns;
+  for (const std::size_t column : suspects) {
+    const ExprPtr text = ColumnOf(schema, column, CellView::kText);
+    const ExprPtr is_misfit =
+        And(IsNotNull(text), IsNull(ColumnOf(schema, column, CellView::kTyped)));
+    recipe.measures.push_back(CountWhere(is_misfit));
+    recipe.measures.push_back(
+        {.kind = Measure::Kind::kSample, .args = {text}, .filter = is_misfit, .examples = 1});
+    columns.push_back(schema.columns[column]);
+  }
+  recipe.compute = [columns, show_cells](const States& states) -> std::optional<std::string> {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (const std::int64_t count = states.Count(2 * i); count > 0) {
+        return TellMisfits(columns[i], count, states.Get<SampleState>((2 * i) + 1), show_cells);
+      }
+    }
+    return std::nullopt;
+  };
+  return recipe;
+}
+
+}  // namespace fireline

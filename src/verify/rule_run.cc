@@ -1,0 +1,133 @@
+#include "verify/rule_run.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.h"
+#include "verify/group_summary.h"
+#include "verify/misfits.h"
+
+namespace fireline {
+namespace {
+
+/// `type` is the rule that tests whether cells parse, so its `mostly` may excuse some.
+bool JudgesCellsItself(const Rule& rule) {
+  const auto* row_rule = std::get_if<RowRule>(&rule.body);
+  return row_rule != nullptr && std::holds_alternative<CellTypeTest>(row_rule->test);
+}
+
+}  // namespace
+
+RuleRun::RuleRun(const SelectedRule& selected, const RuleContext& context)
+    : rule_(&selected.rule), schema_(&context.bind.schema), examples_(context.examples) {
+  result_.name = NameOf(*rule_);
+  result_.rule = rule_->key;
+  result_.columns = rule_->columns;
+  result_.severity = rule_->severity;
+  result_.hint = rule_->hint;
+  if (rule_->where) result_.where = rule_->where->text;
+  const Status prepared = selected.error ? std::unexpected(*selected.error) : Prepare(context);
+  if (!prepared) GiveUp(prepared.error());
+}
+
+Status RuleRun::Prepare(const RuleContext& context) {
+  if (rule_->where)
+    where_ = FIRELINE_TRY(BindPredicate(FIRELINE_TRY(rule_->where->tree), context.bind));
+  for (const std::string& key : rule_->by)
+    by_.push_back(FIRELINE_TRY(BindOperand(key, Accepts::kFlat, "by", context.bind)));
+  recipe_ = FIRELINE_TRY(PlanRule(*rule_, context));
+  return {};
+}
+
+void RuleRun::Ask(MeasureSet& measures) {
+  if (done_) return;
+  const bool grouped = !by_.empty() && !recipe_.next_round;
+  question_ = Question(recipe_.measures, where_, grouped ? by_ : std::vector<ExprPtr>{}, measures);
+  if (grouped) groups_ = Question({{CountWhere()}}, where_, by_, measures);
+
+  misfit_searches_.clear();
+  const auto search = [&](std::span<const ExprPtr> exprs, const ExprPtr& filter) {
+    auto recipe = FindMisfits(exprs, *schema_, examples_ > 0);
+    Question question(recipe.measures, filter, {}, measures);
+    misfit_searches_.push_back({std::move(recipe), std::move(question)});
+  };
+  std::vector<ExprPtr> read = by_;
+  for (const Measure& measure : recipe_.measures) {
+    if (JudgesCellsItself(*rule_)) break;
+    read.append_range(measure.args);
+    read.push_back(measure.filter);
+  }
+  search({&where_, 1}, nullptr);
+  search(read, where_);
+}
+
+void RuleRun::Receive(const Answers& answers) {
+  if (done_) return;
+  if (const Status judged = Judge(answers); !judged) GiveUp(judged.error());
+}
+
+Status RuleRun::Judge(const Answers& answers) {
+  FIRELINE_TRY(question_.Check(answers));
+  FIRELINE_TRY(groups_.Check(answers));
+  for (const MisfitSearch& search : misfit_searches_) {
+    FIRELINE_TRY(search.question.Check(answers));
+    if (!misfit_) misfit_ = search.recipe.compute(search.question.StatesOf(answers));
+  }
+  if (recipe_.next_round) {
+    recipe_ = FIRELINE_TRY(recipe_.next_round(question_.StatesOf(answers)));
+    return {};
+  }
+  if (by_.empty()) {
+    Judgement judgement = recipe_.compute(question_.StatesOf(answers));
+    static_cast<Outcome&>(result_) = std::move(judgement.outcome);
+    metrics_ = std::move(judgement.metrics);
+  } else {
+    JudgeGroups(answers);
+  }
+  for (Metric& metric : metrics_) metric.where = result_.where;
+  if (misfit_) FailForMisfit(*misfit_);
+  done_ = true;
+  return {};
+}
+
+void RuleRun::JudgeGroups(const Answers& answers) {
+  std::vector<GroupResult>& groups = result_.groups.emplace();
+  for (const Group& group : groups_.Groups(answers)) {
+    Judgement judgement = recipe_.compute(question_.StatesOf(answers, group));
+    // A group's key is a cell's value, so without examples groups are only numbered.
+    const Value key = examples_ > 0
+                          ? NamedValues(rule_->by, group)
+                          : NamedValues({"group"}, {Value::Integer(std::ssize(groups) + 1)});
+    groups.push_back({std::move(judgement.outcome), key});
+    for (Metric& metric : judgement.metrics) metric.group = key;
+    metrics_.append_range(judgement.metrics);
+  }
+  // With no rows there are no groups, and the rule has the verdict that it has on no rows.
+  static_cast<Outcome&>(result_) = groups.empty()
+                                       ? recipe_.compute(question_.StatesOf(answers)).outcome
+                                       : SummariseGroups(groups, examples_);
+}
+
+void RuleRun::FailForMisfit(const std::string& message) {
+  if (result_.status == Verdict::kError) return;
+  const bool is_metric = !std::holds_alternative<RowRule>(rule_->body);
+  if (is_metric) {
+    // A metric of only the cells that parse would pass for the column's own.
+    result_.value.reset();
+    result_.groups.reset();
+    metrics_ = FailedMetrics(*rule_, message);
+  }
+  const bool says_more = !is_metric && result_.failing_rows > 1;
+  result_.message = says_more ? result_.message + "; " + message : message;
+  result_.status = Verdict::kFail;
+}
+
+void RuleRun::GiveUp(const Error& error) {
+  static_cast<Outcome&>(result_) = {.status = Verdict::kError, .message = error.message};
+  metrics_ = FailedMetrics(*rule_, error.message);
+  for (Metric& metric : metrics_) metric.where = result_.where;
+  if (error.kind == ErrorKind::kRefused) refusal_ = error;
+  done_ = true;
+}
+
+}  // namespace fireline

@@ -1,0 +1,180 @@
+#include "verify/verification.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include <fmt/ranges.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "core/error.h"
+#include "verify/misfits.h"
+#include "verify/rule_run.h"
+
+namespace fireline {
+namespace {
+
+/// Gives each rule an id from what it asks, so that it does not change when others are added.
+class RuleIds {
+ public:
+  std::string Next(const Rule& rule) {
+    const std::string identity =
+        fmt::format("{}\n{}\n{}", rule.key, fmt::join(rule.columns, "\n"), rule.definition);
+    for (std::uint32_t& seed = repeats_[identity];; ++seed) {
+      const std::uint32_t id = XXH32(identity.data(), identity.size(), seed);
+      if (taken_.insert(id).second) return fmt::format("{:08x}", id);
+    }
+  }
+
+ private:
+  std::map<std::string, std::uint32_t> repeats_;
+  std::set<std::uint32_t> taken_;
+};
+
+/// One try at a suite under one schema, which the dataset may revise as it reads.
+class Attempt {
+ public:
+  Attempt(const Suite& suite, Dataset& dataset, const VerificationOptions& options)
+      : suite_(suite),
+        dataset_(dataset),
+        options_(options),
+        schema_(dataset.schema()),
+        context_{{schema_, options.now}, options.examples},
+        rules_(SelectRules(suite, schema_)) {}
+
+  /// No report if the schema was revised.
+  Result<std::optional<Report>> Run() {
+    FIRELINE_TRY(BindWhere());
+    for (const SelectedRule& rule : rules_) runs_.emplace_back(rule, context_);
+    FIRELINE_TRY(CheckRefusals());
+    const std::optional<std::string> misfit_in_where = FIRELINE_TRY(FindMisfitsInWhere());
+
+    MeasureSet measures;
+    const Question size({{CountWhere()}}, nullptr, {}, measures);
+    if (InspectsTypes(suite_)) SurveyTypes(measures);
+    const Answers answers = FIRELINE_TRY(RunRound(std::move(measures)));
+    if (Revised()) return std::nullopt;
+    if (const Status counted = size.Check(answers); !counted)
+      return UsageError("--where: {}", counted.error().message);
+    while (!std::ranges::all_of(runs_, &RuleRun::done)) {
+      FIRELINE_TRY(RunRound({}));
+      if (Revised()) return std::nullopt;
+    }
+    FIRELINE_TRY(CheckRefusals());
+    for (RuleRun& run : runs_) {
+      if (misfit_in_where) run.FailForMisfit(*misfit_in_where);
+    }
+    return Assemble(size.StatesOf(answers).Count(0));
+  }
+
+ private:
+  [[nodiscard]] bool Revised() const { return dataset_.schema() != schema_; }
+
+  Status BindWhere() {
+    if (!options_.where) return {};
+    const Result<ExprPtr> bound = BindPredicate(options_.where, context_.bind);
+    if (!bound) return Fail(bound.error().kind, "--where: {}", bound.error().message);
+    where_ = *bound;
+    return {};
+  }
+
+  [[nodiscard]] Status CheckRefusals() const {
+    for (const RuleRun& run : runs_) {
+      if (run.refusal())
+        return Fail(ErrorKind::kRefused, "{}: {}", run.result().name, run.refusal()->message);
+    }
+    return {};
+  }
+
+  /// A cell that the filter cannot read would drop its row from every rule.
+  Result<std::optional<std::string>> FindMisfitsInWhere() {
+    const auto recipe = FindMisfits({&where_, 1}, schema_, options_.examples > 0);
+    if (recipe.measures.empty()) return std::nullopt;
+    MeasureSet measures;
+    const Question question(recipe.measures, nullptr, {}, measures);
+    const Answers answers = FIRELINE_TRY(dataset_.Ask(measures.measures(), nullptr));
+    FIRELINE_TRY(question.Check(answers));
+    return recipe.compute(question.StatesOf(answers));
+  }
+
+  /// An inferred type is only sure once its column has been read.
+  void SurveyTypes(MeasureSet& measures) const {
+    if (!dataset_.Findings().read) return;
+    for (std::size_t column = 0; column < schema_.columns.size(); ++column) {
+      measures.Add(CountWhere(IsPresent(ColumnOf(schema_, column, CellView::kTyped), schema_)));
+    }
+  }
+
+  Result<Answers> RunRound(MeasureSet measures) {
+    for (RuleRun& run : runs_) run.Ask(measures);
+    Answers answers;
+    if (!measures.measures().empty())
+      answers = FIRELINE_TRY(dataset_.Ask(measures.measures(), where_));
+    if (Revised()) return answers;
+    for (RuleRun& run : runs_) run.Receive(answers);
+    return answers;
+  }
+
+  [[nodiscard]] Report Assemble(std::int64_t rows) const {
+    SourceFindings findings = dataset_.Findings();
+    Report report{.suite = suite_.name,
+                  .rows = rows,
+                  .read = std::move(findings.read),
+                  .notes = std::move(findings.notes)};
+    RuleIds ids;
+    std::set<std::string> reported;
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      report.results.push_back(runs_[i].result());
+      report.results.back().id = ids.Next(rules_[i].rule);
+      for (const Metric& metric : runs_[i].metrics()) {
+        const std::string identity =
+            fmt::format("{}\n{}\n{}\n{}\n{}", metric.instance, metric.name, metric.where,
+                        metric.group.value_or({}).ToString(), metric.value.value_or({}).ToString());
+        if (reported.insert(identity).second) report.metrics.push_back(metric);
+      }
+    }
+    if (findings.malformation) {
+      const Outcome outcome{.status = Verdict::kFail,
+                            .failing_rows = findings.malformation->rows,
+                            .message = findings.malformation->message};
+      report.results.push_back(
+          {outcome, ids.Next({.key = "well_formed"}), "the source is well formed", "well_formed"});
+    }
+    const auto is_size = [](const SelectedRule& selected) { return selected.rule.key == "size"; };
+    if (rows == 0 && !suite_.allow_empty && std::ranges::none_of(rules_, is_size)) {
+      report.status = RunStatus::kWarn;
+      report.notes.emplace_back(
+          "there are no rows to check; if that is expected, set 'allow_empty: true' or add a size "
+          "rule");
+    }
+    for (const RuleResult& result : report.results)
+      report.status = std::max(report.status, StatusOf(result));
+    return report;
+  }
+
+  const Suite& suite_;
+  Dataset& dataset_;
+  const VerificationOptions& options_;
+  const Schema schema_;
+  const RuleContext context_;
+  const std::vector<SelectedRule> rules_;
+  ExprPtr where_;
+  std::vector<RuleRun> runs_;
+};
+
+}  // namespace
+
+Result<Report> Verify(const Suite& suite, Dataset& dataset, const VerificationOptions& options) {
+  // Each revision settles the columns that were read, so only a changing source goes on and on.
+  constexpr int kMostAttempts = 8;
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    if (std::optional<Report> report = FIRELINE_TRY(Attempt(suite, dataset, options).Run()))
+      return *std::move(report);
+  }
+  return SourceError("the source's types kept changing while it was being read");
+}
+
+}  // namespace fireline

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "engines/dataset.h"
+#include "fireline/report.h"
+#include "rules/suite.h"
+
+namespace fireline {
+
+struct VerificationOptions {
+  ExprPtr where;  ///< Unbound; null for every row.
+  std::int64_t now = 0;
+  std::size_t examples = 0;
+};
+
+/// Plans a suite's rules, asks the dataset in as few rounds as they allow, and judges them.
+/// The caller names the report's source and engine.
+Result<Report> Verify(const Suite& suite, Dataset& dataset, const VerificationOptions& options);
+
+}  // namespace fireline
