@@ -7,12 +7,17 @@
 #include "fireline/error.h"
 
 /// Yields the value of a `Result`, or returns its error from the enclosing function.
-#define FIRELINE_TRY(...)                                                     \
-  ({                                                                          \
-    auto fireline_tried = (__VA_ARGS__);                                      \
-    if (!fireline_tried) return std::unexpected(std::move(fireline_tried).error()); \
-    *std::move(fireline_tried);                                               \
+#define FIRELINE_TRY(...) FIRELINE_TRY_AS(FIRELINE_JOIN(tried_, __COUNTER__), __VA_ARGS__)
+
+// Each use has a name of its own, so that uses can nest.
+#define FIRELINE_TRY_AS(name, ...)                                \
+  ({                                                              \
+    auto name = (__VA_ARGS__);                                    \
+    if (!(name)) return std::unexpected(std::move(name).error()); \
+    *std::move(name);                                             \
   })
+#define FIRELINE_JOIN(prefix, number) FIRELINE_JOIN_EXPANDED(prefix, number)
+#define FIRELINE_JOIN_EXPANDED(prefix, number) prefix##number
 
 namespace fireline {
 

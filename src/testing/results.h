@@ -17,7 +17,7 @@ namespace fireline {
 template <class T>
 T Unwrap(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
+  if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
 /// The message of a result that the test expects to fail.

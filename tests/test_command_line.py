@@ -1,0 +1,131 @@
+import json
+import os
+import pty
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from harness import PROGRAM
+
+NASTY = "<b>&\"|*x*\x1b[31m\n]]>"
+SUITE = {
+    "name": "shop",
+    "columns": {
+        "n": ["not_null", {"between": [1, 2], "severity": "warning", "hint": "ask sales"}],
+        "s": [{"in": ["ok"]}],
+    },
+}
+
+
+@pytest.fixture
+def source(ws):
+    return ws.parquet({"n": [1, 2, 3], "s": ["ok", "ok", NASTY]}).name
+
+
+def test_table_puts_failures_first(ws, source):
+    assert ws.check(source, SUITE, format="table").out == (
+        "shop on data.parquet\n"
+        "\n"
+        "  FAIL   s is one of ok        66.67%\n"
+        "         1 of 3 values is not one of ok, such as '<b>&\"|*x*\\x1b[31m\\n]]>'\n"
+        "\n"
+        "  WARN   n is between 1 and 2  66.67%\n"
+        "         1 of 3 values is outside 1 to 2, such as 3\n"
+        "         Hint: ask sales\n"
+        "\n"
+        "  PASS   n is not null           100%\n"
+        "\n"
+        "FAIL  3 rules on 3 rows: 1 passed, 1 failed, 1 warning\n"
+    )
+
+
+def test_colour_only_on_a_terminal(ws, source):
+    suite = ws.write("suite.yaml", json.dumps(SUITE))
+    reader, terminal = pty.openpty()
+    command = [PROGRAM, "check", source, "--suite", suite]
+    subprocess.run(command, cwd=ws.folder, stdout=terminal, env={"TERM": "xterm"}, check=False)
+    assert b"\x1b[1;31mFAIL" in os.read(reader, 4096)
+    os.close(reader)
+    os.close(terminal)
+
+
+def test_outputs_keep_text_as_text(ws, source):
+    outputs = [word for kind in ("json", "junit", "markdown") for word in ("--output", f"{kind}=r.{kind}")]
+    run = ws.check(source, SUITE, *outputs)
+    assert (run.code, (ws.folder / "r.json").read_text()) == (5, run.out)
+    assert run.results[2]["examples"] == [NASTY]
+
+    junit = ElementTree.parse(ws.folder / "r.junit").find("testsuite")
+    assert (junit.get("tests"), junit.get("failures"), junit.get("errors")) == ("3", "1", "0")
+    assert '<b>&"|*x*' in junit.find("testcase/failure").text
+
+    markdown = (ws.folder / "r.markdown").read_text()
+    assert '&lt;b&gt;&amp;"\\|\\*x\\*' in markdown
+    assert markdown.splitlines()[6].startswith("| **FAIL** | s is one of ok | 66.67% |")
+
+
+def test_a_plain_check_leaves_nothing_on_disk(ws):
+    ws.write("t.csv", "n\n1\n")
+    suite = {"table": [{"custom_sql": "SELECT sum(n) FROM primary"}]}
+    assert ws.check("t.csv", suite, env={"HOME": ws.folder, "TMPDIR": ws.folder}).values == [1]
+    assert sorted(os.listdir(ws.folder)) == ["suite.yaml", "t.csv"]
+
+
+@pytest.mark.parametrize("format", ["table", "json", "junit", "markdown"])
+def test_no_examples_means_no_cells(ws, format):
+    source = ws.write("t.csv", "n,s\n1,secret\nsecret,secret\n2,secret,secret\n")
+    rules = [{"in": ["a"]}, "unique", "histogram", {"not_null": True, "by": "s"}]
+    table = [{"custom_sql": "SELECT sum(s::int) FROM primary"}]
+    run = ws.check(source, {"table": table, "columns": {"s": rules, "n": ["mean"]}}, "--examples", 0, format=format)
+    assert "line 3" in run.out
+    assert "secret" not in run.out + run.err
+
+
+def test_examples_are_the_first_by_position(ws):
+    source = ws.parquet({"n": [9, 9, 7, 8, 6, 5]}, row_group_size=2)
+    run = ws.check(source, {"columns": {"n": [{"in": [0]}]}}, "--examples", 3)
+    assert run.result["examples"] == [9, 7, 8]
+
+
+def test_an_unknown_column_outranks_a_failure(ws, source):
+    run = ws.check(source, {"columns": {"nn": ["not_null"], "s": ["unique"]}})
+    assert (run.code, run.statuses) == (1, ["error", "fail"])
+    assert run.results[0]["message"] == "there is no column 'nn'; did you mean 'n'?"
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "message"),
+    [
+        (["--nope"], 2, "--nope"),
+        (["--now", "soon"], 2, "--now takes a time"),
+        (["--param", "x"], 2, "K=V"),
+        (["--where", "n >"], 2, "--where"),
+        (["--where", "z > 1"], 1, "--where: there is no column 'z'"),
+        (["--where", "reflect('a', 'b') = 1"], 3, "reflect"),
+        (["--output", "pdf=r.pdf"], 2, "--output takes one of"),
+        (["--output", "json=no/r.json"], 2, "cannot write no/r.json"),
+        (["--output", "json=data.parquet"], 2, "overwrite the input"),
+        (["--output", "json=/dev/full"], 2, "No space left"),
+        (["--delimiter", "ab"], 2, "one ASCII character"),
+    ],
+)
+def test_a_fatal_error_is_one_json_line(ws, source, flags, code, message):
+    run = ws.check(source, SUITE, *flags)
+    assert message in run.error
+    assert json.loads(run.err) == {"error": run.error, "code": code, "retryable": False}
+    assert run.code == code
+
+
+def test_missing_files_are_named(ws, source):
+    run = ws.check("absent.parquet", SUITE, format="table")
+    assert (run.code, run.out) == (2, "")
+    assert run.err == "fireline: cannot read absent.parquet: there is no such file or folder\n"
+    run = ws.run("check", source, "--suite", "absent.yaml")
+    assert run.err == "fireline: cannot read the suite absent.yaml: No such file or directory\n"
+
+
+@pytest.mark.parametrize("command", [[], ["check"]])
+def test_help_has_examples(ws, command):
+    run = ws.run(*command, "--help")
+    assert run.code == 0
+    assert "Examples:\n  fireline check orders.parquet" in run.out
