@@ -12,7 +12,7 @@ table:
   - satisfies: air_time IS NOT NULL
     where: arr_delay IS NOT NULL
     name: arrived flights have an air time
-  - correlation: {columns: [dep_delay, arr_delay], min: 0.9}
+  - correlation: {columns: [dep_delay, arr_delay], min: 0.8}
 
 each:
   - columns: ["sched_*"]

@@ -104,7 +104,9 @@ def summary_rules(table):
         if pa.types.is_string(kind):
             rules, column = ("min_length", "max_length"), pc.utf8_length(column)
         elif pa.types.is_floating(kind):
-            column = column.cast(pa.float64())
+            # A float is reported with its own digits: 1.1, not 1.100000023841858.
+            narrow = column.cast(pa.float32()) if kind == pa.float16() else column
+            column = narrow.cast(pa.string()).cast(pa.float64())
         for rule, expected in zip(rules, extremes(column), strict=True):
             yield {rule: {"column": name}}, expected
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from harness import PROGRAM
 
-NASTY = "<b>&\"|*x*\x1b[31m\n]]>"
+NASTY = '<b>&"|*x*\x1b[31m\n]]>'
 SUITE = {
     "name": "shop",
     "columns": {
@@ -50,7 +50,9 @@ def test_colour_only_on_a_terminal(ws, source):
 
 
 def test_outputs_keep_text_as_text(ws, source):
-    outputs = [word for kind in ("json", "junit", "markdown") for word in ("--output", f"{kind}=r.{kind}")]
+    outputs = [
+        word for kind in ("json", "junit", "markdown") for word in ("--output", f"{kind}=r.{kind}")
+    ]
     run = ws.check(source, SUITE, *outputs)
     assert (run.code, (ws.folder / "r.json").read_text()) == (5, run.out)
     assert run.results[2]["examples"] == [NASTY]
@@ -76,7 +78,13 @@ def test_no_examples_means_no_cells(ws, format):
     source = ws.write("t.csv", "n,s\n1,secret\nsecret,secret\n2,secret,secret\n")
     rules = [{"in": ["a"]}, "unique", "histogram", {"not_null": True, "by": "s"}]
     table = [{"custom_sql": "SELECT sum(s::int) FROM primary"}]
-    run = ws.check(source, {"table": table, "columns": {"s": rules, "n": ["mean"]}}, "--examples", 0, format=format)
+    run = ws.check(
+        source,
+        {"table": table, "columns": {"s": rules, "n": ["mean"]}},
+        "--examples",
+        0,
+        format=format,
+    )
     assert "line 3" in run.out
     assert "secret" not in run.out + run.err
 

@@ -191,17 +191,20 @@ REFUSED = [
 ]
 
 
-def test_a_query_can_neither_write_nor_read_anything_else(ws):
+@pytest.mark.parametrize("sql", REFUSED)
+def test_a_query_that_could_write_or_read_anything_else_is_refused(ws, sql):
     ws.write("other.csv", "a\n1\n")
-    by_name = "SELECT count(*) FROM 'other.csv'"
-    run = ask(ws, [*REFUSED, by_name, "SELECT count(*) FROM primary"], env={"HOME": str(ws.folder)})
-    *refusals, file_as_table, count = run.results
-    assert all(result["status"] == "error" for result in [*refusals, file_as_table])
-    assert all("custom SQL" in result["message"] for result in refusals)
-    assert count["value"] == 3
-    left = {path.name for path in ws.folder.iterdir()}
-    assert left == {"data.parquet", "other.csv", "suite.yaml"}
+    run = ask(ws, [sql], env={"HOME": str(ws.folder)})
+    assert run.code == 3
+    assert "custom SQL" in run.error
+    assert {path.name for path in ws.folder.iterdir()} == {
+        "data.parquet",
+        "other.csv",
+        "suite.yaml",
+    }
 
 
-def test_a_refusal_has_its_own_exit_code(ws):
-    assert ask(ws, ["DROP TABLE primary"]).code == 3
+def test_a_file_is_no_table(ws):
+    ws.write("other.csv", "a\n1\n")
+    run = ask(ws, ["SELECT count(*) FROM 'other.csv'", "SELECT count(*) FROM primary"])
+    assert (run.statuses, run.values) == (["error", "pass"], [None, 3])

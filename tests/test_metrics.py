@@ -39,7 +39,10 @@ def test_against_numpy(ws, data):
         ({"sum": "x"}, math.fsum(x)),
         ({"interquartile_range": "x"}, np.quantile(x, 0.75) - np.quantile(x, 0.25)),
         ({"exact_quantile": {"column": "x", "quantile": 0.9}}, np.quantile(x, 0.9)),
-        ({"approx_quantile": {"column": "x", "quantile": 0.5, "relative_error": 0}}, np.sort(x)[ROWS // 2 - 1]),
+        (
+            {"approx_quantile": {"column": "x", "quantile": 0.5, "relative_error": 0}},
+            np.sort(x)[ROWS // 2 - 1],
+        ),
         ({"correlation": ["x", "a"]}, np.corrcoef(x, a)[0, 1]),
         ({"ratio_of_sums": ["a", "b"]}, a.sum() / b.sum()),
         ({"zeros_count": "a"}, (a == 0).sum()),
@@ -52,7 +55,9 @@ def test_against_numpy(ws, data):
         ({"column_exists": "x"}, 1),
         ({"column_exists": "X"}, 0),
     ]
-    run = ws.check(ws.parquet(data, row_group_size=30_000), {"table": [rule for rule, _ in expected]})
+    run = ws.check(
+        ws.parquet(data, row_group_size=30_000), {"table": [rule for rule, _ in expected]}
+    )
     assert run.values == pytest.approx([value for _, value in expected], rel=1e-9)
 
 
@@ -87,7 +92,9 @@ def test_one_thread_and_eight_give_the_same_bytes(ws, data):
 
 def test_moments_of_a_constant(ws):
     source = ws.parquet({"x": [0.1] * 10_000}, row_group_size=999)
-    assert ws.check(source, {"columns": {"x": ["variance", "skewness", "kurtosis"]}}).values == [0] * 3
+    assert (
+        ws.check(source, {"columns": {"x": ["variance", "skewness", "kurtosis"]}}).values == [0] * 3
+    )
 
 
 def test_histogram_keeps_null_apart_and_uses_kept_rows(ws):

@@ -27,7 +27,7 @@ def test_allowed_values_are_not_pasted_into_sql(ws):
     ("broken", "cause"),
     [
         ({"mean": {"column": "address", "above": 0}}, "'address' is of type struct<city:string>"),
-        ({"satisfies": "id >"}, "position"),
+        ({"satisfies": "id >"}, "syntax error"),
         ({"satisfies": "cast(id as string) rlike '('"}, "regular expression"),
         ({"satisfies": "no_such_function(id)"}, "no_such_function"),
         ({"uniqueness": ["id"], "where": "nope > 1"}, "there is no column 'nope'"),
@@ -73,7 +73,10 @@ def test_decimals_stay_exact(ws):
 def test_time_zones_are_kept(ws, zone):
     newest = pa.array([datetime(2031, 6, 10, 11, 30, tzinfo=UTC)], pa.timestamp("ms", zone))
     rules = [{"freshness": {"max": "30m"}}, {"freshness": {"max": "29m"}}]
-    for source in (ws.parquet({"at": newest}), ws.write("t.csv", "at\n2031-06-10T13:30:00+02:00\n")):
+    for source in (
+        ws.parquet({"at": newest}),
+        ws.write("t.csv", "at\n2031-06-10T13:30:00+02:00\n"),
+    ):
         now = ("--now", "2031-06-10T14:00:00+02:00")
         run = ws.check(source, {"columns": {"at": rules}}, *now, env={"TZ": zone})
         assert (run.values, run.statuses) == ([1800, 1800], ["pass", "fail"])
@@ -100,7 +103,9 @@ def test_a_rule_applies_only_where_its_filter_is_true(ws):
 def test_null_parts_of_a_key(ws, extra, uniqueness):
     rows = [("Elm", 1), ("Elm", None), ("Oak", None), (None, None), (None, None), *extra]
     source = ws.parquet({"street": [r[0] for r in rows], "flat": [r[1] for r in rows]})
-    run = ws.check(source, {"table": [{key: ["street", "flat"]} for key in ("uniqueness", "unique")]})
+    run = ws.check(
+        source, {"table": [{key: ["street", "flat"]} for key in ("uniqueness", "unique")]}
+    )
     assert run.values == [uniqueness, uniqueness]
     assert run.results[1]["examples"] == [{"street": s, "flat": f} for s, f in extra]
 

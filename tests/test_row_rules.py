@@ -38,11 +38,19 @@ def failures(ws, cells, rule):
         (["1e3", ".5", "NaN", "1,5"], "type: number", ["NaN", "1,5"]),
         (["TRUE", "yes"], "type: boolean", ["yes"]),
         (["2024-02-29", "2023-02-29", "2024"], "type: date", ["2023-02-29", "2024"]),
-        (["29.02.2024", "30.02.2024", "1.2.2024"], "type: {date: dd.MM.yyyy}", ["30.02.2024", "1.2.2024"]),
+        (
+            ["29.02.2024", "30.02.2024", "1.2.2024"],
+            "type: {date: dd.MM.yyyy}",
+            ["30.02.2024", "1.2.2024"],
+        ),
         ([date(2024, 1, 1)], "type: {date: dd.MM.yyyy}", []),
         (["a@b.org", "a@b"], "matches: {builtin: email}", ["a@b"]),
         (["https://a.org", "www.a.org"], "matches: {builtin: url}", ["www.a.org"]),
-        (["4111 1111 1111 1111", "4111 1111-1111 1111"], "matches: {builtin: credit_card}", ["4111 1111-1111 1111"]),
+        (
+            ["4111 1111 1111 1111", "4111 1111-1111 1111"],
+            "matches: {builtin: credit_card}",
+            ["4111 1111-1111 1111"],
+        ),
         (["111-05-1130", "078-05-1120"], "matches: {builtin: ssn}", ["078-05-1120"]),
         ([3, 1, 3, None, None, 1, 2], "unique", [3, 1]),
         ([0.0, -0.0, float("nan"), float("nan"), 1.0], "unique", [0.0, "NaN"]),
@@ -112,7 +120,9 @@ def test_too_many_groups_is_an_error_of_that_rule(ws):
 
 def test_references_count_rows_and_match_across_types(ws):
     ws.write("ids.csv", "id,code\n1,007\n2,x\n")
-    source = ws.parquet({"id": pa.array([1, 3, 3, None], pa.int16()), "code": ["007", "7", "x", None]})
+    source = ws.parquet(
+        {"id": pa.array([1, 3, 3, None], pa.int16()), "code": ["007", "7", "x", None]}
+    )
     suite = """
 table:
   - references: {source: ids.csv, columns: [id, code]}

@@ -39,7 +39,12 @@ def test_globs(ws, lake, glob, total):
     [("day = '2031-06-10' and n > 1", 2), ("shop is null", 8), ("day < '2000-01-01'", None)],
 )
 def test_where_never_opens_other_partitions(ws, lake, where, total):
-    ws.write("lake/day=2031-06-10/shop=a%2Fb/part.parquet" if total != 2 else "lake/day=2040-01-01/p.parquet", "junk")
+    ws.write(
+        "lake/day=2031-06-10/shop=a%2Fb/part.parquet"
+        if total != 2
+        else "lake/day=2040-01-01/p.parquet",
+        "junk",
+    )
     run = ws.check(lake, SUM, "--where", where)
     assert (run.values, run.report["source"]) == ([total], "lake")
 
@@ -79,17 +84,36 @@ def test_footers_prove_only_what_a_scan_finds(ws):
 
     def predicate(depth):
         if depth == 0:
-            test = rng.choice(["is null", "is not null", *(f"{op} {rng.randint(0, 6)}" for op in ("=", "<", "<=", ">", ">="))])
+            test = rng.choice(
+                [
+                    "is null",
+                    "is not null",
+                    *(f"{op} {rng.randint(0, 6)}" for op in ("=", "<", "<=", ">", ">=")),
+                ]
+            )
             return f"{rng.choice('abx')} {test}"
         left, right = predicate(depth - 1), predicate(rng.randrange(depth))
-        return rng.choice([f"({left} and {right})", f"({left} or {right})", f"not ({left})", f"(({left}) is not true)"])
+        return rng.choice(
+            [
+                f"({left} and {right})",
+                f"({left} or {right})",
+                f"not ({left})",
+                f"(({left}) is not true)",
+            ]
+        )
 
     def cells(odd):
         return [rng.choice([None, odd, i // 10, i // 10, i // 10]) for i in range(60)]
 
     columns = {"a": pa.array(cells(None), pa.int32()), "b": cells(3), "x": cells(float("nan"))}
     source = ws.parquet(columns, row_group_size=2)
-    rules = [rule | {"where": predicate(rng.randrange(4))} for _ in range(150) for rule in ({"size": None}, {"minimum": "b"})]
-    proven, scanned = (ws.check(source, {"table": rules}, *flags) for flags in ([], ["--no-footers"]))
+    rules = [
+        rule | {"where": predicate(rng.randrange(4))}
+        for _ in range(150)
+        for rule in ({"size": None}, {"minimum": "b"})
+    ]
+    proven, scanned = (
+        ws.check(source, {"table": rules}, *flags) for flags in ([], ["--no-footers"])
+    )
     assert len(set(scanned.values)) > 20
     assert proven.values == scanned.values

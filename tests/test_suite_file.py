@@ -40,10 +40,22 @@ def test_a_suite_as_people_save_it(ws, source, saved):
         (SUITE.encode("utf-16"), "line 1: this is not UTF-8"),
         (SUITE.replace("  id", "\tid"), "line 4: indented with a tab"),
         (SUITE.replace("Oslo", "“Oslo”"), "line 8: “Oslo” is in curly quotes"),
-        (SUITE.replace("not_null", "not_nul"), "line 5: unknown rule 'not_nul'; did you mean 'not_null'?"),
-        (SUITE.replace("between", "betwen"), "line 6: unknown rule 'betwen'; did you mean 'between'?"),
-        (SUITE.replace("columns", "colums"), "line 3: unknown key 'colums' in the suite; did you mean 'columns'?"),
-        (SUITE + "      mosty: 0.5\n", "line 9: unknown key 'mosty' in a rule; did you mean 'mostly'?"),
+        (
+            SUITE.replace("not_null", "not_nul"),
+            "line 5: unknown rule 'not_nul'; did you mean 'not_null'?",
+        ),
+        (
+            SUITE.replace("between", "betwen"),
+            "line 6: unknown rule 'betwen'; did you mean 'between'?",
+        ),
+        (
+            SUITE.replace("columns", "colums"),
+            "line 3: unknown key 'colums' in the suite; did you mean 'columns'?",
+        ),
+        (
+            SUITE + "      mosty: 0.5\n",
+            "line 9: unknown key 'mosty' in a rule; did you mean 'mostly'?",
+        ),
         (SUITE + "      mostly: 95\n", "line 9: mostly must be a number from 0 to 1"),
         (SUITE + "    - mostly: 0.5\n", "line 9: these options belong to no rule"),
         (SUITE + "      unique: true\n", "line 9: 'in' and 'unique' are two rules"),
@@ -85,12 +97,20 @@ columns:
 """
     run = ws.check(source, suite)
     assert (run.code, run.report["status"]) == (0, "warn")
-    assert [r["rule"] for r in run.results] == ["not_null", "unique", "between", "not_null", "unique"]
+    assert [r["rule"] for r in run.results] == [
+        "not_null",
+        "unique",
+        "between",
+        "not_null",
+        "unique",
+    ]
 
 
 def test_includes_keep_file_order_and_their_own_folder(ws, source):
     ws.write("common/cities.csv", "name\nOslo\n")
-    ws.write("common/base.yaml", "columns: {city: [references: {source: cities.csv, column: name}]}")
+    ws.write(
+        "common/base.yaml", "columns: {city: [references: {source: cities.csv, column: name}]}"
+    )
     run = ws.check(source, "table: [size]\ninclude: [common/base.yaml]\ncolumns: {id: [sum]}")
     assert run.values == [3, 1 / 3, 6]
 
@@ -111,7 +131,9 @@ def test_each_gives_a_result_per_column_and_rule(ws, source, selector, columns):
     ]
 
 
-@pytest.mark.parametrize("selector", [{"columns": ["id", "z*"]}, {"type": "date"}, {"columns": "idd"}])
+@pytest.mark.parametrize(
+    "selector", [{"columns": ["id", "z*"]}, {"type": "date"}, {"columns": "idd"}]
+)
 def test_a_selector_that_matches_nothing_is_an_error(ws, source, selector):
     run = ws.check(source, {"each": [selector | {"rules": ["not_null"]}]})
     assert (run.code, run.statuses[-1]) == (1, "error")
@@ -150,9 +172,15 @@ def test_ids_depend_on_the_rule_alone(ws, source):
     ("schema", "message"),
     [
         ({"columns": {"id": "long", "city": "string"}}, "2 columns as declared"),
-        ({"columns": {"id": "int", "zip": None}}, "column 'id' is bigint, not int; column 'zip' is missing"),
+        (
+            {"columns": {"id": "int", "zip": None}},
+            "column 'id' is bigint, not int; column 'zip' is missing",
+        ),
         ({"columns": ["id", "city"], "extra": "forbid"}, "column 'sum_a' is not declared"),
-        ({"columns": ["city", "id"], "ordered": True}, "column 'id' comes before 'city', not after it"),
+        (
+            {"columns": ["city", "id"], "ordered": True},
+            "column 'id' comes before 'city', not after it",
+        ),
     ],
 )
 def test_schema(ws, source, schema, message):
@@ -167,7 +195,8 @@ def test_schema_sees_a_late_change_of_type(ws):
 
 
 @pytest.mark.parametrize(
-    ("extra", "status"), [({}, "warn"), ({"allow_empty": True}, "pass"), ({"table": ["size"]}, "pass")]
+    ("extra", "status"),
+    [({}, "warn"), ({"allow_empty": True}, "pass"), ({"table": ["size"]}, "pass")],
 )
 def test_an_empty_source_warns_unless_it_is_expected(ws, extra, status):
     source = ws.parquet({"c": pa.array([], pa.int64())})

@@ -5,10 +5,7 @@
 namespace fireline {
 
 ExprPtr Predicate(std::string function, std::vector<ExprPtr> args) {
-  return std::make_shared<const Expr>(Expr{.kind = Expr::Kind::kCall,
-                                           .type = TypeId::kBoolean,
-                                           .name = std::move(function),
-                                           .args = std::move(args)});
+  return TypedCall(std::move(function), std::move(args), TypeId::kBoolean);
 }
 
 ExprPtr And(ExprPtr left, ExprPtr right) {

@@ -75,7 +75,8 @@ ExprPtr AnyPresent(std::span<const ExprPtr> operands, const Schema& schema) {
 }
 
 ExprPtr AsDouble(const ExprPtr& number) {
-  return number->type.id() == TypeId::kDouble ? number : Cast(number, TypeId::kDouble);
+  return number->type.id() == TypeId::kDouble ? number
+                                              : TypedCall("cast", {number}, TypeId::kDouble);
 }
 
 }  // namespace fireline

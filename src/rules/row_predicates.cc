@@ -116,9 +116,7 @@ Result<ExprPtr> Passes(const CellTypeTest& test, const std::string& key,
     passes = passes ? Or(passes, is_spelt_right) : is_spelt_right;
   }
   if (!test.width) return passes;
-  const auto narrowed = std::make_shared<const Expr>(
-      Expr{.kind = Expr::Kind::kCall, .type = *test.width, .name = "try_cast", .args = {column}});
-  return And(passes, IsNotNull(FIRELINE_TRY(Bind(narrowed, context))));
+  return And(passes, IsNotNull(FIRELINE_TRY(Bind(TryCast(column, *test.width), context))));
 }
 
 }  // namespace fireline

@@ -73,7 +73,6 @@ std::vector<Signature> MakeSignatures() {
       {"fireline_data_type", {kString}, kInt},
       {"fireline_fits_pattern", {kString, kString}, kBoolean},
       {"fireline_is_type", {kString, kString}, kBoolean},
-      {"fireline_nonempty_match", {kString, kString}, kBoolean},
   };
   for (const char* name : {"acos", "asin",   "atan", "cbrt",  "cos",   "cosh", "degrees",
                            "exp",  "expm1",  "ln",   "log10", "log1p", "log2", "radians",

@@ -53,7 +53,7 @@ Plan Histogram(const AnalyzerCall& call) {
     const ExprPtr weight = FIRELINE_TRY(BindOperand(call.arguments.Text("agg_column"),
                                                     Accepts::kNumbers, "agg_column", call.context));
     measure.kind = Kind::kWeightedCounts;
-    measure.args.push_back(Cast(weight, TypeId::kBigint));
+    measure.args.push_back(TypedCall("cast", {weight}, TypeId::kBigint));
   }
   const auto most_bins =
       static_cast<std::size_t>(call.arguments.Number("max_detail_bins", kMostDetailBins));

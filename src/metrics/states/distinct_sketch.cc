@@ -32,15 +32,14 @@ void DistinctSketchState::Merge(const DistinctSketchState& other) {
 }
 
 std::int64_t DistinctSketchState::Estimate() const {
-  constexpr double kLinearCountingLimit = 400;
   const auto size = static_cast<double>(registers_.size());
-  if (const auto empty = std::ranges::count(registers_, 0); empty > 0) {
-    const double linear = size * std::log(size / static_cast<double>(empty));
-    if (linear <= kLinearCountingLimit) return std::llround(linear);
-  }
   double harmonic = 0;
   for (const int rank : registers_) harmonic += std::ldexp(1.0, -rank);
   const double raw = 0.7213 / (1 + (1.079 / size)) * size * size / harmonic;
+  // Spark counts linearly up to plain HyperLogLog's limit, which is beyond that of HyperLogLog++.
+  if (const auto empty = std::ranges::count(registers_, 0); empty > 0 && raw <= 2.5 * size) {
+    return std::llround(size * std::log(size / static_cast<double>(empty)));
+  }
   return std::llround(raw < 5 * size ? raw - BiasAt(raw) : raw);
 }
 

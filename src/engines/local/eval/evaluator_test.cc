@@ -140,8 +140,6 @@ TEST_F(EvaluatorTest, ClassifiesAndMatchesAsDeequDoes) {
       {"'True'", "4"}, {"'.5'", "4"},  {"'1.'", "4"},    {"''", "4"},     {"'NaN'", "4"}};
   for (const auto& [cell, number] : classes)
     EXPECT_EQ(Constant("fireline_data_type(" + cell + ")"), number) << cell;
-  EXPECT_EQ(Constant("fireline_nonempty_match('ab', 'a*')"), "true");
-  EXPECT_EQ(Constant("fireline_nonempty_match('ba', 'a*')"), "false");
 }
 
 }  // namespace

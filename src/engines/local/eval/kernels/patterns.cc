@@ -168,13 +168,12 @@ Result<Kernel> PiecesKernel(string_view pattern,
   };
 }
 
-template <bool MayBeEmpty>
 Result<Kernel> SearchKernel(string_view pattern) {
   const Regex regex = FIRELINE_TRY(Regex::Compile(pattern));
   return PerRow([regex](string_view text) -> Result<bool> {
     const Result<std::optional<Regex::Match>> match = regex.Find(text);
     if (!match) return std::unexpected(match.error());
-    return *match && (MayBeEmpty || (*match)->End() > (*match)->Begin());
+    return match->has_value();
   });
 }
 
@@ -205,8 +204,7 @@ Result<Kernel> ReplaceKernel(string_view pattern) {
 
 void AddPatternKernels(KernelTable& table) {
   table.Add("like", PerRow(Like));
-  table.AddWithPattern("rlike", 1, SearchKernel<true>);
-  table.AddWithPattern("fireline_nonempty_match", 1, SearchKernel<false>);
+  table.AddWithPattern("rlike", 1, SearchKernel);
   table.AddWithPattern("regexp_extract", 1, ExtractKernel);
   table.AddWithPattern("regexp_instr", 1, MatchPositionKernel);
   table.AddWithPattern("regexp_replace", 1, ReplaceKernel);
