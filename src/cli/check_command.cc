@@ -77,8 +77,8 @@ CheckCommand::CheckCommand(CLI::App& program) {
       ->required()
       ->type_name("FILE");
   command.add_option("--engine", engine_, "Where the work is done")
-      ->check(CLI::IsMember({"local"}))
-      ->type_name("");
+      ->check(CLI::IsMember({"local"}).description(""))
+      ->type_name("local");
   command.add_option("--where", options_.where, "Check only these rows, and skip other partitions")
       ->type_name("SQL");
   command.add_option("--param", parameters_, "Fill ${K} in the suite with a value")
@@ -92,9 +92,9 @@ CheckCommand::CheckCommand(CLI::App& program) {
       ->check(CLI::Range(0, 10'000).description(""))
       ->type_name("N")
       ->capture_default_str();
-  command.add_option("--format", format_, "The report on standard output")
-      ->check(CLI::IsMember(kReportFormats))
-      ->type_name("");
+  command.add_option("--format", format_, "The report: table, json, junit or markdown")
+      ->check(CLI::IsMember(kReportFormats).description(""))
+      ->type_name("FORMAT");
   command.add_option("--output", outputs_, "Also write a report to a file")
       ->type_name("FORMAT=FILE")
       ->allow_extra_args(false);
@@ -127,14 +127,13 @@ void CheckCommand::AddReadFlags(CLI::App& command) {
   add("--encoding", "encoding", "NAME", "If not UTF-8: windows-1252, utf-16, ...");
   add("--decimal", "decimal", "CHAR", "The decimal mark");
   add("--thousands", "thousands", "CHAR", "The thousands separator");
-  add("--date-format,--date_format", "date_format", "PATTERN",
-      "A Spark pattern, such as dd.MM.yyyy");
+  add("--date-format", "date_format", "PATTERN", "A Spark pattern, such as dd.MM.yyyy");
   command.add_option("--nulls", nulls_, "The words for null, besides an empty cell")
-      ->type_name("WORD,...")
+      ->type_name("WORDS")
       ->allow_extra_args(false)
       ->group(group);
   command.add_option("--types", types_, "Columns whose type is not to be inferred")
-      ->type_name("COLUMN=TYPE,...")
+      ->type_name("COLUMN=TYPE")
       ->allow_extra_args(false)
       ->group(group);
 }

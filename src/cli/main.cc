@@ -32,7 +32,8 @@ Result<int> RunProgram(std::span<char*> args) {
   program.set_version_flag("--version", "fireline " FIRELINE_VERSION);
   program.footer(kProgramFooter);
   program.get_formatter()->enable_footer_formatting(false);
-  program.get_formatter()->column_width(40);
+  program.get_formatter()->column_width(34);
+  program.get_formatter()->long_option_alignment_ratio(0.15F);
   const CheckCommand check(program);
   try {
     program.parse(static_cast<int>(args.size()), args.data());

@@ -75,8 +75,9 @@ std::string RenderTable(const Report& report, bool colour) {
     out += value.empty() ? "\n" : fmt::format("  {:>{}}\n", value, value_width);
     for (const std::string& line : explanation) out += Wrapped(line);
     // A rule that only reports, and has no one value to show, says what it found.
-    if (explanation.empty() && value.empty())
+    if (explanation.empty() && value.empty() && result->rule != "schema") {
       out += paint.Faint(Wrapped(Printable(result->message)));
+    }
     if (!explanation.empty()) out += '\n';
   }
   if (!out.ends_with("\n\n")) out += '\n';

@@ -22,8 +22,7 @@ RowWording Words(const NotNullTest& /*test*/, const Rule& /*rule*/) {
 
 RowWording Words(const UniqueTest& /*test*/, const Rule& rule) {
   const std::string shared = rule.columns.size() == 1 ? "value" : "key";
-  return {"is unique", "shares its " + shared + " with another",
-          "share their " + shared + " with another", "row"};
+  return {"is unique", "has a repeated " + shared, "have a repeated " + shared, "row"};
 }
 
 RowWording Words(const SetTest& test, const Rule& /*rule*/) {
@@ -83,7 +82,7 @@ RowWording Words(const ReferenceTest& test, const Rule& /*rule*/) {
       other.source.empty()
           ? other.table
           : other.source.substr(other.source.find_last_of('/', other.source.size() - 2) + 1);
-  const std::string place = fmt::format("in {} of {}", DisplayList(other.columns), name);
+  const std::string place = fmt::format("in {} ({})", name, DisplayList(other.columns));
   return IsOrAre("is " + place, "not " + place);
 }
 
