@@ -53,11 +53,13 @@ struct Observer {
   Seen operator()(const AnswerState& s) const { return {s.value}; }
   Seen operator()(const MomentsState& s) const {
     if (s.m2 == 0) return {Count(s.count)};
-    return {Count(s.count), Value::Double(s.m2), Value::Double(1 + (s.m3 / std::pow(s.m2, 1.5))), Value::Double(s.m4)};
+    return {Count(s.count), Value::Double(s.m2), Value::Double(1 + (s.m3 / std::pow(s.m2, 1.5))),
+            Value::Double(s.m4)};
   }
   Seen operator()(const ComomentsState& s) const {
     if (s.xx == 0 || s.yy == 0) return {Count(s.count)};
-    return {Count(s.count), Value::Double(s.xx), Value::Double(s.yy), Value::Double(2 + (s.xy / std::sqrt(s.xx * s.yy)))};
+    return {Count(s.count), Value::Double(s.xx), Value::Double(s.yy),
+            Value::Double(2 + (s.xy / std::sqrt(s.xx * s.yy)))};
   }
   Seen operator()(const QuantileSketchState& s) const {
     if (s.empty()) return {};
@@ -67,24 +69,29 @@ struct Observer {
   }
   Seen operator()(const ExactQuantilesState& s) const {
     Seen seen;
-    for (const double q : {0.0, 0.3, 0.5, 1.0}) seen.push_back(Value::Double(s.Interpolated(q).value_or(0)));
+    for (const double q : {0.0, 0.3, 0.5, 1.0})
+      seen.push_back(Value::Double(s.Interpolated(q).value_or(0)));
     return seen;
   }
   Seen operator()(const KeyCountsState& s) const {
     Seen seen;
-    for (const auto& [count, keys] : s.spectrum.keys_by_count) seen.insert(seen.end(), {Count(count), Count(keys)});
+    for (const auto& [count, keys] : s.spectrum.keys_by_count)
+      seen.insert(seen.end(), {Count(count), Count(keys)});
     return seen;
   }
   Seen operator()(const ValueCountsState& s) const {
     std::map<Value, Int128> bins;
     for (std::size_t bin = 0; bin < s.bins(); ++bin) bins[s.Tuple(bin)[0]] = s.Count(bin);
     Seen seen;
-    for (const auto& [key, count] : bins) seen.insert(seen.end(), {key, Value::Decimal(count, Type::Decimal(38, 0))});
+    for (const auto& [key, count] : bins)
+      seen.insert(seen.end(), {key, Value::Decimal(count, Type::Decimal(38, 0))});
     return seen;
   }
   // Which examples are kept depends on the order, by design; how many does not.
   Seen operator()(const SampleState& s) const { return {Count(std::ssize(s.rows))}; }
-  Seen operator()(const LookupState& s) const { return {Count(s.missing), Count(std::ssize(s.examples.rows))}; }
+  Seen operator()(const LookupState& s) const {
+    return {Count(s.missing), Count(std::ssize(s.examples.rows))};
+  }
 };
 
 bool Agree(const Value& left, const Value& right) {
@@ -104,7 +111,8 @@ class MergeProperty : public testing::TestWithParam<MergeCase> {
   State Scan(std::span<const Column> columns, std::span<const std::uint32_t> rows) const {
     std::vector<Column> args;
     for (const Column& column : columns) args.push_back(column.Take(rows));
-    const auto accumulator = measure_.kind == Kind::kLookup ? MakeLookup(known_, measure_.examples) : MakeAccumulator(measure_);
+    const auto accumulator = measure_.kind == Kind::kLookup ? MakeLookup(known_, measure_.examples)
+                                                            : MakeAccumulator(measure_);
     if (!rows.empty()) accumulator->Add({rows.size(), args, [](std::size_t) { return ""; }});
     return accumulator->Finish();
   }
@@ -112,7 +120,8 @@ class MergeProperty : public testing::TestWithParam<MergeCase> {
   /// Deals the rows into parts, some perhaps empty, and merges random pairs until one is left.
   State SplitAndMerge(std::span<const Column> columns, Random& random) const {
     std::vector<std::vector<std::uint32_t>> parts(1 + (random() % 12));
-    for (std::uint32_t row = 0; row < columns[0].rows; ++row) parts[random() % (1 + (random() % parts.size()))].push_back(row);
+    for (std::uint32_t row = 0; row < columns[0].rows; ++row)
+      parts[random() % (1 + (random() % parts.size()))].push_back(row);
     std::vector<State> states = {EmptyState(measure_)};
     for (const auto& part : parts) states.push_back(Scan(columns, part));
     while (states.size() > 1) {
@@ -123,7 +132,8 @@ class MergeProperty : public testing::TestWithParam<MergeCase> {
     return states.front();
   }
 
-  Measure measure_{.kind = GetParam().kind, .examples = 4, .sketch = SketchShape::ForRankError(0.25)};
+  Measure measure_{
+      .kind = GetParam().kind, .examples = 4, .sketch = SketchShape::ForRankError(0.25)};
   KeyIndex known_;
 };
 
@@ -150,7 +160,8 @@ TEST_P(MergeProperty, AnySplitMergedInAnyOrderEqualsOneScan) {
     std::vector<std::uint32_t> rows(random() % (std::size_t{4} << (random() % 10)));
     std::iota(rows.begin(), rows.end(), 0);
     std::vector<Column> columns;
-    for (const Type& type : GetParam().types) columns.push_back(RandomColumn(type, rows.size(), random));
+    for (const Type& type : GetParam().types)
+      columns.push_back(RandomColumn(type, rows.size(), random));
     known_.Reset(0);
     for (const Key key : KeysOf({{RandomColumn(columns[0].type, 50, random)}})) known_.Insert(key);
 
@@ -160,23 +171,30 @@ TEST_P(MergeProperty, AnySplitMergedInAnyOrderEqualsOneScan) {
     Settle(merged, 3);
     const Observer observe{columns[0].type};
     RC_ASSERT(std::ranges::equal(std::visit(observe, whole), std::visit(observe, merged), Agree));
-    if (const auto* sketch = std::get_if<QuantileSketchState>(&merged)) CheckRankError(*sketch, columns[0]);
+    if (const auto* sketch = std::get_if<QuantileSketchState>(&merged))
+      CheckRankError(*sketch, columns[0]);
   }));
 }
 
 const Type kWideDecimal = Type::Decimal(38, 2);
 
-INSTANTIATE_TEST_SUITE_P(EveryState, MergeProperty, testing::Values(
-    MergeCase{Kind::kCount, {TypeId::kBigint}},
-    MergeCase{Kind::kMinimum, {TypeId::kDouble}}, MergeCase{Kind::kMaximum, {TypeId::kDouble}},
-    MergeCase{Kind::kMinimum, {kWideDecimal}}, MergeCase{Kind::kMaximum, {TypeId::kString}},
-    MergeCase{Kind::kSum, {TypeId::kBigint}}, MergeCase{Kind::kSum, {kWideDecimal}}, MergeCase{Kind::kSum, {TypeId::kDouble}},
-    MergeCase{Kind::kMoments, {TypeId::kDouble}}, MergeCase{Kind::kComoments, {TypeId::kDouble, TypeId::kDouble}},
-    MergeCase{Kind::kDistinctSketch, {TypeId::kString}}, MergeCase{Kind::kQuantileSketch, {TypeId::kDouble}},
-    MergeCase{Kind::kExactQuantiles, {TypeId::kDouble}}, MergeCase{Kind::kKeyCounts, {TypeId::kDouble}},
-    MergeCase{Kind::kKeyCounts, {TypeId::kString, TypeId::kBigint}}, MergeCase{Kind::kValueCounts, {TypeId::kString}},
-    MergeCase{Kind::kWeightedCounts, {TypeId::kString, TypeId::kBigint}}, MergeCase{Kind::kSample, {TypeId::kDouble}},
-    MergeCase{Kind::kLookup, {TypeId::kString}}));
+INSTANTIATE_TEST_SUITE_P(
+    EveryState, MergeProperty,
+    testing::Values(
+        MergeCase{Kind::kCount, {TypeId::kBigint}}, MergeCase{Kind::kMinimum, {TypeId::kDouble}},
+        MergeCase{Kind::kMaximum, {TypeId::kDouble}}, MergeCase{Kind::kMinimum, {kWideDecimal}},
+        MergeCase{Kind::kMaximum, {TypeId::kString}}, MergeCase{Kind::kSum, {TypeId::kBigint}},
+        MergeCase{Kind::kSum, {kWideDecimal}}, MergeCase{Kind::kSum, {TypeId::kDouble}},
+        MergeCase{Kind::kMoments, {TypeId::kDouble}},
+        MergeCase{Kind::kComoments, {TypeId::kDouble, TypeId::kDouble}},
+        MergeCase{Kind::kDistinctSketch, {TypeId::kString}},
+        MergeCase{Kind::kQuantileSketch, {TypeId::kDouble}},
+        MergeCase{Kind::kExactQuantiles, {TypeId::kDouble}},
+        MergeCase{Kind::kKeyCounts, {TypeId::kDouble}},
+        MergeCase{Kind::kKeyCounts, {TypeId::kString, TypeId::kBigint}},
+        MergeCase{Kind::kValueCounts, {TypeId::kString}},
+        MergeCase{Kind::kWeightedCounts, {TypeId::kString, TypeId::kBigint}},
+        MergeCase{Kind::kSample, {TypeId::kDouble}}, MergeCase{Kind::kLookup, {TypeId::kString}}));
 
 TEST(States, MomentsSurviveALargeMean) {
   MomentsState state;
@@ -189,7 +207,8 @@ TEST(States, MomentsSurviveALargeMean) {
 
 TEST(States, AFinalAnswerCannotBeMerged) {
   State answer = AnswerState{Value::Integer(1)};
-  EXPECT_EQ(MessageOf(Merge(answer, answer)), "an engine's final answer cannot be merged with another state");
+  EXPECT_EQ(MessageOf(Merge(answer, answer)),
+            "an engine's final answer cannot be merged with another state");
 }
 
 TEST(States, KeyCountsSurviveCompaction) {
@@ -201,7 +220,8 @@ TEST(States, KeyCountsSurviveCompaction) {
   for (int i = 0; i < 170; ++i) all.Merge(part);
   all.Add({{Key{1, 1}}});
   all.Summarise(2);
-  EXPECT_EQ(all.spectrum.keys_by_count, (std::map<std::int64_t, std::int64_t>{{1, 1}, {170, 100'000}}));
+  EXPECT_EQ(all.spectrum.keys_by_count,
+            (std::map<std::int64_t, std::int64_t>{{1, 1}, {170, 100'000}}));
 }
 
 }  // namespace
