@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
+  - clang-22  # for the built-in headers, which clang-tidy lacks
   - clang-format=22
   - clang-tools=22
   - mypy=2.3

@@ -167,3 +167,9 @@ def test_a_line_past_the_limit_is_refused(ws):
     assert run.code == 2
     assert "line 3" in run.error
     assert "64 MiB" in run.error
+
+
+def test_ids_that_a_stray_fraction_rounds_are_noted(ws):
+    source = ws.write("t.csv", "id\n1234567890123456781\n1.23457E+18\n")
+    (note,) = ws.check(source, {"columns": {"id": ["unique"]}}).report["notes"]
+    assert "may round '1234567890123456781' on line 2" in note

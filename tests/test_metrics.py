@@ -180,3 +180,9 @@ def test_a_condition_without_a_value_fails_and_says_so(ws):
     run = ws.check(source, {"columns": {"c": [{"mean": {"min": 0}}]}})
     assert (run.code, run.values) == (5, [None])
     assert "has no value" in run.result["message"]
+
+
+def test_rounding_decides_no_verdict(ws):
+    source = ws.write("t.csv", "fee\n0.10\n0.20\n0.30\n")
+    rules = [{"mean": {relation: 0.2}} for relation in ("min", "max", "equals", "above", "below")]
+    assert ws.check(source, {"columns": {"fee": rules}}).statuses == ["pass"] * 3 + ["fail"] * 2

@@ -117,3 +117,42 @@ def test_footers_prove_only_what_a_scan_finds(ws):
     )
     assert len(set(scanned.values)) > 20
     assert proven.values == scanned.values
+
+
+def test_a_column_of_a_ruled_out_partition_is_null(ws, lake):
+    where = "day = '2031-06-10' and added is null"
+    run = ws.check(lake, {"columns": {"added": ["completeness"], "n": ["sum"]}}, "--where", where)
+    assert run.values == [0, 3]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "sparse", "last"),
+    [("t.csv", "a,b\n", "1,\n", "1,-5\n"), ("t.jsonl", "", '{"a":1,"b":null}\n', '{"b":-5}\n')],
+)
+@pytest.mark.parametrize(
+    "suite",
+    [
+        {"columns": {"b": [{"between": [0, None]}]}},
+        {"table": [{"satisfies": "b is null"}]},
+        {"table": [{"schema": {"columns": {"b": "date"}}}]},
+        {"each": [{"type": "numeric", "rules": [{"minimum": {"min": 0}}]}]},
+        {"table": [{"custom_sql": {"sql": "select count(b) from primary", "max": 0}}]},
+    ],
+)
+def test_the_one_late_value_of_a_sparse_column_is_seen(ws, name, start, sparse, last, suite):
+    assert ws.check(ws.write(name, start + sparse * 70_000 + last), suite).code == 5
+
+
+def test_a_rule_that_misfits_the_sample_is_tried_on_the_whole_column(ws):
+    run = ws.check(ws.write("t.csv", "n\n" + "x\n" * 70_000 + "1\n" * 9), SUM)
+    assert (run.code, "line 2" in run.result["message"]) == (5, True)
+
+
+@pytest.mark.parametrize(("name", "content"), [("t.jsonl", ""), ("t.csv", ""), ("t.csv", "n,m\n")])
+def test_a_source_with_no_rows_passes_its_row_rules(ws, name, content):
+    suite = {
+        "table": [{"size": {"min": 1}}, {"satisfies": "n > 0", "where": "m = 'x'"}],
+        "each": [{"type": "numeric", "columns": "n", "rules": ["not_null"]}],
+    }
+    run = ws.check(ws.write(name, content), suite)
+    assert (run.code, run.statuses) == (5, ["fail", "pass", "pass"])

@@ -13,7 +13,7 @@ def list_under(key: str, file: Path) -> list[str]:
     section = ""
     for line in file.read_text().splitlines():
         if line.startswith("  - ") and section == f"{key}:":
-            items.append(line.removeprefix("  - "))
+            items.append(line.removeprefix("  - ").partition("#")[0].strip())
         elif line[:1].isalpha():
             section = line
     return items

@@ -22,6 +22,7 @@ def toolchain_flags(prefix: Path) -> list[str]:
         "-nostdinc++",
         f"-isystem{library}",
         f"-isystem{library / triple}",
+        f"-isystem{prefix / 'include'}",
         "-Wno-error",
     ]
 

@@ -20,6 +20,9 @@ class Dataset {
   /// Inferred types may be revised by `Ask`. Its answers then mean nothing: bind and ask again.
   [[nodiscard]] virtual const Schema& schema() const = 0;
 
+  /// For a caller that misses a column: takes in any that only ruled-out partitions have.
+  virtual void LookForMoreColumns() {}
+
   /// Answers the measures over the rows where `where` is true, or all if it is null, reading
   /// the source once where it can. An error means that the source could not be read.
   virtual Result<Answers> Ask(std::span<const Measure> measures, const ExprPtr& where) = 0;

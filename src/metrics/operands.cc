@@ -38,10 +38,10 @@ ExprPtr TextViewOf(const ExprPtr& operand, const Schema& schema) {
 
 Result<ExprPtr> BindOperand(const std::string& key, Accepts accepts, std::string_view user,
                             const BindContext& context) {
-  const ExprPtr column = FIRELINE_TRY(BindColumnKey(key, context));
+  ExprPtr column = FIRELINE_TRY(BindColumnKey(key, context));
   if (Suits(column->type, accepts)) return column;
-  const ExprPtr other_view = accepts == Accepts::kText ? TextViewOf(column, context.schema)
-                                                       : TypedViewOf(column, context.schema);
+  ExprPtr other_view = accepts == Accepts::kText ? TextViewOf(column, context.schema)
+                                                 : TypedViewOf(column, context.schema);
   if (Suits(other_view->type, accepts)) return other_view;
   static constexpr std::array<std::string_view, 6> kNeeds = {
       "",    "a column that is not nested", "numbers", "numbers or times", "dates or timestamps",

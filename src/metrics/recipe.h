@@ -35,6 +35,8 @@ struct Recipe {
   /// Set in place of `compute` when what to ask depends on an earlier answer. `measures` are
   /// then asked without grouping, and this gives the recipe of the next round.
   std::function<Result<Recipe>(const States&)> next_round;
+  /// Whether it gives cells that do not parse a meaning of its own, and need not fail on them.
+  bool judges_misfits = false;
 };
 
 inline Measure CountWhere(ExprPtr predicate = nullptr) {

@@ -15,27 +15,18 @@ namespace {
 
 using Relation = Condition::Relation;
 
-/// Rounding must not fail `equals`: 0.1 + 0.2 is 0.3 to anyone who writes a rule.
+/// Rounding must not decide a verdict: 0.1 + 0.2 is 0.3 to anyone who writes a rule.
 bool NearlyEqual(double value, double bound) {
   return std::isfinite(bound) && std::abs(value - bound) <= 1e-12 * std::abs(bound);
 }
 
 bool Holds(const Value& value, Relation relation, const Value& bound) {
   const bool floating = value.type().IsFloating();
-  if (relation == Relation::kEquals) {
-    return value == bound || (floating && NearlyEqual(value.floating(), bound.ToDouble()));
+  if (value == bound || (floating && NearlyEqual(value.floating(), bound.ToDouble()))) {
+    return relation != Relation::kAbove && relation != Relation::kBelow;
   }
-  if (floating && std::isnan(value.floating())) return false;
-  switch (relation) {
-    case Relation::kAtLeast:
-      return value >= bound;
-    case Relation::kAtMost:
-      return value <= bound;
-    case Relation::kAbove:
-      return value > bound;
-    default:
-      return value < bound;
-  }
+  if (relation == Relation::kEquals || (floating && std::isnan(value.floating()))) return false;
+  return (value > bound) == (relation == Relation::kAtLeast || relation == Relation::kAbove);
 }
 
 std::string StateConditions(const std::vector<Condition>& conditions) {
@@ -106,7 +97,7 @@ struct ReadingJudge {
         outcome.status = Verdict::kFail;
         outcome.message =
             fmt::format("the {} is {}, but must be {}", subject,
-                        DisplayMetric(value, looks_equal ? 16 : 6), StateConditions(conditions));
+                        DisplayMetric(value, looks_equal ? 14 : 6), StateConditions(conditions));
       }
     }
     return outcome;

@@ -27,12 +27,21 @@ Result<ExprPtr> LiteralFor(const Constant& constant, const Type& type, const std
                          type.IsTemporal() ? "; write dates as 2024-01-31" : "");
 }
 
+/// `x`, `007` and `yes` are spellings: no number or boolean is written so in a text file.
+bool IsOnlySpelling(const Constant& member, const Type& type) {
+  const std::string& text = member.text;
+  const std::optional<Value> value = member.For(type);
+  if (!value) return true;
+  if (type.id() == TypeId::kBoolean) return !EqualsIgnoreCase(text, value->ToString());
+  return type.IsNumeric() && text.size() > 1 && text[0] == '0' && IsDigit(text[1]);
+}
+
 /// What to hold against bounds: a text column is read as numbers when the bounds are numbers.
 Result<ExprPtr> RangeOperand(const std::string& key, std::span<const Constant> bounds,
                              const BindContext& context) {
-  const ExprPtr column = FIRELINE_TRY(BindOperand(key, Accepts::kFlat, "between", context));
+  ExprPtr column = FIRELINE_TRY(BindOperand(key, Accepts::kFlat, "between", context));
   if (column->type.id() != TypeId::kString) return column;
-  const ExprPtr typed = TypedViewOf(column, context.schema);
+  ExprPtr typed = TypedViewOf(column, context.schema);
   if (typed->type.id() != TypeId::kString && AllFit(bounds, typed->type)) return typed;
   if (AllFit(bounds, TypeId::kDouble) && std::ranges::none_of(bounds, &Constant::quoted)) {
     return Cast(column, TypeId::kDouble);
@@ -53,20 +62,32 @@ bool IsOfKind(const Type& type, std::string_view kind) {
 }  // namespace
 
 Result<ExprPtr> Passes(const SetTest& test, const std::string& key, const BindContext& context) {
-  ExprPtr operand =
+  const ExprPtr column =
       FIRELINE_TRY(BindOperand(key, Accepts::kFlat, test.allowed ? "in" : "not_in", context));
-  if (test.members.empty()) return Literal(Value::Boolean(!test.allowed));
-  // A text file's column of 1 and 2 may well be one of codes whose third value is `x`.
-  if (ParsedCellsOf(operand, context.schema) != nullptr && !operand->type.IsTemporal() &&
-      !AllFit(test.members, operand->type)) {
-    operand = Cast(operand, TypeId::kString);
-  }
-  std::vector<ExprPtr> args = {operand};
+  const ParsedCells* parsed = ParsedCellsOf(column, context.schema);
+  const bool is_text = column->type.id() == TypeId::kString;
+  const bool is_codes =
+      is_text && parsed != nullptr && parsed->type.IsNumeric() && !parsed->has_misfits;
+  const ExprPtr typed = is_codes ? column : TypedViewOf(column, context.schema);
+
+  // In a text file, a member is compared by value if it can be, and otherwise by its spelling.
+  std::vector<ExprPtr> by_value = {typed};
+  std::vector<ExprPtr> by_spelling = {FIRELINE_TRY(Bind(Cast(column, TypeId::kString), context))};
   for (const Constant& member : test.members) {
-    args.push_back(FIRELINE_TRY(LiteralFor(member, operand->type, key)));
+    if (member.is_null_word && !is_text) continue;
+    const bool all_times = column->type.IsTemporal();
+    if (parsed != nullptr && !all_times && IsOnlySpelling(member, typed->type)) {
+      by_spelling.push_back(Literal(Value::String(member.text)));
+    } else {
+      by_value.push_back(FIRELINE_TRY(LiteralFor(member, typed->type, key)));
+    }
   }
-  const ExprPtr is_member = Call("in", std::move(args));
-  return BindPredicate(test.allowed ? is_member : Call("not", {is_member}), context);
+  ExprPtr is_member = Literal(Value::Boolean(false));
+  if (by_value.size() > 1) is_member = FIRELINE_TRY(BindPredicate(Call("in", by_value), context));
+  if (by_spelling.size() > 1) {
+    is_member = Or(is_member, FIRELINE_TRY(BindPredicate(Call("in", by_spelling), context)));
+  }
+  return test.allowed ? is_member : IsNotTrue(is_member);
 }
 
 Result<ExprPtr> Passes(const RangeTest& test, const std::string& key, const BindContext& context) {

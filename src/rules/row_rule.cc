@@ -65,12 +65,14 @@ Result<RowPlan> PlanTest(const ValueTest& test, const Rule& rule, const RuleCont
   const Schema& schema = context.bind.schema;
   const ExprPtr passes = FIRELINE_TRY(Passes(test, rule.columns[0], context.bind));
   const ExprPtr column = FIRELINE_TRY(BindColumnKey(rule.columns[0], context.bind));
-  ExprPtr shown = ShownView(column, schema);
-  // A test of the spelling shows the spelling.
-  if (const auto read = ColumnsOf(passes); read.size() == 1 && read[0]->view == CellView::kText) {
-    shown = read[0];
-  }
-  return CountFailures(IsPresent(column, schema), passes, {shown}, rule.columns, context.examples);
+  const std::vector<ExprPtr> views = ColumnsOf(passes);
+  const bool tests_spelling = std::ranges::contains(views, CellView::kText, &Expr::view);
+  const ExprPtr shown = tests_spelling ? ColumnOf(schema, column->column, CellView::kText)
+                                       : ShownView(column, schema);
+  RowPlan plan =
+      CountFailures(IsPresent(column, schema), passes, {shown}, rule.columns, context.examples);
+  plan.recipe.judges_misfits = tests_spelling;
+  return plan;
 }
 
 Result<RowPlan> PlanTest(const NotNullTest& /*test*/, const Rule& rule,
@@ -130,7 +132,7 @@ std::string TellRows(const RowTally& tally, const RowWording& wording, double mo
   std::string message =
       fmt::format("{} of {} {}", WithCommas(tally.failing), Counted(tally.checked, wording.noun),
                   tally.failing == 1 ? wording.one_fails : wording.many_fail);
-  if (mostly < 1) message += fmt::format("; at least {} must pass", DisplayPercent(mostly));
+  if (mostly < 1) message += fmt::format(" (at least {} must pass)", DisplayPercent(mostly));
   return message;
 }
 
@@ -158,7 +160,9 @@ Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const Rule
     if (!measured.value) measured.error = outcome.message;
     return Judgement{std::move(outcome), {std::move(measured)}};
   };
-  return Recipe<Judgement>{std::move(plan.recipe.measures), judge};
+  return Recipe<Judgement>{.measures = std::move(plan.recipe.measures),
+                           .compute = judge,
+                           .judges_misfits = plan.recipe.judges_misfits};
 }
 
 std::string Describe(const RowRule& body, const Rule& rule) {

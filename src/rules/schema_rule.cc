@@ -8,16 +8,14 @@
 namespace fireline {
 namespace {
 
-/// A text file declares no widths, so there any type of the inferred family will do.
+/// A text file declares no widths, so there a type will do if it is of the inferred kind or wider.
 bool HasType(const SchemaColumn& column, const Type& declared) {
-  const Type& type = column.type;
-  if (type == declared || type.id() == TypeId::kNull) return true;
-  if (!column.parsed) return false;
-  // Cells such as JSON's dates are strings that all read as the declared type.
-  if (column.parsed->type.IsTemporal())
-    return !column.parsed->has_misfits && column.parsed->type == declared;
-  if (type.IsIntegral()) return declared.IsIntegral();
-  return type.IsNumeric() && declared.IsNumeric() && !declared.IsIntegral();
+  if (column.type == declared || column.type.id() == TypeId::kNull) return true;
+  if (!column.parsed || column.parsed->has_misfits) return false;
+  const Type& cells = column.parsed->type;
+  if (cells.IsTemporal()) return declared.IsTemporal() && cells.id() <= declared.id();
+  return column.type.IsNumeric() && declared.IsNumeric() &&
+         (cells.IsIntegral() || !declared.IsIntegral());
 }
 
 std::vector<std::string> SchemaFaults(const SchemaRule& body, const Schema& schema) {
@@ -25,16 +23,20 @@ std::vector<std::string> SchemaFaults(const SchemaRule& body, const Schema& sche
   std::vector<std::size_t> found;
   for (const SchemaRule::Column& wanted : body.columns) {
     const std::optional<std::size_t> index = schema.Find(wanted.name);
-    if (!index) {
+    const Result<ExprPtr> bound = BindColumnKey(wanted.name, {schema});
+    if (!bound) {
       faults.push_back(fmt::format("column {} is missing", Quoted(wanted.name)));
       continue;
     }
-    const SchemaColumn& column = schema.columns[*index];
+    const SchemaColumn column =
+        index ? schema.columns[*index] : SchemaColumn{wanted.name, (*bound)->type};
     if (wanted.type && !HasType(column, *wanted.type)) {
-      faults.push_back(fmt::format("column {} is {}, not {}", Quoted(wanted.name),
-                                   column.type.ToString(), wanted.type->ToString()));
+      const bool could_pin = column.parsed && wanted.type->id() == TypeId::kString;
+      faults.push_back(fmt::format("column {} is {}, not {}{}", Quoted(wanted.name),
+                                   column.type.ToString(), wanted.type->ToString(),
+                                   could_pin ? " (to read it as text, set --types)" : ""));
     }
-    found.push_back(*index);
+    for (const ExprPtr& read : ColumnsOf(*bound)) found.push_back(read->column);
   }
   if (const auto early = std::ranges::is_sorted_until(found);
       body.ordered && early != found.end()) {

@@ -68,6 +68,9 @@ void ExpandBlock(const EachBlock& block, const Schema& schema,
   for (const std::string& pattern : block.except) {
     for (const std::size_t column : ColumnsMatching(pattern, schema)) taken[column] = true;
   }
+  // A header alone shows no types.
+  const bool has_no_types = std::ranges::all_of(
+      schema.columns, [](const SchemaColumn& column) { return column.type.id() == TypeId::kNull; });
   const std::size_t before = selected.size();
   const std::vector<std::string> patterns =
       block.names.empty() ? std::vector<std::string>{"*"} : block.names;
@@ -85,7 +88,7 @@ void ExpandBlock(const EachBlock& block, const Schema& schema,
       const Type& cells =
           column.parsed && column.parsed->has_misfits ? column.parsed->type : column.type;
       const auto has_type = [&](const std::string& type) {
-        return IsOfType(column.type, type) || IsOfType(cells, type);
+        return has_no_types || IsOfType(column.type, type) || IsOfType(cells, type);
       };
       if (taken[index] || (!block.types.empty() && std::ranges::none_of(block.types, has_type)))
         continue;

@@ -8,25 +8,16 @@
 #include "verify/misfits.h"
 
 namespace fireline {
-namespace {
 
-/// `type` is the rule that tests whether cells parse, so its `mostly` may excuse some.
-bool JudgesCellsItself(const Rule& rule) {
-  const auto* row_rule = std::get_if<RowRule>(&rule.body);
-  return row_rule != nullptr && std::holds_alternative<CellTypeTest>(row_rule->test);
-}
-
-}  // namespace
-
-RuleRun::RuleRun(const SelectedRule& selected, const RuleContext& context)
-    : rule_(&selected.rule), schema_(&context.bind.schema), examples_(context.examples) {
+RuleRun::RuleRun(const Rule& rule, const std::optional<Error>& error, const RuleContext& context)
+    : rule_(&rule), schema_(&context.bind.schema), examples_(context.examples) {
   result_.name = NameOf(*rule_);
   result_.rule = rule_->key;
   result_.columns = rule_->columns;
   result_.severity = rule_->severity;
   result_.hint = rule_->hint;
   if (rule_->where) result_.where = rule_->where->text;
-  const Status prepared = selected.error ? std::unexpected(*selected.error) : Prepare(context);
+  const Status prepared = error ? std::unexpected(*error) : Prepare(context);
   if (!prepared) GiveUp(prepared.error());
 }
 
@@ -53,7 +44,7 @@ void RuleRun::Ask(MeasureSet& measures) {
   };
   std::vector<ExprPtr> read = by_;
   for (const Measure& measure : recipe_.measures) {
-    if (JudgesCellsItself(*rule_)) break;
+    if (recipe_.judges_misfits) break;
     read.append_range(measure.args);
     read.push_back(measure.filter);
   }

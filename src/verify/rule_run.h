@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "rules/judge.h"
-#include "rules/selection.h"
 #include "verify/question.h"
 
 namespace fireline {
@@ -14,10 +13,11 @@ namespace fireline {
 /// becomes that result, and spoils no other rule.
 class RuleRun {
  public:
-  /// The rule must outlive the run.
-  RuleRun(const SelectedRule& selected, const RuleContext& context);
+  /// The rule and the schema must last until the run is done. With `error` it is done at once.
+  RuleRun(const Rule& rule, const std::optional<Error>& error, const RuleContext& context);
 
   [[nodiscard]] bool done() const { return done_; }
+  [[nodiscard]] bool broken() const { return result_.status == Verdict::kError; }
   /// Adds what the rule needs from this round.
   void Ask(MeasureSet& measures);
   void Receive(const Answers& answers);

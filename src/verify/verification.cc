@@ -11,7 +11,9 @@
 #include <xxhash.h>
 
 #include "core/error.h"
+#include "rules/selection.h"
 #include "verify/misfits.h"
+#include "verify/no_rows.h"
 #include "verify/rule_run.h"
 
 namespace fireline {
@@ -47,18 +49,28 @@ class Attempt {
 
   /// No report if the schema was revised.
   Result<std::optional<Report>> Run() {
-    FIRELINE_TRY(BindWhere());
-    for (const SelectedRule& rule : rules_) runs_.emplace_back(rule, context_);
+    const Status where_bound = BindWhere();
+    for (const auto& [rule, error] : rules_) runs_.emplace_back(rule, error, context_);
     FIRELINE_TRY(CheckRefusals());
+    const bool doubts_schema =
+        !where_bound || InspectsTypes(suite_) || std::ranges::any_of(runs_, &RuleRun::broken);
+    if (doubts_schema) dataset_.LookForMoreColumns();
+    if (Revised()) return std::nullopt;
     const std::optional<std::string> misfit_in_where = FIRELINE_TRY(FindMisfitsInWhere());
 
     MeasureSet measures;
     const Question size({{CountWhere()}}, nullptr, {}, measures);
-    if (InspectsTypes(suite_)) SurveyTypes(measures);
+    SurveyTypes(doubts_schema, measures);
     const Answers answers = FIRELINE_TRY(RunRound(std::move(measures)));
     if (Revised()) return std::nullopt;
-    if (const Status counted = size.Check(answers); !counted)
-      return UsageError("--where: {}", counted.error().message);
+    const Result<std::int64_t> rows =
+        size.Check(answers).transform([&] { return size.StatesOf(answers).Count(0); });
+    if (!rows) return EvaluationError("--where: {}", rows.error().message);
+    if (*rows == 0 && schema_.columns.empty()) {
+      JudgeWithoutColumns();
+    } else {
+      FIRELINE_TRY(where_bound);
+    }
     while (!std::ranges::all_of(runs_, &RuleRun::done)) {
       FIRELINE_TRY(RunRound({}));
       if (Revised()) return std::nullopt;
@@ -67,7 +79,7 @@ class Attempt {
     for (RuleRun& run : runs_) {
       if (misfit_in_where) run.FailForMisfit(*misfit_in_where);
     }
-    return Assemble(size.StatesOf(answers).Count(0));
+    return Assemble(*rows);
   }
 
  private:
@@ -100,11 +112,20 @@ class Attempt {
     return recipe.compute(question.StatesOf(answers));
   }
 
-  /// An inferred type is only sure once its column has been read.
-  void SurveyTypes(MeasureSet& measures) const {
+  /// An inferred type is only sure once its column has been read. A rule that did not bind, or
+  /// that took a column for all null, may not have it read.
+  void SurveyTypes(bool every_column, MeasureSet& measures) const {
     if (!dataset_.Findings().read) return;
     for (std::size_t column = 0; column < schema_.columns.size(); ++column) {
+      if (!every_column && schema_.columns[column].type.id() != TypeId::kNull) continue;
       measures.Add(CountWhere(IsPresent(ColumnOf(schema_, column, CellView::kTyped), schema_)));
+    }
+  }
+
+  /// A file of no bytes cannot name its columns, so each rule may have the ones that it names.
+  void JudgeWithoutColumns() {
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      if (runs_[i].broken()) runs_[i] = JudgeOnNoRows(rules_[i].rule, context_);
     }
   }
 

@@ -13,8 +13,15 @@ namespace {
 
 class LocalDataset final : public Dataset {
  public:
-  LocalDataset(LocalSource source, LocalOptions options)
-      : source_(std::move(source)), options_(std::move(options)) {}
+  LocalDataset(std::string path, LocalSource source, LocalOptions options)
+      : path_(std::move(path)), source_(std::move(source)), options_(std::move(options)) {}
+
+  void LookForMoreColumns() override {
+    if (!std::exchange(source_.is_pruned, false)) return;
+    // A fault in a partition that is not being checked must not end the check.
+    if (Result<LocalSource> whole = LocalSource::Open(path_, options_, true))
+      source_ = *std::move(whole);
+  }
 
   [[nodiscard]] const Schema& schema() const override { return source_.schema(); }
 
@@ -53,12 +60,14 @@ class LocalDataset final : public Dataset {
   }
 
  private:
-  [[nodiscard]] Result<ScanTask> TaskFor(const Measure& measure) const {
-    if (measure.kind == Measure::Kind::kLookup) return LookupTask(measure, schema(), options_);
+  Result<ScanTask> TaskFor(const Measure& measure) {
+    if (measure.kind == Measure::Kind::kLookup)
+      return LookupTask(measure, schema(), options_, source_.notes);
     if (measure.kind == Measure::Kind::kQuery) return SurveyForQuery(measure, schema());
     return ScanTask{measure};
   }
 
+  std::string path_;
   LocalSource source_;
   LocalOptions options_;
 };
@@ -67,7 +76,7 @@ class LocalDataset final : public Dataset {
 
 Result<std::unique_ptr<Dataset>> OpenLocalDataset(const std::string& source, LocalOptions options) {
   LocalSource opened = FIRELINE_TRY(LocalSource::Open(source, options));
-  return std::make_unique<LocalDataset>(std::move(opened), std::move(options));
+  return std::make_unique<LocalDataset>(source, std::move(opened), std::move(options));
 }
 
 }  // namespace fireline

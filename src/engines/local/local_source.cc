@@ -21,7 +21,8 @@ Result<std::unique_ptr<Table>> OpenTable(std::vector<std::string> paths,
 
 }  // namespace
 
-Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOptions& options) {
+Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOptions& options,
+                                      bool open_all) {
   const Listing listing = FIRELINE_TRY(ListFiles(source, options.table.read.format));
   const Partitions all = Partitions::Of(listing.files);
   const std::vector<bool> may_match = all.MayMatch(options.where, options.now);
@@ -33,7 +34,8 @@ Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOpti
   std::vector<std::string> paths;
   for (std::size_t i = 0; i < listing.files.size(); ++i) {
     // With no file left to read, the last one still gives the columns.
-    if (!may_match[i] && !(paths.empty() && i + 1 == listing.files.size())) continue;
+    const bool is_last_resort = paths.empty() && i + 1 == listing.files.size();
+    if (!may_match[i] && !is_last_resort && !open_all) continue;
     if (may_match[i]) {
       scan.files.push_back(paths.size());
       scan.bytes += listing.files[i].bytes;
@@ -42,11 +44,12 @@ Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOpti
     scan.file_names.push_back(listing.files[i].name);
     kept.values.push_back(all.values[i]);
   }
+  const bool is_pruned = paths.size() < listing.files.size();
   TableOptions table_options = options.table;
   table_options.read.format = listing.format;
   std::unique_ptr<Table> table = FIRELINE_TRY(OpenTable(std::move(paths), table_options));
   return LocalSource{AddPartitionColumns(std::move(table), std::move(kept)), std::move(scan),
-                     listing.notes};
+                     listing.notes, is_pruned};
 }
 
 }  // namespace fireline

@@ -13,7 +13,7 @@ namespace fireline {
 
 struct LocalOptions {
   TableOptions table;
-  ExprPtr where;  ///< Unbound. Files in the partitions that it rules out are never opened.
+  ExprPtr where;  ///< Unbound. Files in the partitions that it rules out are not read.
   std::int64_t now = 0;
   Parameters parameters;  ///< For whole queries.
   bool use_footers = true;
@@ -25,8 +25,11 @@ struct LocalSource {
   std::unique_ptr<Table> table;
   ScanOptions scan;
   std::vector<std::string> notes;
+  bool is_pruned = false;  ///< Whether some files were left unopened.
 
-  static Result<LocalSource> Open(const std::string& source, const LocalOptions& options);
+  /// With `open_all`, the files that `where` rules out still give their columns.
+  static Result<LocalSource> Open(const std::string& source, const LocalOptions& options,
+                                  bool open_all = false);
 
   [[nodiscard]] const Schema& schema() const { return table->schema(); }
 };

@@ -1,5 +1,6 @@
 #include "engines/local/references.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/error.h"
@@ -52,7 +53,7 @@ Result<ScanTask> ReadReference(const Measure& lookup, const Schema& schema, Loca
 }  // namespace
 
 Result<ScanTask> LookupTask(const Measure& lookup, const Schema& schema,
-                            const LocalOptions& options) {
+                            const LocalOptions& options, std::vector<std::string>& notes) {
   const Reference& reference = lookup.reference;
   if (reference.source.empty()) {
     return EvaluationError("the local engine has no table {}; give references a 'source'",
@@ -64,6 +65,10 @@ Result<ScanTask> LookupTask(const Measure& lookup, const Schema& schema,
   if (!other) return EvaluationError("{}", other.error().message);
   Result<ScanTask> task = ReadReference(lookup, schema, *other);
   if (!task) return EvaluationError("in {}: {}", reference.source, task.error().message);
+  for (const std::string& note : other->table->Findings().notes) {
+    const std::string placed = fmt::format("{}: {}", reference.source, note);
+    if (!std::ranges::contains(notes, placed)) notes.push_back(placed);
+  }
   return task;
 }
 

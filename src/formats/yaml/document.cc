@@ -84,7 +84,7 @@ Result<std::string> YamlDocument::Word(const YamlNode& node, std::string_view wh
 }
 
 Result<std::string> YamlDocument::Path(const YamlNode& node, std::string_view what) const {
-  const std::string path = FIRELINE_TRY(Text(node, what));
+  std::string path = FIRELINE_TRY(Text(node, what));
   if (path.empty()) return ErrorAt(node, "{} is empty", what);
   if (path.contains("://")) return path;
   return (std::filesystem::path(path_).parent_path() / path).string();

@@ -40,9 +40,12 @@ Result<SetTest> ReadSet(const RuleSyntax& syntax) {
   }
   SetTest test{.allowed = syntax.key.text == "in"};
   for (const YamlNode& member : syntax.value.items) {
-    if (!member.IsNull())
-      test.members.push_back(
-          FIRELINE_TRY(ReadConstant(syntax.document, member, "a member of the set")));
+    // `in: [a, null]` only says that nulls are fine, which they always are.
+    if (member.IsNull() && (member.text.empty() || (test.allowed && member.text == "null")))
+      continue;
+    test.members.push_back(
+        FIRELINE_TRY(ReadConstant(syntax.document, member, "a member of the set")));
+    test.members.back().is_null_word = member.IsNull();
   }
   return test;
 }

@@ -119,6 +119,7 @@ class SuiteReader {
     }
     Suite included = FIRELINE_TRY(Read(path, FIRELINE_TRY(document.At(node, read_file_(path)))));
     suite.read = Overlay(std::move(included.read), suite.read);
+    suite.allow_empty = suite.allow_empty || included.allow_empty;
     suite.entries.append_range(included.entries);
     return {};
   }

@@ -155,6 +155,13 @@ Result<std::vector<SourceFile>> FindFiles(const std::string& source) {
   return files;
 }
 
+void NoteLeftOut(std::span<const SourceFile> files, std::string_view why, Listing& listing) {
+  if (files.empty()) return;
+  listing.notes.push_back(fmt::format("left out {} {}, such as {}",
+                                      Counted(std::ssize(files), "file"), why,
+                                      Quoted(files[0].name)));
+}
+
 Result<Listing> SortOutFormats(const std::string& source, std::vector<SourceFile> files) {
   if (files.size() == 1) return Listing{FormatOf(files[0].path).value_or("csv"), std::move(files)};
   Listing listing;
@@ -170,11 +177,7 @@ Result<Listing> SortOutFormats(const std::string& source, std::vector<SourceFile
     (format ? listing.files : unknown).push_back(std::move(file));
   }
   if (listing.files.empty()) return Listing{"csv", std::move(unknown)};
-  if (!unknown.empty()) {
-    listing.notes.push_back(fmt::format("{} of no known format, such as {}, left out",
-                                        Counted(std::ssize(unknown), "file"),
-                                        Quoted(unknown[0].name)));
-  }
+  NoteLeftOut(unknown, "of no known format", listing);
   return listing;
 }
 
@@ -190,8 +193,13 @@ Result<Listing> ListFiles(const std::string& source, const std::optional<std::st
     const auto is_other = [&](const SourceFile& file) {
       return FormatByName(file.path).value_or(*format) != *format;
     };
-    if (!std::ranges::all_of(files, is_other)) std::erase_if(files, is_other);
-    return Listing{*format, std::move(files)};
+    if (std::ranges::all_of(files, is_other)) return Listing{*format, std::move(files)};
+    Listing listing{*format};
+    std::vector<SourceFile> others;
+    for (SourceFile& file : files)
+      (is_other(file) ? others : listing.files).push_back(std::move(file));
+    NoteLeftOut(others, "of another format", listing);
+    return listing;
   } catch (const fs::filesystem_error& error) {
     return SourceError("cannot read {}: {}", error.path1().string(), error.code().message());
   }

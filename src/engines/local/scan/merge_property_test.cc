@@ -143,7 +143,8 @@ void CheckRankError(const QuantileSketchState& sketch, const Column& column) {
     if (column.IsValid(row)) sorted.push_back(column.At(row));
   }
   std::ranges::sort(sorted);
-  for (double quantile = 0; quantile <= 1 && !sorted.empty(); quantile += 0.125) {
+  if (sorted.empty()) return;
+  for (const double quantile : {0.0, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0}) {
     const auto ranks = std::ranges::equal_range(sorted, Value::Double(*sketch.Quantile(quantile)));
     RC_ASSERT(!ranks.empty());
     // The shape promises 0.25 for up to 32 levels, and these sketches have at most 6.

@@ -131,9 +131,10 @@ ScanPlan::ScanPlan(std::span<const ScanTask> tasks, bool use_footers) : use_foot
 Result<ScanPlan::Step> ScanPlan::Compile(const ScanTask& task) {
   Step step{&task, FooterProof(task.measure)};
   const auto add = [&](const ExprPtr& expr) {
-    Result<Program::Slot> slot = program_.Add(expr);
-    if (slot) step.inputs.append_range(program_.Inputs(*slot));
-    return slot;
+    // Even a column that the program takes for all null is read, in case that guess is wrong.
+    for (const ExprPtr& column : ColumnsOf(expr))
+      step.inputs.push_back({column->column, column->view});
+    return program_.Add(expr);
   };
   if (task.measure.filter) step.filter = FIRELINE_TRY(add(task.measure.filter));
   for (const ExprPtr& arg : task.measure.args) step.args.push_back(FIRELINE_TRY(add(arg)));

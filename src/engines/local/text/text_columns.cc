@@ -82,6 +82,13 @@ std::vector<std::string> ColumnRemarks::Notes() const {
   }
   if (reading.is_text && reading.has_misfits) return notes;
 
+  const Survey::Tally* long_integer = survey.First(trait::kLongInteger);
+  if (long_integer != nullptr && reading.type.IsFloating()) {
+    notes.push_back(
+        fmt::format("column {} is read as doubles, which may round {}; if it holds ids, make it a "
+                    "string with --types",
+                    Quoted(name), Example(*long_integer)));
+  }
   if (reading.decimal_comma && !rules.pinned_spelling().decimal) {
     notes.push_back(fmt::format("column {} was read with a decimal comma; set --decimal to change",
                                 Quoted(name)));

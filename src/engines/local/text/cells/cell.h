@@ -81,5 +81,8 @@ inline constexpr Traits kDottedDate = 1U << 19;
 inline constexpr Traits kShortYear = 1U << 20;  ///< `1/31/24`: no date without a pattern.
 inline constexpr Traits kTimeOfDay = 1U << 21;
 
+inline constexpr Traits kLongInteger = 1U << 22;  ///< Of more digits than a double keeps.
+inline constexpr int kDigitsOfDouble = 15;
+
 }  // namespace trait
 }  // namespace fireline::text

@@ -1,5 +1,6 @@
 #include "engines/local/text/cells/cell_parser.h"
 
+#include <algorithm>
 #include <charconv>
 #include <type_traits>
 #include <utility>
@@ -114,6 +115,10 @@ Traits CellParser::NumberTraits(std::string_view text) const {
     traits |= is_number;
     if (!number->is_integer) traits |= is_fraction;
     if (number->has_leading_zero) traits |= trait::kLeadingZero;
+    if (number->is_integer &&
+        std::ranges::count_if(number->plain, IsDigit) > trait::kDigitsOfDouble) {
+      traits |= trait::kLongInteger;
+    }
     if (number->is_integer && !FromChars<std::int64_t>(number->plain)) {
       traits |= trait::kBeyondBigint;
     }

@@ -15,6 +15,8 @@ namespace {
 Traits TraitsOf(const ShortNumber& number) {
   Traits traits = trait::kValue;
   if (number.starts_with_zero && number.whole_digits > 1) traits |= trait::kLeadingZero;
+  if (number.mark == 0 && number.whole_digits > trait::kDigitsOfDouble)
+    traits |= trait::kLongInteger;
   if (number.mark == 0) return traits | trait::kPointNumber | trait::kCommaNumber;
   traits |= number.mark == '.' ? trait::kPointNumber | trait::kPointFraction
                                : trait::kCommaNumber | trait::kCommaFraction;

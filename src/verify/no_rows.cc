@@ -1,0 +1,42 @@
+#include "verify/no_rows.h"
+
+namespace fireline {
+namespace {
+
+void AddVoidColumn(const std::string& name, Schema& schema) {
+  if (!schema.Find(name)) schema.columns.push_back({name});
+}
+
+void AddNamedColumns(const ExprPtr& expr, Schema& schema) {
+  if (expr->kind == Expr::Kind::kName) AddVoidColumn(expr->path.front(), schema);
+  for (const ExprPtr& arg : expr->args) AddNamedColumns(arg, schema);
+}
+
+const Sql* PredicateOf(const Rule& rule) {
+  if (const auto* metric = std::get_if<MetricRule>(&rule.body)) {
+    return metric->arguments.predicate ? &*metric->arguments.predicate : nullptr;
+  }
+  const auto* row_rule = std::get_if<RowRule>(&rule.body);
+  const auto* test = row_rule != nullptr ? std::get_if<PredicateTest>(&row_rule->test) : nullptr;
+  return test != nullptr ? &test->predicate : nullptr;
+}
+
+}  // namespace
+
+RuleRun JudgeOnNoRows(const Rule& rule, const RuleContext& context) {
+  Schema schema;
+  for (const std::string& name : rule.columns) AddVoidColumn(name, schema);
+  for (const std::string& name : rule.by) AddVoidColumn(name, schema);
+  for (const Sql* sql : {rule.where ? &*rule.where : nullptr, PredicateOf(rule)}) {
+    if (sql != nullptr && sql->tree) AddNamedColumns(*sql->tree, schema);
+  }
+  RuleRun run(rule, std::nullopt, {{schema, context.bind.now}, context.examples});
+  while (!run.done()) {
+    MeasureSet measures;
+    run.Ask(measures);
+    run.Receive(Answers(measures.measures().size()));
+  }
+  return run;
+}
+
+}  // namespace fireline
