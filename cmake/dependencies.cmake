@@ -3,6 +3,7 @@ find_package(AdbcDriverManager REQUIRED)
 find_package(Arrow REQUIRED)
 find_package(Parquet REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(cpr REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
 find_package(hwy REQUIRED)
@@ -22,6 +23,7 @@ target_link_libraries(
   INTERFACE AdbcDriverManager::adbc_driver_manager_shared
             Arrow::arrow_shared
             Parquet::parquet_shared
+            cpr::cpr
             fmt::fmt
             hwy::hwy_contrib
             nlohmann_json::nlohmann_json

@@ -10,6 +10,7 @@ enum class ErrorKind {
   kUsage,       ///< A bad option, or a suite that cannot be read.
   kSource,      ///< A source that cannot be read or reached.
   kRefused,     ///< A statement that would write.
+  kStopped,     ///< The caller asked for the work to stop.
 };
 
 struct Error {

@@ -14,7 +14,8 @@ ExitCode ExitCodeOf(RunStatus status) {
 
 ExitCode ReportFatal(const Error& error, bool as_json) {
   ExitCode code = kBadInput;
-  if (error.kind == ErrorKind::kEvaluation) code = kNotEvaluated;
+  if (error.kind == ErrorKind::kEvaluation || error.kind == ErrorKind::kStopped)
+    code = kNotEvaluated;
   if (error.kind == ErrorKind::kRefused) code = kRefused;
   const std::string line = as_json ? JsonObject()
                                          .Text("error", error.message)

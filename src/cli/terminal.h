@@ -2,8 +2,12 @@
 
 #include <cstdio>
 #include <memory>
+#include <string_view>
 
 namespace fireline::cli {
+
+/// An environment variable; empty if it is not set.
+std::string_view Variable(const char* name);
 
 /// Whether the stream is a terminal whose user has not turned colour off.
 bool WantsColour(std::FILE* stream);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace fireline {
+
+/// How to reach a Spark Connect or Trino server, beside what its URL says.
+struct ConnectionOptions {
+  std::string token;     ///< A bearer token. One in the URL wins.
+  std::string password;  ///< For Trino's basic authentication. One in the URL wins.
+  std::string ca_file;   ///< Certificates to trust, in PEM, in place of the system's.
+  std::int64_t connect_timeout = 10'000'000;  ///< Microseconds.
+};
+
+}  // namespace fireline

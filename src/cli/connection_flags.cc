@@ -1,0 +1,74 @@
+#include "cli/connection_flags.h"
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/terminal.h"
+#include "core/duration.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace fireline::cli {
+namespace {
+
+/// A file's first line, or else the variable.
+Result<std::string> Secret(const std::string& file, const char* variable) {
+  if (file.empty()) return std::string(Variable(variable));
+  std::ifstream lines(file);
+  std::string line;
+  if (!std::getline(lines, line)) {
+    return UsageError("cannot read {}: {}", file,
+                      lines.eof() ? "it is empty" : std::strerror(errno));
+  }
+  if (line.starts_with("\uFEFF")) line.erase(0, 3);
+  if (line.ends_with('\r')) line.pop_back();
+  return line;
+}
+
+/// A bare number is seconds.
+Result<std::int64_t> TimeLimit(std::string_view name, std::string_view text) {
+  std::optional<std::int64_t> micros = ParseDuration(text);
+  if (!micros) micros = ParseDuration(std::string(text) + 's');
+  if (micros > 0) return *micros;
+  return UsageError("{} takes a duration such as 30s or 5m, not {}", name, Quoted(text));
+}
+
+}  // namespace
+
+void ConnectionFlags::AddTo(CLI::App& command) {
+  command.add_option("--timeout", timeout_, "Stop, on the server too, after this long: 30s, 5m")
+      ->type_name("DURATION");
+  const auto add = [&](const char* flag, std::string& value, const char* kind, const char* help) {
+    command.add_option(flag, value, help)->type_name(kind)->group("SERVERS");
+  };
+  add("--connect-timeout", connect_timeout_, "DURATION", "Or $SCQ_CONNECT_TIMEOUT; 10s by default");
+  add("--token-file", token_file_, "FILE", "A bearer token; or $FIRELINE_TOKEN");
+  add("--password-file", password_file_, "FILE", "Trino's password; or $FIRELINE_PASSWORD");
+  add("--ca-file", ca_file_, "FILE", "Certificates to trust; or $FIRELINE_CA_FILE");
+}
+
+Result<ConnectionOptions> ConnectionFlags::Options() const {
+  const auto flag_or = [](const std::string& flag, const char* variable) {
+    return flag.empty() ? std::string(Variable(variable)) : flag;
+  };
+  ConnectionOptions options;
+  options.token =
+      FIRELINE_TRY(Secret(flag_or(token_file_, "FIRELINE_TOKEN_FILE"), "FIRELINE_TOKEN"));
+  options.password =
+      FIRELINE_TRY(Secret(flag_or(password_file_, "FIRELINE_PASSWORD_FILE"), "FIRELINE_PASSWORD"));
+  options.ca_file = flag_or(ca_file_, "FIRELINE_CA_FILE");
+  if (const std::string limit = flag_or(connect_timeout_, "SCQ_CONNECT_TIMEOUT"); !limit.empty()) {
+    options.connect_timeout = FIRELINE_TRY(TimeLimit("the connect time-out", limit));
+  }
+  return options;
+}
+
+Result<std::optional<std::int64_t>> ConnectionFlags::Timeout() const {
+  if (timeout_.empty()) return std::nullopt;
+  return TimeLimit("--timeout", timeout_);
+}
+
+}  // namespace fireline::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "fireline/connection_options.h"
+#include "fireline/error.h"
+
+namespace CLI {
+class App;
+}  // namespace CLI
+
+namespace fireline::cli {
+
+/// The flags and variables of every command that can reach a server. Secrets come from the
+/// environment or from files, never from arguments, which other users can see.
+class ConnectionFlags {
+ public:
+  void AddTo(CLI::App& command);
+
+  [[nodiscard]] Result<ConnectionOptions> Options() const;
+  /// Microseconds.
+  [[nodiscard]] Result<std::optional<std::int64_t>> Timeout() const;
+
+ private:
+  std::string token_file_;
+  std::string password_file_;
+  std::string ca_file_;
+  std::string connect_timeout_;
+  std::string timeout_;
+};
+
+}  // namespace fireline::cli
