@@ -1,0 +1,169 @@
+#include "engines/spark/spark_session.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <initializer_list>
+#include <sstream>
+#include <utility>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "engines/spark/client.h"
+#include "engines/spark/declared_types.h"
+#include "engines/spark/endpoint.h"
+#include "engines/spark/execution.h"
+
+namespace fireline::spark {
+namespace {
+
+/// Analysis lists a table's files, which takes minutes on a large one.
+constexpr Duration kAnalysisPatience = std::chrono::minutes(30);
+
+/// The first of these variables that is set.
+std::string FromEnvironment(std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (const char* value = std::getenv(name)) return value;
+  }
+  return "";
+}
+
+/// With PySpark's defaults. A session belongs to a user, so sharing one depends on them.
+Result<Endpoint> ResolveEndpoint(const std::string& url, const ConnectionOptions& options) {
+  const std::string token =
+      options.token.empty() ? FromEnvironment({"SPARK_CONNECT_AUTHENTICATE_TOKEN"}) : options.token;
+  Endpoint endpoint = FIRELINE_TRY(ParseEndpoint(url, token));
+  if (endpoint.user_id.empty()) endpoint.user_id = FromEnvironment({"SPARK_USER", "USER"});
+  if (endpoint.user_agent.empty()) endpoint.user_agent = "fireline";
+  return endpoint;
+}
+
+Result<std::string> ReadCertificates(const std::string& path) {
+  const std::ifstream file(path);
+  if (!file) return UsageError("cannot read {}: {}", path, std::strerror(errno));
+  std::ostringstream pem;
+  pem << file.rdbuf();
+  if (!pem.view().contains("-----BEGIN CERTIFICATE-----")) {
+    return UsageError("{} holds no certificate in PEM form", path);
+  }
+  return std::move(pem).str();
+}
+
+bool IsUtc(std::string_view zone) {
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"UTC", "GMT", "UCT", "UT", "Z", "Zulu", "Universal", "+00:00", "-00:00"});
+  if (zone.starts_with("Etc/")) zone.remove_prefix(4);
+  return std::ranges::contains(kNames, zone);
+}
+
+/// The protocol carries SQL as UTF-8, and the server would blame the connection.
+Status CheckEncoding(std::string_view sql) {
+  const std::size_t valid = ValidUtf8Prefix(sql);
+  if (valid == sql.size()) return {};
+  return EvaluationError("the statement is not valid UTF-8 at byte {}", valid + 1);
+}
+
+class SparkSession final : public SqlSession {
+ public:
+  SparkSession(Endpoint endpoint, std::string trusted_pem, Duration connect_timeout,
+               const std::stop_token& stop)
+      : client_(std::move(endpoint), std::move(trusted_pem), connect_timeout, stop) {}
+
+  Status Open() {
+    const RpcResult<void> opened = client_.owns_session() ? ImposeSettings() : LearnSettings();
+    if (opened) return {};
+    Error error = client_.Explain(opened.error()).error();
+    if (error.kind != ErrorKind::kEvaluation) return std::unexpected(std::move(error));
+    return SourceError("Spark at {} refused the session: {}", client_.endpoint().address,
+                       error.message);
+  }
+
+  [[nodiscard]] SessionSettings settings() const override { return settings_; }
+
+  Result<std::vector<ResultColumn>> Describe(const std::string& query) override {
+    FIRELINE_TRY(CheckEncoding(query));
+    // Before 4.1, Spark runs a command to analyse it. In parentheses only a query parses.
+    const std::string enclosed =
+        fmt::format("({}\n)", query.substr(0, query.find_last_not_of("; \t\r\n") + 1));
+    wire::AnalyzePlanRequest request;
+    request.mutable_schema()->mutable_plan()->mutable_root()->mutable_sql()->set_query(enclosed);
+    wire::AnalyzePlanResponse response;
+    const auto analyse = [&] {
+      return client_.Start("AnalyzePlan", request).Await(response, kAnalysisPatience);
+    };
+    RpcResult<void> analysed = analyse();
+    if (!analysed && analysed.error().kind == RpcFailure::Kind::kBroken) {
+      FIRELINE_TRY(client_.Recover());
+      analysed = analyse();
+    }
+    if (!analysed) return client_.Explain(analysed.error());
+    return DeclaredColumns(response.schema().schema());
+  }
+
+  Status Run(const std::string& sql, const ResultSink& sink) override {
+    FIRELINE_TRY(CheckEncoding(sql));
+    return Execute(client_, sql, sink);
+  }
+
+ private:
+  RpcResult<void> ImposeSettings() {
+    wire::ConfigRequest request;
+    auto& pairs = *request.mutable_operation()->mutable_set()->mutable_pairs();
+    const auto add = [&](const char* key, const char* value) {
+      wire::KeyValue& pair = *pairs.Add();
+      pair.set_key(key);
+      pair.set_value(value);
+    };
+    add(kAnsiSetting, "false");
+    add(kTimeZoneSetting, "UTC");
+    add("spark.sql.parquet.mergeSchema", "true");
+    RpcResult<wire::ConfigResponse> set = client_.Configure(request);
+    if (!set && set.error().kind == RpcFailure::Kind::kAnswered) {
+      // Managed services allow few settings, and no expression depends on the last one.
+      pairs.RemoveLast();
+      set = client_.Configure(request);
+    }
+    FIRELINE_TRY(std::move(set));
+    return {};
+  }
+
+  RpcResult<void> LearnSettings() {
+    wire::ConfigRequest request;
+    request.mutable_operation()->mutable_get()->add_keys(kAnsiSetting);
+    request.mutable_operation()->mutable_get()->add_keys(kTimeZoneSetting);
+    const wire::ConfigResponse response = FIRELINE_TRY(client_.Configure(request));
+    for (const wire::KeyValue& pair : response.pairs()) {
+      const std::string_view value = TrimBlanks(pair.value());
+      if (pair.key() == kAnsiSetting) settings_.ansi = EqualsIgnoreCase(value, "true");
+      if (pair.key() == kTimeZoneSetting) settings_.utc = IsUtc(value);
+    }
+    return {};
+  }
+
+  Client client_;
+  SessionSettings settings_;
+};
+
+}  // namespace
+}  // namespace fireline::spark
+
+namespace fireline {
+
+Result<std::unique_ptr<SqlSession>> OpenSparkSession(const std::string& url,
+                                                     const ConnectionOptions& options,
+                                                     const std::stop_token& stop) {
+  spark::Endpoint endpoint = FIRELINE_TRY(spark::ResolveEndpoint(url, options));
+  std::string trusted_pem;
+  if (endpoint.tls && !options.ca_file.empty()) {
+    trusted_pem = FIRELINE_TRY(spark::ReadCertificates(options.ca_file));
+  }
+  auto session = std::make_unique<spark::SparkSession>(
+      std::move(endpoint), std::move(trusted_pem), spark::Duration(options.connect_timeout), stop);
+  FIRELINE_TRY(session->Open());
+  return session;
+}
+
+}  // namespace fireline
