@@ -18,6 +18,8 @@ from tables import (
 )
 
 with warnings.catch_warnings(action="ignore"):
+    from pyspark.sql.connect.dataframe import DataFrame
+    from pyspark.sql.connect.plan import SQL
     from pyspark.sql.connect.session import SparkSession
 
 # Every server is on this machine, whatever proxy the environment names.
@@ -38,7 +40,8 @@ class Spark:
     def sql(self, text):
         """The rows, as tuples whose fields also have names."""
         with warnings.catch_warnings(action="ignore"):
-            return self.session.sql(text).collect()
+            # `session.sql` sends the text in a field that Spark 3.5 does not know.
+            return DataFrame(SQL(text), self.session).collect()
 
     def load(self, name, table, partition_by=None):
         """Makes or replaces a table over Parquet files. Partition columns come last."""

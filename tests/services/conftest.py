@@ -5,11 +5,16 @@ name running servers to use instead. They must see this machine's temporary file
 """
 
 import os
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 from budget import within_budget
 from clients import Spark, Trino
+from trino_security import TrinoSecurity
+
+from tools.servers.installed import spark35_home, spark41_home
+from tools.servers.spark import TWO_EXECUTORS, SparkServer, start_spark
+from tools.servers.trino import start_trino
 
 
 def pytest_configure(config):
@@ -30,23 +35,44 @@ def pytest_runtest_call(item):
 
 @pytest.fixture(scope="session")
 def spark(tmp_path_factory):
-    url, ui = os.environ["FIRELINE_TEST_SPARK"], os.environ.get("FIRELINE_TEST_SPARK_UI")
-    with closing(Spark(url, ui, tmp_path_factory.mktemp("spark"))) as client:
+    if url := os.environ.get("FIRELINE_TEST_SPARK"):
+        launch = nullcontext(SparkServer(url, os.environ.get("FIRELINE_TEST_SPARK_UI")))
+    else:
+        launch = start_spark("spark", spark41_home(), master=TWO_EXECUTORS, heap="2g")
+    folder = tmp_path_factory.mktemp("spark")
+    with launch as started, closing(Spark(started.url, started.ui, folder)) as client:
         yield client
 
 
 @pytest.fixture(scope="session")
 def spark35(tmp_path_factory):
-    if "FIRELINE_TEST_SPARK35" not in os.environ:
-        pytest.skip("FIRELINE_TEST_SPARK35 is not set")
-    url = os.environ["FIRELINE_TEST_SPARK35"]
-    with closing(Spark(url, None, tmp_path_factory.mktemp("spark35"))) as client:
+    if url := os.environ.get("FIRELINE_TEST_SPARK35"):
+        launch = nullcontext(SparkServer(url, None))
+    else:
+        launch = start_spark("spark35", spark35_home())
+    folder = tmp_path_factory.mktemp("spark35")
+    with launch as started, closing(Spark(started.url, started.ui, folder)) as client:
         yield client
 
 
 @pytest.fixture(scope="session")
-def trino(tmp_path_factory):
-    return Trino(os.environ["FIRELINE_TEST_TRINO"], tmp_path_factory.mktemp("trino"))
+def own_trino(tmp_path_factory):
+    """The run's own server, with a plain port and a secure one."""
+    security = TrinoSecurity(tmp_path_factory.mktemp("security"))
+    with start_trino(settings=security.settings) as started:
+        yield started, security
+
+
+@pytest.fixture(scope="session")
+def secure_trino(own_trino):
+    return own_trino[1]
+
+
+@pytest.fixture(scope="session")
+def trino(request, tmp_path_factory):
+    address = os.environ.get("FIRELINE_TEST_TRINO")
+    address = address or request.getfixturevalue("own_trino")[0].address
+    return Trino(address, tmp_path_factory.mktemp("trino"))
 
 
 @pytest.fixture(scope="session", params=["spark", "trino"])

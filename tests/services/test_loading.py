@@ -1,10 +1,12 @@
 """The other tests rely on `load` to keep every value, so it is tested on its own."""
 
+import json
 import math
 from datetime import UTC, datetime
 from decimal import Decimal
 
 import pyarrow as pa
+from clients import HTTP
 
 
 def test_odd_values_survive(server):
@@ -41,3 +43,15 @@ def test_a_table_can_be_replaced_by_an_empty_one(server):
     server.load("loading_empty", table)
     name = server.load("loading_empty", table.slice(0, 0))
     assert server.sql(f"SELECT count(id) FROM {name}") == [(0,)]
+
+
+def test_spark_has_two_executor_processes(spark):
+    with HTTP.open(f"{spark.ui}/api/v1/applications") as response:
+        (application,) = json.load(response)
+    with HTTP.open(f"{spark.ui}/api/v1/applications/{application['id']}/executors") as response:
+        assert sorted(executor["id"] for executor in json.load(response)) == ["0", "1", "driver"]
+
+
+def test_spark35_is_that_version_and_loads_tables(spark35):
+    name = spark35.load("loading_35", pa.table({"id": [1, 2]}))
+    assert spark35.sql(f"SELECT left(version(), 4), sum(id) FROM {name}") == [("3.5.", 3)]

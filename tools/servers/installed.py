@@ -1,0 +1,45 @@
+"""Where the servers' programs are. `./dev` makes the environment; Spark 3.5 comes on first use."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+ENVS = Path(os.environ.get("FIRELINE_ENVS", ROOT / ".envs")).absolute()
+SERVICES = ENVS / "services"
+JAVA_HOME = SERVICES / "lib/jvm"
+TRINO_HOME = SERVICES / "opt/trino-server"
+
+SPARK35_VERSION = "3.5.7"
+INSTALL_SECONDS = 600
+
+
+def spark41_home() -> Path:
+    return next(SERVICES.glob("lib/python3*/site-packages/pyspark"))
+
+
+def spark35_home() -> Path:
+    """PyPI's Spark 3.5, with the Connect server from Maven Central, which that package lacks."""
+    folder = ENVS / f"spark-{SPARK35_VERSION}"
+    if not folder.exists():
+        # Renamed once whole, so that an interrupted download is not taken for an installation.
+        partial = ENVS / f"{folder.name}.partial"
+        shutil.rmtree(partial, ignore_errors=True)
+        pip = [str(SERVICES / "bin/python"), "-m", "pip", "install", "--quiet", "--no-deps"]
+        install([*pip, f"--target={partial}", f"pyspark=={SPARK35_VERSION}"])
+        connect = f"org.apache.spark:spark-connect_2.12:{SPARK35_VERSION}"
+        fetch_jar(connect, partial / "pyspark/jars")
+        partial.rename(folder)
+    return folder / "pyspark"
+
+
+def fetch_jar(coordinates: str, folder: Path) -> None:
+    copy = ["dependency:copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}"]
+    install(["mvn", "--quiet", "--batch-mode", f"-Dmaven.repo.local={ENVS / 'maven'}", *copy])
+
+
+def install(command: list[str]) -> None:
+    # The machine's own Maven and Java come first, as they know its mirrors and certificates.
+    path = f"{os.environ['PATH']}{os.pathsep}{SERVICES / 'bin'}"
+    subprocess.run(command, env=os.environ | {"PATH": path}, timeout=INSTALL_SECONDS, check=True)
