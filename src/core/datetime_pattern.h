@@ -29,6 +29,8 @@ class DatetimePattern {
     std::string text;
   };
 
+  [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
+
  private:
   std::vector<Part> parts_;
 };
