@@ -2,66 +2,38 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cstdint>
-#include <optional>
+#include <utility>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "core/utf8.h"
+#include "expr/escapes.h"
 
 namespace fireline {
 namespace {
 
-// Longest first. `/*+` opens a hint, whose content Spark reads as tokens and not as a comment.
+// Longest first.
 constexpr auto kLongSymbols = std::to_array<std::string_view>(
-    {"<=>", ">>>", "/*+", "<=", ">=", "<>", "!=", "==", "!<", "!>", "||", "::", "->", "<<", ">>"});
+    {"<=>", ">>>", "<=", ">=", "<>", "!=", "==", "!<", "!>", "||", "::", "->", "<<", ">>"});
 
 bool IsWordByte(char c) {
   return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
          static_cast<unsigned char>(c) >= 0x80;
 }
 
-/// The number that the first `count` characters spell, if they are all digits of the base.
-std::optional<std::uint32_t> LeadingDigits(std::string_view text, std::size_t count, int base) {
-  if (text.size() < count) return std::nullopt;
-  std::uint32_t number = 0;
-  const char* end = text.begin() + count;
-  if (std::from_chars(text.begin(), end, number, base).ptr != end) return std::nullopt;
-  return number;
-}
+bool IsAddressByte(char c) { return IsWordByte(c) || std::string_view("/-.?=&#%").contains(c); }
 
-/// Resolves the escape at the start of `text`, just after its backslash. Returns its length.
-std::size_t AppendEscape(std::string_view text, std::string& out) {
-  if (const auto unit = text[0] == 'u' ? LeadingDigits(text.substr(1), 4, 16) : std::nullopt) {
-    const bool is_pair = *unit >> 10 == 0x36 && text.substr(5).starts_with("\\u");
-    const auto low = is_pair ? LeadingDigits(text.substr(7), 4, 16) : std::nullopt;
-    if (low && *low >> 10 == 0x37) {
-      AppendUtf8(0x10000 + ((*unit & 0x3FF) << 10) + (*low & 0x3FF), out);
-      return 11;
-    }
-    AppendUtf8(*unit, out);
-    return 5;
-  }
-  if (const auto wide = text[0] == 'U' ? LeadingDigits(text.substr(1), 8, 16) : std::nullopt) {
-    AppendUtf8(*wide, out);
-    return 9;
-  }
-  if (const auto octal = LeadingDigits(text, 3, 8); octal && *octal < 0x80) {
-    out += static_cast<char>(*octal);
-    return 3;
-  }
-  constexpr std::string_view kLetters = "0bnrtZ";
-  constexpr std::string_view kMeanings("\0\b\n\r\t\x1A", kLetters.size());
-  if (text[0] == '%' || text[0] == '_') out += '\\';  // Kept for LIKE.
-  const std::size_t letter = kLetters.find(text[0]);
-  out += letter == std::string_view::npos ? text[0] : kMeanings[letter];
-  return 1;
+/// Spark and DuckDB each take all but a few of these for a space, and those few for an error or
+/// for part of a name. Splitting a word at them can show a keyword, and never hide one.
+bool IsBlank(char32_t c) {
+  constexpr std::u32string_view kBlanks =
+      U" \t\n\r\f\v\u00A0\u1680\u2028\u202F\u205F\u2060\u3000\uFEFF";
+  return kBlanks.contains(c) || (c >= 0x2000 && c <= 0x200F);
 }
 
 class Lexer {
  public:
-  explicit Lexer(std::string_view sql) : sql_(sql) {}
+  Lexer(std::string_view sql, Lexicon lexicon) : sql_(sql), lexicon_(lexicon) {}
 
   Result<std::vector<Token>> Run() {
     std::vector<Token> tokens;
@@ -82,7 +54,15 @@ class Lexer {
   [[nodiscard]] bool Sees(std::string_view text) const {
     return sql_.substr(at_).starts_with(text);
   }
-  [[nodiscard]] bool SeesBlockComment() const { return Sees("/*") && !Sees("/*+"); }
+  [[nodiscard]] bool IsSpark() const { return lexicon_ == Lexicon::kSpark; }
+  /// Spark reads the content of a hint as tokens, and not as a comment.
+  [[nodiscard]] bool SeesHint() const { return IsSpark() && Sees("/*+"); }
+  [[nodiscard]] bool SeesBlockComment() const { return Sees("/*") && !SeesHint(); }
+  /// In bytes; 0 if there is no blank there.
+  [[nodiscard]] std::size_t BlankAt(std::size_t index) const {
+    std::string_view rest = sql_.substr(index);
+    return IsBlank(TakeCodePoint(rest)) ? sql_.size() - index - rest.size() : 0;
+  }
   [[nodiscard]] std::size_t EndOfRun(std::size_t from, bool (*belongs)(char)) const {
     while (belongs(ByteAt(from))) ++from;
     return from;
@@ -94,13 +74,13 @@ class Lexer {
 
   Status SkipBlanks() {
     while (at_ < sql_.size()) {
-      if (std::string_view(" \t\n\r\f\v").contains(sql_[at_])) {
-        ++at_;
-      } else if (Sees("\u00A0")) {
-        at_ += 2;
+      if (const std::size_t blank = BlankAt(at_); blank > 0) {
+        at_ += blank;
       } else if (Sees("--")) {
-        // As in Spark, a backslash carries the comment over a line break.
-        while (at_ < sql_.size() && !Sees("\n") && !Sees("\r")) at_ += Sees("\\\n") ? 2 : 1;
+        // In Spark, a backslash carries the comment over a line break.
+        while (at_ < sql_.size() && !Sees("\n") && !Sees("\r")) {
+          at_ += IsSpark() && Sees("\\\n") ? 2 : 1;
+        }
       } else if (SeesBlockComment()) {
         FIRELINE_TRY(SkipBlockComment());
       } else {
@@ -115,7 +95,8 @@ class Lexer {
     std::ptrdiff_t open = 0;
     do {
       if (at_ >= sql_.size()) return Unclosed("comment", start);
-      const int change = static_cast<int>(SeesBlockComment()) - static_cast<int>(Sees("*/"));
+      const bool opens = SeesBlockComment() && (open == 0 || lexicon_ != Lexicon::kTrino);
+      const int change = static_cast<int>(opens) - static_cast<int>(Sees("*/"));
       open += change;
       at_ += change == 0 ? 1 : 2;
     } while (open > 0);
@@ -125,9 +106,22 @@ class Lexer {
   Result<Token> Next() {
     const char first = sql_[at_];
     const char second = ByteAt(at_ + 1);
-    if (first == '`') return InQuotes(Token::Kind::kQuotedName);
-    if (first == '\'' || first == '"') return InQuotes(Token::Kind::kString);
-    if ((first == 'r' || first == 'R') && (second == '\'' || second == '"')) return RawString();
+    if (first == '\'' || (first == '"' && IsSpark()))
+      return InQuotes(Token::Kind::kString, IsSpark());
+    if (first == '"' || (first == '`' && lexicon_ != Lexicon::kDuckDb)) {
+      return InQuotes(Token::Kind::kQuotedName, false);
+    }
+    if (IsSpark() && (first == 'r' || first == 'R') && (second == '\'' || second == '"')) {
+      return Verbatim(2, sql_.substr(at_ + 1, 1));
+    }
+    if (lexicon_ == Lexicon::kDuckDb) {
+      if (Sees("e'") || Sees("E'")) return EscapeString();
+      if (const std::string_view tag = DollarTag(); !tag.empty()) return Verbatim(tag.size(), tag);
+    }
+    if (SeesHint() || (in_hint_ && Sees("*/"))) {
+      in_hint_ = SeesHint();
+      return Cut(Token::Kind::kSymbol, at_ + (in_hint_ ? 3 : 2));
+    }
     if (const std::size_t end = EndOfNumber(); end > at_) return Cut(Token::Kind::kNumber, end);
     if (IsWordByte(first)) return Cut(Token::Kind::kWord, EndOfWord());
     if (Sees("${")) {
@@ -149,37 +143,59 @@ class Lexer {
     return {.kind = kind, .text = std::string(sql_.substr(start, end - start))};
   }
 
+  [[nodiscard]] std::size_t EndOfLetters(std::size_t from, bool (*belongs)(char)) const {
+    while (belongs(ByteAt(from)) && BlankAt(from) == 0) ++from;
+    return from;
+  }
+
   [[nodiscard]] std::size_t EndOfWord() const {
-    std::size_t end = at_;
-    while (IsWordByte(ByteAt(end)) && !sql_.substr(end).starts_with("\u00A0")) ++end;
+    if (lexicon_ == Lexicon::kDuckDb) {
+      return EndOfLetters(at_, [](char c) { return IsWordByte(c) || c == '$'; });
+    }
+    const std::size_t end = EndOfLetters(at_, IsWordByte);
+    // To Spark `s3://a--b` is one name, with no comment in it.
+    const bool is_address = IsSpark() && sql_.substr(end).starts_with("://");
+    return is_address ? EndOfLetters(end + 1, IsAddressByte) : end;
+  }
+
+  [[nodiscard]] std::size_t EndOfDigits(std::size_t from) const {
+    std::size_t end = EndOfRun(from, IsDigit);
+    while (!IsSpark() && end > from && ByteAt(end) == '_' && IsDigit(ByteAt(end + 1))) {
+      end = EndOfRun(end + 1, IsDigit);
+    }
     return end;
   }
 
   /// The current position if there is no number here: `2nd` is a name.
   [[nodiscard]] std::size_t EndOfNumber() const {
-    std::size_t end = EndOfRun(at_, IsDigit);
+    std::size_t end = EndOfDigits(at_);
     if (ByteAt(end) == '.' && (end > at_ || IsDigit(ByteAt(end + 1)))) {
-      end = EndOfRun(end + 1, IsDigit);
+      end = EndOfDigits(end + 1);
     }
     if (end == at_) return at_;
     if (ByteAt(end) == 'e' || ByteAt(end) == 'E') {
       const std::size_t digits = end + (ByteAt(end + 1) == '+' || ByteAt(end + 1) == '-' ? 2 : 1);
-      if (IsDigit(ByteAt(digits))) end = EndOfRun(digits, IsDigit);
+      if (IsDigit(ByteAt(digits))) end = EndOfDigits(digits);
     }
-    const std::size_t word_end = EndOfRun(end, IsWordByte);
+    if (lexicon_ == Lexicon::kDuckDb) return end;
+    const std::size_t word_end = EndOfLetters(end, IsWordByte);
     const std::string suffix = AsciiLower(sql_.substr(end, word_end - end));
     const bool is_suffix = suffix.empty() || suffix == "bd" ||
                            (suffix.size() == 1 && std::string_view("lsydf").contains(suffix));
-    return is_suffix ? word_end : at_;
+    if (is_suffix) return word_end;
+    // No name holds a sign, so `1e+0insert` is a number and a keyword.
+    if (sql_.substr(at_, end - at_).find_first_of("+-") == std::string_view::npos) return at_;
+    if (suffix.starts_with("bd")) return end + 2;
+    return suffix.starts_with('d') || suffix.starts_with('f') ? end + 1 : end;
   }
 
-  Result<Token> InQuotes(Token::Kind kind) {
+  Result<Token> InQuotes(Token::Kind kind, bool has_escapes) {
     const std::size_t start = at_;
     const char quote = sql_[at_++];
     Token token{.kind = kind};
     while (at_ < sql_.size()) {
       const char c = sql_[at_++];
-      if (c == '\\' && kind == Token::Kind::kString && at_ < sql_.size()) {
+      if (c == '\\' && has_escapes && at_ < sql_.size()) {
         at_ += AppendEscape(sql_.substr(at_), token.text);
         continue;
       }
@@ -192,17 +208,41 @@ class Lexer {
     return Unclosed("quote", start);
   }
 
-  Result<Token> RawString() {
-    const std::size_t end = sql_.find(sql_[at_ + 1], at_ + 2);
+  /// A string in which nothing has a meaning but its closing quote.
+  Result<Token> Verbatim(std::size_t opening_size, std::string_view closing) {
+    const std::size_t end = sql_.find(closing, at_ + opening_size);
     if (end == std::string_view::npos) return Unclosed("quote", at_);
-    at_ += 2;
+    at_ += opening_size;
     Token token = Cut(Token::Kind::kString, end);
-    ++at_;
+    at_ += closing.size();
     return token;
   }
 
+  /// The `$$` or `$tag$` that is next, if one is.
+  [[nodiscard]] std::string_view DollarTag() const {
+    if (!Sees("$") || IsDigit(ByteAt(at_ + 1))) return {};
+    const std::size_t end = EndOfLetters(at_ + 1, IsWordByte);
+    return ByteAt(end) == '$' ? sql_.substr(at_, end + 1 - at_) : std::string_view();
+  }
+
+  /// DuckDB carries `e'…'` on, escapes and all, into a string that starts on a later line.
+  Result<Token> EscapeString() {
+    Token token{.kind = Token::Kind::kString};
+    ++at_;
+    while (true) {
+      token.text += FIRELINE_TRY(InQuotes(Token::Kind::kString, true)).text;
+      const std::size_t end = at_;
+      FIRELINE_TRY(SkipBlanks());
+      if (Sees("'")) continue;
+      at_ = end;
+      return token;
+    }
+  }
+
   std::string_view sql_;
+  Lexicon lexicon_;
   std::size_t at_ = 0;
+  bool in_hint_ = false;
 };
 
 }  // namespace
@@ -211,6 +251,14 @@ bool Token::IsWord(std::string_view word) const {
   return kind == Kind::kWord && EqualsIgnoreCase(text, word);
 }
 
-Result<std::vector<Token>> Tokenize(std::string_view sql) { return Lexer(sql).Run(); }
+Result<std::vector<Token>> Tokenize(std::string_view sql, Lexicon lexicon) {
+  return Lexer(sql, lexicon).Run();
+}
+
+Result<std::vector<Token>> TokenizeStatement(std::string_view sql, Lexicon lexicon) {
+  std::vector<Token> tokens = FIRELINE_TRY(Tokenize(sql, lexicon));
+  while (!tokens.empty() && tokens.back().IsSymbol(";")) tokens.pop_back();
+  return tokens;
+}
 
 }  // namespace fireline

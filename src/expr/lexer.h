@@ -5,18 +5,31 @@
 #include <string_view>
 #include <vector>
 
+#include "expr/dialect.h"
 #include "fireline/error.h"
 
 namespace fireline {
 
+/// Whose rules say where quotes and comments end.
+///
+///            Strings                             Names     Comments
+///   Spark    '…' and "…" with escapes, r'…'      `…`       nest, and `/*+` opens a hint
+///   Trino    '…'                                 "…", `…`  do not nest
+///   DuckDB   '…', e'…' with escapes, $tag$…$tag$ "…"       nest
+enum class Lexicon { kSpark, kTrino, kDuckDb };
+
+constexpr Lexicon LexiconOf(Dialect dialect) {
+  return dialect == Dialect::kSpark ? Lexicon::kSpark : Lexicon::kTrino;
+}
+
 struct Token {
   enum class Kind {
-    kWord,        ///< A keyword or a bare name.
-    kQuotedName,  ///< In backticks.
-    kString,      ///< In single or double quotes, or raw (`r'…'`).
-    kNumber,      ///< With its suffix, if any.
-    kSymbol,      ///< An operator, or any other character.
-    kParameter,   ///< `${K}`; `text` is K.
+    kWord,  ///< A keyword or a bare name.
+    kQuotedName,
+    kString,
+    kNumber,     ///< With its suffix, if any.
+    kSymbol,     ///< An operator, or any other character.
+    kParameter,  ///< `${K}`; `text` is K.
   };
 
   Kind kind = Kind::kSymbol;
@@ -31,7 +44,10 @@ struct Token {
   [[nodiscard]] bool IsWord(std::string_view word) const;
 };
 
-/// Splits Spark SQL into tokens, leaving out comments. Fails only on an unclosed quote or comment.
-Result<std::vector<Token>> Tokenize(std::string_view sql);
+/// Splits SQL into tokens, leaving out comments. Fails only on an unclosed quote or comment.
+Result<std::vector<Token>> Tokenize(std::string_view sql, Lexicon lexicon = Lexicon::kSpark);
+
+/// As `Tokenize`, without the semicolons that close the text.
+Result<std::vector<Token>> TokenizeStatement(std::string_view sql, Lexicon lexicon);
 
 }  // namespace fireline

@@ -1,6 +1,8 @@
 #include "engines/local/duckdb/connection.h"
 
 #include <array>
+#include <filesystem>
+#include <random>
 #include <ranges>
 #include <utility>
 
@@ -63,16 +65,32 @@ Result<std::shared_ptr<DatabaseHandle>> OpenDatabase() {
   return database;
 }
 
-Result<DuckDbConnection::Rows> ReadAllRows(ArrowArrayStream& stream) {
-  const auto reader = FIRELINE_TRY(FromArrow(arrow::ImportRecordBatchReader(&stream)));
-  DuckDbConnection::Rows rows;
-  while (const auto batch = FIRELINE_TRY(FromArrow(reader->Next()))) {
+/// Results are streamed, so the query can still fail while they are read.
+template <class T>
+Result<T> FromResultStream(arrow::Result<T> result) {
+  if (!result.ok()) return EvaluationError("{}", FirstLineOf(result.status().message()));
+  return std::move(result).ValueUnsafe();
+}
+
+Status DeliverRows(ArrowArrayStream& stream, const ResultSink& sink, const std::stop_token& stop) {
+  const auto reader = FIRELINE_TRY(FromResultStream(arrow::ImportRecordBatchReader(&stream)));
+  std::vector<ResultColumn> columns;
+  for (const auto& field : reader->schema()->fields()) {
+    const Type type = TypeFromArrow(*field->type());
+    columns.push_back({field->name(), type, type.ToString()});
+  }
+  FIRELINE_TRY(sink.on_columns(columns));
+  std::vector<Value> cells(columns.size());
+  while (!stop.stop_requested()) {
+    const auto batch = FIRELINE_TRY(FromResultStream(reader->Next()));
+    if (!batch) break;
+    const arrow::ArrayVector& arrays = batch->columns();
     for (std::int64_t row = 0; row < batch->num_rows(); ++row) {
-      std::vector<Value>& cells = rows.emplace_back();
-      for (const auto& column : batch->columns()) cells.push_back(ValueFromArrow(*column, row));
+      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = ValueFromArrow(*arrays[i], row);
+      if (!FIRELINE_TRY(sink.on_row(cells))) return {};
     }
   }
-  return rows;
+  return {};
 }
 
 std::string Enclose(std::string_view text, char quote) {
@@ -112,15 +130,30 @@ Result<DuckDbConnection> DuckDbConnection::Connect() const {
 }
 
 Result<DuckDbConnection::Rows> DuckDbConnection::Query(const std::string& sql) {
-  StatementHandle statement;
-  ArrowArrayStream stream = {};
-  FIRELINE_TRY(CallAdbc(AdbcStatementNew, &handles_->connection, &statement));
-  FIRELINE_TRY(CallAdbc(AdbcStatementSetSqlQuery, &statement, sql.c_str()));
-  FIRELINE_TRY(CallAdbc(AdbcStatementExecuteQuery, &statement, &stream, nullptr));
-  // Results are streamed, so the query can still fail here.
-  Result<Rows> rows = ReadAllRows(stream);
-  if (!rows) rows.error().kind = ErrorKind::kEvaluation;
+  Rows rows;
+  const auto keep = [&](std::span<const Value> row) -> Result<bool> {
+    rows.emplace_back(row.begin(), row.end());
+    return true;
+  };
+  FIRELINE_TRY(Stream(sql, {[](auto) { return Status{}; }, keep}, {}));
   return rows;
+}
+
+Status DuckDbConnection::Stream(const std::string& sql, const ResultSink& sink,
+                                const std::stop_token& stop) {
+  const std::stop_callback interrupt(
+      stop, [this] { AdbcConnectionCancel(&handles_->connection, nullptr); });
+  Status ran = [&]() -> Status {
+    if (stop.stop_requested()) return {};
+    StatementHandle statement;
+    ArrowArrayStream stream = {};
+    FIRELINE_TRY(CallAdbc(AdbcStatementNew, &handles_->connection, &statement));
+    FIRELINE_TRY(CallAdbc(AdbcStatementSetSqlQuery, &statement, sql.c_str()));
+    FIRELINE_TRY(CallAdbc(AdbcStatementExecuteQuery, &statement, &stream, nullptr));
+    return DeliverRows(stream, sink, stop);
+  }();
+  if (stop.stop_requested()) return Fail(ErrorKind::kStopped, "the query was stopped");
+  return ran;
 }
 
 Status DuckDbConnection::Append(const std::string& table, ArrowArrayStream& rows) {
@@ -132,6 +165,14 @@ Status DuckDbConnection::Append(const std::string& table, ArrowArrayStream& rows
   FIRELINE_TRY(CallAdbc(AdbcStatementSetOption, &statement, ADBC_INGEST_OPTION_MODE,
                         ADBC_INGEST_OPTION_MODE_CREATE_APPEND));
   return CallAdbc(AdbcStatementExecuteQuery, &statement, nullptr, nullptr);
+}
+
+std::string SpillFolder() {
+  std::error_code no_folder;
+  const std::filesystem::path parent = std::filesystem::temp_directory_path(no_folder);
+  if (no_folder) return "";
+  std::random_device random;
+  return parent / fmt::format("fireline-sql-{:08x}{:08x}", random(), random());
 }
 
 std::string QuoteDuckDbString(std::string_view text) {

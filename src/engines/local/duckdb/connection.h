@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "engines/sql/session.h"
 #include "fireline/error.h"
 #include "fireline/value.h"
 
@@ -32,6 +34,9 @@ class DuckDbConnection {
   /// DuckDB's message, which may quote a cell.
   Result<Rows> Query(const std::string& sql);
 
+  /// Hands the rows to the sink as DuckDB makes them. Success means that none is missing.
+  Status Stream(const std::string& sql, const ResultSink& sink, const std::stop_token& stop);
+
   /// Adds the stream's rows to a table, which is made if need be, and releases the stream.
   Status Append(const std::string& table, ArrowArrayStream& rows);
 
@@ -41,6 +46,10 @@ class DuckDbConnection {
 
   std::unique_ptr<Handles> handles_;
 };
+
+/// A new name in the temporary folder, for what outgrows memory. DuckDB makes it if need be, and
+/// removes it again.
+std::string SpillFolder();
 
 /// The text as a string literal of DuckDB's SQL.
 std::string QuoteDuckDbString(std::string_view text);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
-#include <random>
 #include <string_view>
 #include <utility>
 
@@ -32,15 +30,6 @@ Result<CheckedQuery> CheckQuery(DuckDbConnection& duckdb, const std::string& sql
   CheckedQuery query{.sql = FIRELINE_TRY(RewriteForDuckDb(sql, options))};
   query.columns = FIRELINE_TRY(InspectQuery(duckdb, query.sql, schema));
   return query;
-}
-
-/// Where a source that outgrows memory goes. DuckDB makes it if need be, and removes it again.
-std::string SpillFolder() {
-  std::error_code no_folder;
-  const std::filesystem::path parent = std::filesystem::temp_directory_path(no_folder);
-  if (no_folder) return "";
-  std::random_device random;
-  return parent / fmt::format("fireline-sql-{:08x}{:08x}", random(), random());
 }
 
 Result<DuckDbConnection> OpenSealedDatabase() {
