@@ -53,6 +53,7 @@ target_compile_definitions(fireline PRIVATE FIRELINE_VERSION="${PROJECT_VERSION}
 target_link_libraries(fireline PRIVATE fireline_library fireline_dependencies CLI11::CLI11
                                        indicators::indicators)
 group_sources_by_folder(fireline)
+file(CREATE_LINK fireline ${PROJECT_BINARY_DIR}/scq SYMBOLIC)
 
 add_executable(fireline_tests EXCLUDE_FROM_ALL ${test_sources})
 target_include_directories(fireline_tests PRIVATE src)

@@ -1,51 +1,96 @@
-#include <algorithm>
 #include <exception>
+#include <filesystem>
+#include <optional>
 #include <span>
-#include <string_view>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/arguments.h"
 #include "cli/check_command.h"
 #include "cli/exit.h"
+#include "cli/query_commands.h"
 #include "core/error.h"
+#include "core/text.h"
 
 namespace fireline::cli {
 namespace {
 
-constexpr const char* kProgramFooter = R"(Examples:
+constexpr const char* kFirelineSummary =
+    "Fireline tells you whether a table is fit to use, and which rows are not.";
+constexpr const char* kFirelineFooter = R"(Examples:
   fireline check orders.parquet --suite orders.yaml
+  fireline query "FROM 'orders.parquet' LIMIT 5" --engine local --format table
+  fireline tables sales --engine sc://spark:15002
   fireline check --help)";
 
-/// Found before parsing, since a usage error must come in the format that was asked for.
-bool AsksForJson(std::span<char*> args) {
-  for (std::size_t i = 1; i < args.size(); ++i) {
-    const std::string_view arg = args[i];
-    if (arg == "--format=json" || (arg == "json" && std::string_view(args[i - 1]) == "--format"))
-      return true;
-  }
-  return false;
-}
+constexpr const char* kScqSummary = "Query a Spark Connect server, behind a read-only guard.";
+constexpr const char* kScqFooter = R"(Examples:
+  scq --remote sc://spark:15002 tables sales
+  scq --format table query 'SELECT * FROM sales.orders LIMIT 5'
+  scq query --help)";
 
-Result<int> RunProgram(std::span<char*> args) {
-  CLI::App program("Fireline tells you whether a table is fit to use, and which rows are not.",
-                   "fireline");
-  program.set_version_flag("--version", "fireline " FIRELINE_VERSION);
-  program.footer(kProgramFooter);
-  program.get_formatter()->enable_footer_formatting(false);
-  program.get_formatter()->column_width(34);
-  program.get_formatter()->long_option_alignment_ratio(0.15F);
-  const CheckCommand check(program);
-  try {
-    program.parse(static_cast<int>(args.size()), args.data());
-  } catch (const CLI::Success& request) {
-    return program.exit(request);
-  } catch (const CLI::ParseError& error) {
-    return UsageError("{} (see --help)", error.what());
+/// Every command. Under the name `scq` there are only those that scq has.
+class CommandLine {
+ public:
+  explicit CommandLine(bool as_scq)
+      : as_scq_(as_scq),
+        parser_(as_scq ? kScqSummary : kFirelineSummary, as_scq ? "scq" : "fireline") {
+    parser_.set_version_flag("--version", "fireline " FIRELINE_VERSION);
+    parser_.footer(as_scq ? kScqFooter : kFirelineFooter);
+    // With one command at most, a table may be named like another.
+    parser_.require_subcommand(0, 1);
+    parser_.get_formatter()->enable_footer_formatting(false);
+    parser_.get_formatter()->column_width(34);
+    parser_.get_formatter()->long_option_alignment_ratio(0.15F);
+    if (!as_scq) check_.emplace(parser_);
+    queries_.emplace(parser_, as_scq);
   }
-  if (program.got_subcommand("check")) return check.Run();
-  std::fputs(program.help().c_str(), stderr);
-  return kBadInput;
-}
+
+  int Run(const std::vector<std::string>& args) {
+    Result<int> code;
+    try {
+      code = ParseAndRun(args);
+    } catch (const std::bad_alloc&) {
+      code = EvaluationError("ran out of memory");
+    } catch (const std::exception& error) {
+      code = EvaluationError("internal error: {}", error.what());
+    }
+    if (code) return *code;
+    return ReportFatal(code.error(), as_scq_ || queries_->IsChosen() || AsksForJson(args));
+  }
+
+ private:
+  Result<int> ParseAndRun(const std::vector<std::string>& args) {
+    try {
+      parser_.parse(std::vector(args.rbegin(), args.rend()));
+    } catch (const CLI::Success& request) {
+      return parser_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      return parser_.get_subcommands().empty() ? NoSuchCommand(args.front())
+                                               : UsageError("{} (see --help)", error.what());
+    }
+    if (queries_->IsChosen()) return queries_->Run();
+    if (!parser_.get_subcommands().empty()) return check_->Run();
+    std::fputs(parser_.help().c_str(), stderr);
+    return kBadInput;
+  }
+
+  /// The parser's own message would repeat every argument, and a URL among them may hold a secret.
+  [[nodiscard]] std::unexpected<Error> NoSuchCommand(const std::string& word) const {
+    if (word.starts_with('-')) return UsageError("a command is needed (see --help)");
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : parser_.get_subcommands(nullptr)) {
+      names.emplace_back(command->get_name());
+    }
+    return UsageError("there is no command {}{} (see --help)", Quoted(word),
+                      DidYouMean(word, names));
+  }
+
+  bool as_scq_;
+  CLI::App parser_;
+  std::optional<CheckCommand> check_;
+  std::optional<QueryCommands> queries_;
+};
 
 }  // namespace
 }  // namespace fireline::cli
@@ -53,13 +98,7 @@ Result<int> RunProgram(std::span<char*> args) {
 int main(int argc, char** argv) {
   using namespace fireline::cli;
   const std::span args(argv, argc);
-  fireline::Result<int> code;
-  try {
-    code = RunProgram(args);
-  } catch (const std::bad_alloc&) {
-    code = fireline::EvaluationError("ran out of memory");
-  } catch (const std::exception& error) {
-    code = fireline::EvaluationError("internal error: {}", error.what());
-  }
-  return code ? *code : ReportFatal(code.error(), AsksForJson(args));
+  const std::filesystem::path name = std::filesystem::path(args.front()).filename();
+  return CommandLine(name == "scq" || name == "spark-connect-cli")
+      .Run(ArrangeArguments(args.subspan(1)));
 }

@@ -1,0 +1,42 @@
+#include "cli/arguments.h"
+
+#include <algorithm>
+#include <string_view>
+
+namespace fireline::cli {
+namespace {
+
+/// SQL that opens with `--comment` is no flag, since a flag's name never holds a blank.
+bool OpensWithComment(std::string_view arg) {
+  return arg.starts_with("--") && arg.find_first_of(" \n") < arg.find('=');
+}
+
+bool IsFlagWithValue(std::string_view arg) {
+  return arg.starts_with("--") && arg != "--help" && arg != "--version";
+}
+
+}  // namespace
+
+std::vector<std::string> ArrangeArguments(std::span<char* const> given) {
+  std::vector<std::string> args(std::from_range, given);
+  for (std::string& arg : args) {
+    if (OpensWithComment(arg)) arg.insert(0, " ");
+  }
+  std::size_t command = 0;
+  while (command < args.size() && IsFlagWithValue(args[command])) {
+    command += args[command].contains('=') ? 1 : 2;
+  }
+  if (command < args.size()) {
+    std::rotate(args.begin(), args.begin() + command, args.begin() + command + 1);
+  }
+  return args;
+}
+
+bool AsksForJson(std::span<const std::string> args) {
+  return std::ranges::contains(args, "--format=json") ||
+         std::ranges::adjacent_find(args, [](const std::string& flag, const std::string& value) {
+           return flag == "--format" && value == "json";
+         }) != args.end();
+}
+
+}  // namespace fireline::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace fireline::cli {
+
+/// The arguments after the program's name, ready for the parser. Flags that stand before the
+/// command, as scq's global ones do, are moved behind it.
+std::vector<std::string> ArrangeArguments(std::span<char* const> given);
+
+/// Found without parsing, since a usage error must come in the format that was asked for.
+bool AsksForJson(std::span<const std::string> args);
+
+}  // namespace fireline::cli

@@ -1,0 +1,200 @@
+#include "cli/query_commands.h"
+
+#include <algorithm>
+#include <charconv>
+#include <iostream>
+#include <iterator>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/result_pipe.h"
+#include "cli/stop_requests.h"
+#include "cli/terminal.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "engines/connect.h"
+#include "query/statement.h"
+#include "report/json_writer.h"
+#include "report/rows/metadata_json.h"
+
+namespace fireline::cli {
+namespace {
+
+constexpr const char* kDefaultRemote = "sc://localhost:15002";
+constexpr const char* kDefaultMaxRows = "10000";
+
+// Each `@` stands for the program's name.
+constexpr const char* kQueryExamples =
+    R"(  @ query 'SELECT status, count(*) FROM sales.orders GROUP BY status' --format table
+  @ query 'TABLE sales.orders' --remote sc://spark:15002 --max-rows 0 --format csv > orders.csv
+  @ query 'SELECT * FROM tiny.nation' --engine trino://ana@trino:8080/tpch
+  @ query "FROM 'exports/*.parquet' WHERE total < 0" --engine local
+  @ query --allow-ddl - < migration.sql)";
+constexpr const char* kDatabasesExamples = R"(  @ databases
+  @ databases --engine trino://ana@trino:8080/hive --format table)";
+constexpr const char* kTablesExamples = R"(  @ tables
+  @ tables sales --like order)";
+constexpr const char* kDescribeExamples = R"(  @ describe sales.orders --format table
+  @ describe 'sales.`old orders`')";
+constexpr const char* kMetaExamples = R"(  @ meta sales.orders
+  @ meta sales.orders --count)";
+constexpr const char* kQueryExitCodes = R"(Exit codes, each with one line of JSON on standard error:
+  1  the query failed or timed out      3  a statement that could write was refused
+  2  bad usage, or no connection)";
+
+/// The flag, or else the variable, or else the default.
+std::string SettingOf(const std::string& flag, const char* variable, const char* otherwise) {
+  if (!flag.empty()) return flag;
+  return std::string(Variable(variable).empty() ? otherwise : Variable(variable));
+}
+
+}  // namespace
+
+QueryCommands::QueryCommands(CLI::App& program, bool as_scq) : as_scq_(as_scq) {
+  CLI::App& query = Add(program, "query", "Run one SQL statement that reads, and print its rows",
+                        kQueryExamples, &QueryCommands::Query);
+  query.add_option("SQL", sql_, "In the engine's own dialect; '-' reads standard input")
+      ->required()
+      ->type_name("");
+  query.add_option("--max-rows", max_rows_, "Or $SCQ_MAX_ROWS; 10000 by default, and 0 for all")
+      ->type_name("N");
+  query.add_flag("--allow-ddl", allow_writes_, "Lift the read-only guard");
+
+  Add(program, "databases", "List a server's databases", kDatabasesExamples,
+      &QueryCommands::Databases);
+
+  CLI::App& tables =
+      Add(program, "tables", "List a database's tables", kTablesExamples, &QueryCommands::Tables);
+  tables.add_option("DATABASE", database_, "If left out, 'default', or a Trino URL's schema")
+      ->type_name("");
+  tables.add_option("--like", like_, "Only names that hold this text, in any case")
+      ->type_name("TEXT");
+
+  CLI::App& describe = Add(program, "describe", "List a table's columns", kDescribeExamples,
+                           &QueryCommands::Describe);
+  CLI::App& meta = Add(program, "meta", "Print a table's columns, partitions and files as JSON",
+                       kMetaExamples, &QueryCommands::Meta);
+  for (CLI::App* command : {&describe, &meta}) {
+    command->add_option("TABLE", table_, "Such as sales.orders")->required()->type_name("");
+  }
+  meta.add_flag("--count", count_rows_, "Count the rows too");
+}
+
+CLI::App& QueryCommands::Add(CLI::App& program, const char* name, const char* summary,
+                             const char* examples, Action action) {
+  CLI::App& command = *program.add_subcommand(name, summary);
+  commands_.push_back({&command, action});
+  command.footer(fmt::format("Examples:\n{}\n\n{}",
+                             ReplaceAll(examples, "  @", "  " + program.get_name()),
+                             kQueryExitCodes));
+  command.option_defaults()->take_last();
+  command
+      .add_option("--remote,--engine", engine_,
+                  fmt::format("sc://HOST:PORT, trino://USER@HOST:PORT/CATALOG, or 'local' to query "
+                              "files. Or $SPARK_REMOTE; {} by default",
+                              kDefaultRemote))
+      ->type_name("URL");
+  command.add_option("--format", format_, "jsoneachrow (the default), json, csv, tsv or table")
+      ->check(
+          CLI::IsMember(std::vector<std::string>(kRowFormatNames.begin(), kRowFormatNames.end()))
+              .description(""))
+      ->type_name("FORMAT");
+  connection_.AddTo(command);
+  return command;
+}
+
+bool QueryCommands::IsChosen() const {
+  return std::ranges::any_of(commands_, [](const Command& each) { return each.parser->parsed(); });
+}
+
+Result<ExitCode> QueryCommands::Run() {
+  const auto command =
+      std::ranges::find_if(commands_, [](const Command& each) { return each.parser->parsed(); });
+  // Standard input is read while Ctrl-C can still end the wait.
+  if (sql_ == "-") sql_.assign(std::istreambuf_iterator<char>(std::cin), {});
+  const ConnectionOptions connection = FIRELINE_TRY(connection_.Options());
+  const StopRequests stops(FIRELINE_TRY(connection_.Timeout()));
+  ResultPipe pipe(stops.token());
+  const Status done = (this->*command->action)(
+      {SettingOf(engine_, "SPARK_REMOTE", kDefaultRemote), connection, stops.token(),
+       [&](std::string_view text) { return pipe.Write(text); }});
+  if (done || pipe.reader_left()) return kPassed;
+  return std::unexpected(stops.Explain(done.error()));
+}
+
+RowStyle QueryCommands::Style() const {
+  const auto index = std::ranges::find(kRowFormatNames, format_) - kRowFormatNames.begin();
+  return {.format = static_cast<RowFormat>(index), .python_booleans = as_scq_};
+}
+
+Result<std::optional<std::int64_t>> QueryCommands::MaxRows() const {
+  const std::string text = SettingOf(max_rows_, "SCQ_MAX_ROWS", kDefaultMaxRows);
+  std::int64_t rows = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), rows);
+  if (failure != std::errc() || end != text.data() + text.size()) {
+    return UsageError("{} takes a whole number, not {}",
+                      max_rows_.empty() ? "SCQ_MAX_ROWS" : "--max-rows", Quoted(text));
+  }
+  return rows > 0 ? std::optional(rows) : std::nullopt;
+}
+
+Status QueryCommands::Query(const Context& context) const {
+  const StatementRequest request{context.engine, context.connection, sql_, allow_writes_,
+                                 FIRELINE_TRY(MaxRows())};
+  RowWriter writer(Style(), context.output);
+  Result<StatementOutcome> outcome = RunStatement(request, writer.Sink(), context.stop);
+  if (!outcome && outcome.error().kind == ErrorKind::kRefused) {
+    outcome.error().message += "; --allow-ddl lifts the guard";
+  }
+  if (FIRELINE_TRY(outcome) == StatementOutcome::kExecuted) {
+    return context.output("{\"ok\": true}\n");
+  }
+  FIRELINE_TRY(writer.Finish());
+  if (outcome == StatementOutcome::kCapped) {
+    const std::string warning = fmt::format(
+        "result capped at {} rows; narrow the query, or raise --max-rows", *request.max_rows);
+    std::cerr << JsonObject().Text("warning", warning).ToString() + '\n';
+  }
+  return {};
+}
+
+Result<std::unique_ptr<SqlSession>> QueryCommands::OpenCatalog(const Context& context) {
+  if (!FIRELINE_TRY(DialectOfEngine(context.engine))) {
+    return UsageError(
+        "the local engine has no catalog; for a file's columns, query \"DESCRIBE 'x.parquet'\"");
+  }
+  return Connect(context.engine, context.connection, context.stop);
+}
+
+Status QueryCommands::Print(const Listing& listing, const Context& context) const {
+  std::vector<ResultColumn> columns;
+  for (const std::string& name : listing.columns) columns.push_back({name, TypeId::kString});
+  RowWriter writer(Style(), context.output);
+  const ResultSink sink = writer.Sink();
+  FIRELINE_TRY(sink.on_columns(columns));
+  for (const std::vector<Value>& row : listing.rows) FIRELINE_TRY(sink.on_row(row));
+  return writer.Finish();
+}
+
+Status QueryCommands::Databases(const Context& context) const {
+  const auto session = FIRELINE_TRY(OpenCatalog(context));
+  return Print(FIRELINE_TRY(ListDatabases(*session)), context);
+}
+
+Status QueryCommands::Tables(const Context& context) const {
+  const auto session = FIRELINE_TRY(OpenCatalog(context));
+  return Print(FIRELINE_TRY(ListTables(*session, database_, like_)), context);
+}
+
+Status QueryCommands::Describe(const Context& context) const {
+  const auto session = FIRELINE_TRY(OpenCatalog(context));
+  return Print(FIRELINE_TRY(DescribeTable(*session, table_)), context);
+}
+
+Status QueryCommands::Meta(const Context& context) const {
+  const auto session = FIRELINE_TRY(OpenCatalog(context));
+  return context.output(
+      RenderMetadata(FIRELINE_TRY(ReadTableMetadata(*session, table_, count_rows_))));
+}
+
+}  // namespace fireline::cli

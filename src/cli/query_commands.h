@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "cli/connection_flags.h"
+#include "cli/exit.h"
+#include "query/catalog.h"
+#include "report/rows/row_writer.h"
+
+namespace fireline::cli {
+
+/// `query`, `databases`, `tables`, `describe` and `meta`: their flags, and what they print.
+class QueryCommands {
+ public:
+  /// Adds the commands to the program's. Parsing fills in this object.
+  QueryCommands(CLI::App& program, bool as_scq);
+
+  /// Whether the arguments named one of them, even if the rest did not parse.
+  [[nodiscard]] bool IsChosen() const;
+  [[nodiscard]] Result<ExitCode> Run();
+
+ private:
+  /// What every command works with.
+  struct Context {
+    std::string engine;
+    ConnectionOptions connection;
+    std::stop_token stop;
+    RowWriter::Output output;
+  };
+  using Action = Status (QueryCommands::*)(const Context&) const;
+  struct Command {
+    const CLI::App* parser;
+    Action action;
+  };
+
+  CLI::App& Add(CLI::App& program, const char* name, const char* summary, const char* examples,
+                Action action);
+
+  [[nodiscard]] Status Query(const Context& context) const;
+  [[nodiscard]] Status Databases(const Context& context) const;
+  [[nodiscard]] Status Tables(const Context& context) const;
+  [[nodiscard]] Status Describe(const Context& context) const;
+  [[nodiscard]] Status Meta(const Context& context) const;
+
+  [[nodiscard]] RowStyle Style() const;
+  [[nodiscard]] Result<std::optional<std::int64_t>> MaxRows() const;
+  [[nodiscard]] Status Print(const Listing& listing, const Context& context) const;
+  static Result<std::unique_ptr<SqlSession>> OpenCatalog(const Context& context);
+
+  bool as_scq_;
+  std::vector<Command> commands_;
+  ConnectionFlags connection_;
+  std::string engine_;
+  std::string format_ = "jsoneachrow";
+  std::string sql_;
+  std::string max_rows_;
+  std::string database_;
+  std::string like_;
+  std::string table_;
+  bool allow_writes_ = false;
+  bool count_rows_ = false;
+};
+
+}  // namespace fireline::cli
