@@ -46,6 +46,7 @@ struct RuleResult : Outcome {
   Severity severity = Severity::kError;
   std::string where;
   std::string hint;
+  std::string failing_query;  ///< For a failed row rule on a server: SQL for its failing rows.
   std::optional<std::vector<GroupResult>> groups;  ///< For a rule with `by`.
 };
 

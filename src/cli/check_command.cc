@@ -8,6 +8,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/output.h"
+#include "cli/stop_requests.h"
 #include "cli/terminal.h"
 #include "core/calendar.h"
 #include "core/error.h"
@@ -24,6 +25,7 @@ constexpr const char* kCheckFooter = R"(Examples:
   fireline check 'exports/*.csv.gz' --suite orders.yaml --format json
   fireline check lake/orders --suite orders.yaml --where "day = '2031-06-10'"
   fireline check orders.csv --suite orders.yaml --param floor=100 --output junit=report.xml
+  fireline check sales.orders --suite orders.yaml --engine sc://spark:15002
 
 Exit codes:
   0  passed, perhaps with warnings      2  bad usage, or an unreadable suite or source
@@ -68,17 +70,20 @@ std::vector<std::string> SplitList(const std::vector<std::string>& lists) {
 CheckCommand::CheckCommand(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("check", "Check a table against a suite of rules");
   command.footer(kCheckFooter);
-  command
-      .add_option("SOURCE", options_.source,
-                  "A file, folder or glob of Parquet, CSV, TSV, JSON Lines or Arrow")
-      ->required()
+  command.add_option("SOURCE", options_.source, "A file, folder or glob, or a table on a server")
       ->type_name("");
   command.add_option("--suite", options_.suite_file, "The rules, in YAML")
       ->required()
       ->type_name("FILE");
-  command.add_option("--engine", engine_, "Where the work is done")
-      ->check(CLI::IsMember({"local"}).description(""))
-      ->type_name("local");
+  command
+      .add_option("--engine", options_.engine,
+                  "local, sc://HOST:PORT or trino://USER@HOST:PORT/CATALOG")
+      ->type_name("URL");
+  command
+      .add_option("--query", options_.query,
+                  "On a server, check this query's rows in place of SOURCE")
+      ->type_name("SQL");
+  command.add_flag("--show-sql", show_sql_, "Print the queries that a server would run, and stop");
   command.add_option("--where", options_.where, "Check only these rows, and skip other partitions")
       ->type_name("SQL");
   command.add_option("--param", parameters_, "Fill ${K} in the suite with a value")
@@ -104,6 +109,7 @@ CheckCommand::CheckCommand(CLI::App& program) {
   command.add_flag_callback(
       "--no-footers", [this] { options_.use_footers = false; },
       "Read every row, trusting no Parquet statistics");
+  connection_.AddTo(command);
   AddReadFlags(command);
 }
 
@@ -140,6 +146,7 @@ void CheckCommand::AddReadFlags(CLI::App& command) {
 
 Result<CheckOptions> CheckCommand::Options() const {
   CheckOptions options = options_;
+  options.connection = FIRELINE_TRY(connection_.Options());
   for (const std::string& parameter : parameters_) {
     auto [name, value] = FIRELINE_TRY(SplitPair(parameter, "--param takes K=V, and"));
     options.parameters[name] = value;
@@ -186,11 +193,21 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
 Result<ExitCode> CheckCommand::Run() const {
   CheckOptions options = FIRELINE_TRY(Options());
   const std::vector<Output> outputs = FIRELINE_TRY(Outputs());
+  const StopRequests stops(FIRELINE_TRY(connection_.Timeout()));
+  options.stop = stops.token();
+  const auto explain = [&](const Error& error) { return stops.Explain(error); };
+  if (show_sql_) {
+    const std::vector<std::string> queries =
+        FIRELINE_TRY(QueriesOfCheck(options).transform_error(explain));
+    FIRELINE_TRY(WriteStandardOutput(fmt::format("{};\n", fmt::join(queries, ";\n\n"))));
+    return kPassed;
+  }
   const Report report = FIRELINE_TRY([&] {
     ProgressBar progress;
     options.on_progress = [&](double share) { progress.Update(share); };
     return Check(options);
-  }());
+  }()
+                                         .transform_error(explain));
   for (const Output& output : outputs)
     FIRELINE_TRY(WriteFile(output.path, Render(report, output.format, false)));
   FIRELINE_TRY(WriteStandardOutput(Render(report, format_, WantsColour(stdout))));

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/connection_flags.h"
 #include "cli/exit.h"
 #include "fireline/check.h"
 
@@ -33,7 +34,8 @@ class CheckCommand {
   [[nodiscard]] Result<std::vector<Output>> Outputs() const;
 
   CheckOptions options_;
-  std::string engine_ = "local";
+  ConnectionFlags connection_;
+  bool show_sql_ = false;
   std::string format_ = "table";
   std::vector<std::string> outputs_;
   std::vector<std::string> parameters_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/schema.h"
@@ -26,6 +28,15 @@ class Dataset {
   /// Answers the measures over the rows where `where` is true, or all if it is null, reading
   /// the source once where it can. An error means that the source could not be read.
   virtual Result<Answers> Ask(std::span<const Measure> measures, const ExprPtr& where) = 0;
+
+  /// Whether a call of a function that we do not know may still be answered.
+  [[nodiscard]] virtual bool KnowsMoreFunctions() const { return false; }
+
+  /// SQL for people to run, which gives the rows that a count counts, that have a repeated key, or
+  /// that a lookup misses. None if the engine has no SQL of its own.
+  virtual std::optional<std::string> FailingRowsQuery(const Measure& /*failures*/) {
+    return std::nullopt;
+  }
 
   [[nodiscard]] virtual SourceFindings Findings() const = 0;
 };

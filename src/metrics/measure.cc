@@ -14,6 +14,7 @@ std::size_t MeasureSet::Add(Measure measure) {
   };
   add_part(fmt::format("{} {} {} {}", std::to_underlying(measure.kind), measure.args.size(),
                        measure.sketch.size, measure.sketch.shrinking_factor));
+  add_part(fmt::format("{} {}", measure.quantiles.empty(), measure.interpolates));
   add_part(measure.sql);
   add_part(Fingerprint(measure.filter));
   for (const ExprPtr& arg : measure.args) add_part(Fingerprint(arg));
@@ -27,6 +28,9 @@ std::size_t MeasureSet::Add(Measure measure) {
   } else {
     Measure& shared = measures_[entry->second];
     shared.examples = std::max(shared.examples, measure.examples);
+    shared.top_bins = std::max(shared.top_bins, measure.top_bins);
+    shared.higher_moments = shared.higher_moments || measure.higher_moments;
+    shared.quantiles.append_range(measure.quantiles);
   }
   return entry->second;
 }

@@ -47,6 +47,11 @@ struct Measure {
   std::vector<ExprPtr> by;    ///< One state for each tuple of these.
   std::size_t examples = 0;   ///< For samples, lookups and key counts.
   SketchShape sketch;
+  // What will be read from the state, for an engine that sends less than all of it.
+  std::vector<double> quantiles;  ///< Empty for the whole of a sketch.
+  bool interpolates = false;      ///< Whether exact quantiles may lie between two values.
+  bool higher_moments = false;    ///< The third and the fourth.
+  std::size_t top_bins = 0;
   Reference reference;
   std::string sql;
 };

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -20,6 +21,11 @@ class States {
   [[nodiscard]] const Kind& Get(std::size_t index) const {
     return std::get<Kind>(*states_.at(index));
   }
+  /// Null unless the engine gave a final value in place of the state.
+  [[nodiscard]] const Value* Answer(std::size_t index) const {
+    const auto* answer = std::get_if<AnswerState>(states_.at(index));
+    return answer != nullptr ? &answer->value : nullptr;
+  }
   [[nodiscard]] std::int64_t Count(std::size_t index) const { return Get<CountState>(index).rows; }
 
  private:
@@ -37,6 +43,8 @@ struct Recipe {
   std::function<Result<Recipe>(const States&)> next_round;
   /// Whether it gives cells that do not parse a meaning of its own, and need not fail on them.
   bool judges_misfits = false;
+  /// For a row rule: which measure counts its failing rows, repeated keys or missing keys.
+  std::optional<std::size_t> failures;
 };
 
 inline Measure CountWhere(ExprPtr predicate = nullptr) {

@@ -7,8 +7,16 @@
 
 namespace fireline {
 
+Result<Value> OnlyCellOf(const std::vector<std::vector<Value>>& rows) {
+  if (rows.size() != 1)
+    return EvaluationError("the query must give one row, and gave {}",
+                           rows.empty() ? "none" : "more");
+  if (rows[0].size() != 1)
+    return EvaluationError("the query must give one column, and gave {}", rows[0].size());
+  return rows[0][0];
+}
+
 Status CheckGroupCount(std::size_t groups) {
-  constexpr std::int64_t kMostGroups = 100'000;
   if (groups <= kMostGroups) return {};
   return EvaluationError("'by' makes more than {} groups", WithCommas(kMostGroups));
 }

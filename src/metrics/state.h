@@ -16,10 +16,14 @@
 
 namespace fireline {
 
-/// A final value from an engine, such as a query's answer. It cannot be merged.
+/// A final value from an engine, which cannot be merged: a query's answer, or in place of a
+/// sketch the estimate, or a map from each quantile to its value.
 struct AnswerState {
   Value value;
 };
+
+/// The one cell of a query's rows, of which two are enough to tell.
+Result<Value> OnlyCellOf(const std::vector<std::vector<Value>>& rows);
 
 /// What is known of a measure from some of the rows. States merge in any order and an empty one
 /// changes nothing, so any split of the rows gives one answer. Not thread-safe: keep one per
@@ -32,6 +36,8 @@ using State = std::variant<CountState, ExtremesState, SumState, MomentsState, Co
 using Group = std::vector<Value>;
 /// A group without rows may be absent.
 using GroupedStates = std::map<Group, State>;
+
+inline constexpr std::int64_t kMostGroups = 100'000;
 
 /// Fails if a measure has more groups than it may.
 Status CheckGroupCount(std::size_t groups);

@@ -37,7 +37,7 @@ std::string ResultJson(const RuleResult& result) {
   if (result.columns.size() > 1) object.Json("columns", JsonList(result.columns, JsonString));
   object.TextIfAny("where", result.where).Text("severity", ToString(result.severity));
   AddOutcome(result, object);
-  object.TextIfAny("hint", result.hint);
+  object.TextIfAny("hint", result.hint).TextIfAny("failing_query", result.failing_query);
   if (result.groups) object.Json("groups", JsonList(*result.groups, GroupJson, 6));
   return object.ToString(4);
 }

@@ -21,6 +21,20 @@ std::string NameOf(const Rule& rule) {
   return name;
 }
 
+std::vector<const Sql*> ExpressionsOf(const Rule& rule) {
+  std::vector<const Sql*> expressions;
+  if (rule.where) expressions.push_back(&*rule.where);
+  if (const auto* metric = std::get_if<MetricRule>(&rule.body);
+      metric != nullptr && metric->arguments.predicate) {
+    expressions.push_back(&*metric->arguments.predicate);
+  }
+  if (const auto* row_rule = std::get_if<RowRule>(&rule.body)) {
+    if (const auto* test = std::get_if<PredicateTest>(&row_rule->test))
+      expressions.push_back(&test->predicate);
+  }
+  return expressions;
+}
+
 std::vector<Metric> FailedMetrics(const Rule& rule, const std::string& error) {
   return std::visit(
       [&](const auto& body) -> std::vector<Metric> {

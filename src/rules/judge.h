@@ -28,6 +28,9 @@ Result<Recipe<Judgement>> PlanRule(const Rule& rule, const RuleContext& context)
 /// The name that the suite gave the rule, or else a sentence that states it.
 std::string NameOf(const Rule& rule);
 
+/// The expressions that the suite wrote for a rule: its filter and its predicate.
+std::vector<const Sql*> ExpressionsOf(const Rule& rule);
+
 /// The metric of a rule that could not be evaluated, if the rule has one.
 std::vector<Metric> FailedMetrics(const Rule& rule, const std::string& error);
 

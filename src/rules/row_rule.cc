@@ -39,7 +39,7 @@ RowPlan CountFailures(const ExprPtr& applies, const ExprPtr& passes, std::vector
     if (sampled) counted.examples = states.Get<SampleState>(2).rows;
     return counted;
   };
-  return {{std::move(measures), tally}, std::move(names)};
+  return {{.measures = std::move(measures), .compute = tally, .failures = 1}, std::move(names)};
 }
 
 /// A cell that does not parse can only be shown as text.
@@ -107,7 +107,7 @@ Result<RowPlan> PlanTest(const UniqueTest& /*test*/, const Rule& rule, const Rul
     const std::int64_t rows = state.spectrum.Rows();
     return RowTally{rows, rows - state.spectrum.UniqueKeys(), state.repeated.rows};
   };
-  return RowPlan{{{counts}, tally}, rule.columns};
+  return RowPlan{{.measures = {counts}, .compute = tally, .failures = 0}, rule.columns};
 }
 
 Result<RowPlan> PlanTest(const ReferenceTest& test, const Rule& rule, const RuleContext& context) {
@@ -122,7 +122,8 @@ Result<RowPlan> PlanTest(const ReferenceTest& test, const Rule& rule, const Rule
     const auto& state = states.Get<LookupState>(1);
     return RowTally{states.Count(0), state.missing, state.examples.rows};
   };
-  return RowPlan{{{CountWhere(applies), lookup}, tally}, rule.columns};
+  return RowPlan{{.measures = {CountWhere(applies), lookup}, .compute = tally, .failures = 1},
+                 rule.columns};
 }
 
 std::string TellRows(const RowTally& tally, const RowWording& wording, double mostly) {
@@ -162,7 +163,8 @@ Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const Rule
   };
   return Recipe<Judgement>{.measures = std::move(plan.recipe.measures),
                            .compute = judge,
-                           .judges_misfits = plan.recipe.judges_misfits};
+                           .judges_misfits = plan.recipe.judges_misfits,
+                           .failures = plan.recipe.failures};
 }
 
 std::string Describe(const RowRule& body, const Rule& rule) {

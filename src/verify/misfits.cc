@@ -18,9 +18,12 @@ std::string TellMisfits(const SchemaColumn& column, std::int64_t count, const Sa
   const bool is_pinned = column.type == type;
   const std::string wanted =
       type.IsNumeric() && !is_pinned ? "a number" : "a valid " + type.ToString();
-  std::string message = fmt::format("on {}, {} in column {} is not {}", first.first_place,
-                                    show_cells ? DisplayCell(first.rows[0][0]) : "the cell",
-                                    Quoted(column.name), wanted);
+  const std::string place =
+      first.first_place.empty() ? "" : fmt::format("on {}, ", first.first_place);
+  const std::string cell =
+      show_cells && !first.rows.empty() ? DisplayCell(first.rows[0][0]) : "a cell";
+  std::string message =
+      fmt::format("{}{} in column {} is not {}", place, cell, Quoted(column.name), wanted);
   if (count > 1)
     message +=
         fmt::format(", nor {} {}", count == 2 ? "is" : "are", Counted(count - 1, "other cell"));

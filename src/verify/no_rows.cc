@@ -12,23 +12,14 @@ void AddNamedColumns(const ExprPtr& expr, Schema& schema) {
   for (const ExprPtr& arg : expr->args) AddNamedColumns(arg, schema);
 }
 
-const Sql* PredicateOf(const Rule& rule) {
-  if (const auto* metric = std::get_if<MetricRule>(&rule.body)) {
-    return metric->arguments.predicate ? &*metric->arguments.predicate : nullptr;
-  }
-  const auto* row_rule = std::get_if<RowRule>(&rule.body);
-  const auto* test = row_rule != nullptr ? std::get_if<PredicateTest>(&row_rule->test) : nullptr;
-  return test != nullptr ? &test->predicate : nullptr;
-}
-
 }  // namespace
 
 RuleRun JudgeOnNoRows(const Rule& rule, const RuleContext& context) {
   Schema schema;
   for (const std::string& name : rule.columns) AddVoidColumn(name, schema);
   for (const std::string& name : rule.by) AddVoidColumn(name, schema);
-  for (const Sql* sql : {rule.where ? &*rule.where : nullptr, PredicateOf(rule)}) {
-    if (sql != nullptr && sql->tree) AddNamedColumns(*sql->tree, schema);
+  for (const Sql* sql : ExpressionsOf(rule)) {
+    if (sql->tree) AddNamedColumns(*sql->tree, schema);
   }
   RuleRun run(rule, std::nullopt, {{schema, context.bind.now}, context.examples});
   while (!run.done()) {

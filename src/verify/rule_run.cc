@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "expr/logic.h"
 #include "verify/group_summary.h"
 #include "verify/misfits.h"
 
@@ -111,6 +112,14 @@ void RuleRun::FailForMisfit(const std::string& message) {
   const bool says_more = !is_metric && result_.failing_rows > 1;
   result_.message = says_more ? result_.message + "; " + message : message;
   result_.status = Verdict::kFail;
+}
+
+void RuleRun::AddFailingRowsQuery(Dataset& dataset, const ExprPtr& where) {
+  if (result_.status != Verdict::kFail || !recipe_.failures) return;
+  Measure failures = recipe_.measures[*recipe_.failures];
+  failures.filter = And(And(where, where_), failures.filter);
+  failures.by = by_;
+  result_.failing_query = dataset.FailingRowsQuery(failures).value_or("");
 }
 
 void RuleRun::GiveUp(const Error& error) {

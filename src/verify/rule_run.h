@@ -25,6 +25,9 @@ class RuleRun {
   /// Fails the rule for a cell that it needed and that does not parse.
   void FailForMisfit(const std::string& message);
 
+  /// Gives a failed row rule the query for its failing rows, if the engine has one.
+  void AddFailingRowsQuery(Dataset& dataset, const ExprPtr& where);
+
   [[nodiscard]] const RuleResult& result() const { return result_; }
   [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }
   /// Set if the rule held a statement that must not run.

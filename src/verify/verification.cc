@@ -44,7 +44,7 @@ class Attempt {
         dataset_(dataset),
         options_(options),
         schema_(dataset.schema()),
-        context_{{schema_, options.now}, options.examples},
+        context_{{schema_, options.now, dataset.KnowsMoreFunctions()}, options.examples},
         rules_(SelectRules(suite, schema_)) {}
 
   /// No report if the schema was revised.
@@ -65,6 +65,8 @@ class Attempt {
     if (Revised()) return std::nullopt;
     const Result<std::int64_t> rows =
         size.Check(answers).transform([&] { return size.StatesOf(answers).Count(0); });
+    if (!rows && !where_)
+      return SourceError("the rows cannot be counted: {}", rows.error().message);
     if (!rows) return EvaluationError("--where: {}", rows.error().message);
     if (*rows == 0 && schema_.columns.empty()) {
       JudgeWithoutColumns();
@@ -78,6 +80,7 @@ class Attempt {
     FIRELINE_TRY(CheckRefusals());
     for (RuleRun& run : runs_) {
       if (misfit_in_where) run.FailForMisfit(*misfit_in_where);
+      run.AddFailingRowsQuery(dataset_, where_);
     }
     return Assemble(*rows);
   }

@@ -62,7 +62,7 @@ class LocalDataset final : public Dataset {
  private:
   Result<ScanTask> TaskFor(const Measure& measure) {
     if (measure.kind == Measure::Kind::kLookup)
-      return LookupTask(measure, schema(), options_, source_.notes);
+      return LookupTask(measure, schema(), options_.table, source_.notes);
     if (measure.kind == Measure::Kind::kQuery) return SurveyForQuery(measure, schema());
     return ScanTask{measure};
   }

@@ -29,7 +29,8 @@ Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOpti
 
   ScanOptions scan{.threads = options.table.threads,
                    .use_footers = options.use_footers,
-                   .on_progress = options.on_progress};
+                   .on_progress = options.on_progress,
+                   .stop = options.stop};
   Partitions kept{all.schema};
   std::vector<std::string> paths;
   for (std::size_t i = 0; i < listing.files.size(); ++i) {

@@ -18,6 +18,7 @@ struct LocalOptions {
   Parameters parameters;  ///< For whole queries.
   bool use_footers = true;
   ProgressCallback on_progress;
+  std::stop_token stop;
 };
 
 /// A file, folder or glob, opened as one table.

@@ -1,12 +1,24 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "engines/local/local_source.h"
 
 namespace fireline {
 
-/// Reads the keys of a lookup's other source, and gives the task that tests rows against them.
-/// What its reader assumed is added to `notes`.
+struct ReferenceKeys {
+  Measure lookup;  ///< With its arguments in the types in which they are compared.
+  State keys;
+};
+
+/// Measures the keys of a lookup's local files, as key counts or value counts. What their reader
+/// assumed is added to `notes`. Any fault is `kEvaluation`, as it spoils the one lookup.
+Result<ReferenceKeys> ReadReference(const Measure& lookup, const Schema& schema, Measure::Kind kind,
+                                    TableOptions options, std::vector<std::string>& notes);
+
+/// The task that tests rows against the keys of the lookup's other source.
 Result<ScanTask> LookupTask(const Measure& lookup, const Schema& schema,
-                            const LocalOptions& options, std::vector<std::string>& notes);
+                            const TableOptions& options, std::vector<std::string>& notes);
 
 }  // namespace fireline

@@ -24,7 +24,7 @@ Value WholeNumber(Int128 number) {
 Reading ReadHistogram(const ValueCountsState& counts, std::size_t most_bins, bool as_ratio) {
   std::vector<std::size_t> bins(counts.bins());
   std::iota(bins.begin(), bins.end(), 0);
-  Int128 total = 0;
+  Int128 total = counts.unlisted.count;
   for (const std::size_t bin : bins) total += counts.Count(bin);
   const std::size_t shown = std::min(most_bins, bins.size());
   std::ranges::partial_sort(bins, bins.begin() + shown, [&](std::size_t left, std::size_t right) {
@@ -32,7 +32,7 @@ Reading ReadHistogram(const ValueCountsState& counts, std::size_t most_bins, boo
     return counts.Tuple(left)[0] < counts.Tuple(right)[0];
   });
 
-  Reading reading = Reading::OfCount(std::ssize(bins));
+  Reading reading = Reading::OfCount(std::ssize(bins) + counts.unlisted.bins);
   reading.details.push_back({"Histogram.bins", *reading.value});
   Int128 tail = total;
   for (const std::size_t bin : std::span(bins).first(shown)) {
@@ -57,6 +57,7 @@ Plan Histogram(const AnalyzerCall& call) {
   }
   const auto most_bins =
       static_cast<std::size_t>(call.arguments.Number("max_detail_bins", kMostDetailBins));
+  measure.top_bins = most_bins;
   const bool as_ratio = call.arguments.Flag("compute_frequencies_as_ratio", true);
   return Recipe<Reading>{{measure}, [=](const States& states) {
                            return ReadHistogram(states.Get<ValueCountsState>(0), most_bins,

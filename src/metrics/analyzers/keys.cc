@@ -79,6 +79,7 @@ Plan MutualInformation(const AnalyzerCall& call) {
 
 Plan ApproxCountDistinct(const AnalyzerCall& call) {
   return Recipe<Reading>{{{Kind::kDistinctSketch, {call.columns[0]}}}, [](const States& states) {
+                           if (const Value* estimate = states.Answer(0)) return Reading{*estimate};
                            return Reading::OfCount(states.Get<DistinctSketchState>(0).Estimate());
                          }};
 }

@@ -19,12 +19,14 @@ double Kurtosis(const MomentsState& state) {
   return state.m2 == 0 ? 0 : (state.m4 / state.m2 / Variance(state)) - 3;
 }
 
-template <double (*formula)(const MomentsState&)>
+template <double (*formula)(const MomentsState&), bool higher = false>
 Plan FromMoments(const AnalyzerCall& call) {
-  return Recipe<Reading>{{{Kind::kMoments, {AsDouble(call.columns[0])}}}, [](const States& states) {
-                           const auto& state = states.Get<MomentsState>(0);
-                           return state.count == 0 ? Reading{} : Reading::Of(formula(state));
-                         }};
+  return Recipe<Reading>{
+      {{.kind = Kind::kMoments, .args = {AsDouble(call.columns[0])}, .higher_moments = higher}},
+      [](const States& states) {
+        const auto& state = states.Get<MomentsState>(0);
+        return state.count == 0 ? Reading{} : Reading::Of(formula(state));
+      }};
 }
 
 Plan Correlation(const AnalyzerCall& call) {
@@ -48,8 +50,8 @@ std::vector<Analyzer> MomentAnalyzers() {
       {"standard_deviation", "StandardDeviation", Columns::kOne, Accepts::kNumbers,
        FromMoments<StandardDeviation>},
       {"variance", "Variance", Columns::kOne, Accepts::kNumbers, FromMoments<Variance>},
-      {"skewness", "Skewness", Columns::kOne, Accepts::kNumbers, FromMoments<Skewness>},
-      {"kurtosis", "Kurtosis", Columns::kOne, Accepts::kNumbers, FromMoments<Kurtosis>},
+      {"skewness", "Skewness", Columns::kOne, Accepts::kNumbers, FromMoments<Skewness, true>},
+      {"kurtosis", "Kurtosis", Columns::kOne, Accepts::kNumbers, FromMoments<Kurtosis, true>},
       {"correlation", "Correlation", Columns::kTwo, Accepts::kNumbers, Correlation},
   };
 }

@@ -9,29 +9,47 @@ namespace fireline {
 namespace analyzers {
 namespace {
 
+/// Reads a quantile from whatever answered the measure.
+std::optional<double> QuantileOf(const Measure& measure, const States& states, double quantile) {
+  if (const Value* answers = states.Answer(0)) {
+    for (std::size_t i = 0; i < answers->items().size(); i += 2) {
+      if (answers->items()[i].floating() == quantile) return answers->items()[i + 1].floating();
+    }
+    return std::nullopt;
+  }
+  if (measure.kind == Kind::kQuantileSketch)
+    return states.Get<QuantileSketchState>(0).Quantile(quantile);
+  const auto& values = states.Get<ExactQuantilesState>(0);
+  return measure.interpolates ? values.Interpolated(quantile) : values.Observed(quantile);
+}
+
+Measure ExactQuantiles(const AnalyzerCall& call, std::vector<double> quantiles, bool interpolates) {
+  return {.kind = Kind::kExactQuantiles,
+          .args = {AsDouble(call.columns[0])},
+          .quantiles = std::move(quantiles),
+          .interpolates = interpolates};
+}
+
 /// With no error allowed, the sketch gives way to the values themselves.
 Plan ObservedQuantiles(const AnalyzerCall& call, std::string_view metric,
                        const std::vector<double>& quantiles) {
-  const double error = call.arguments.Number("relative_error", 0.01);
-  Measure measure{Kind::kExactQuantiles, {AsDouble(call.columns[0])}};
-  if (error > 0) {
+  Measure measure = ExactQuantiles(call, quantiles, false);
+  if (const double error = call.arguments.Number("relative_error", 0.01); error > 0) {
     measure.kind = Kind::kQuantileSketch;
     measure.sketch = SketchShape::ForRankError(error);
   }
-  return Recipe<Reading>{
-      {measure}, [=](const States& states) {
-        Reading reading;
-        for (const double quantile : quantiles) {
-          const std::optional<double> value =
-              error > 0 ? states.Get<QuantileSketchState>(0).Quantile(quantile)
-                        : states.Get<ExactQuantilesState>(0).Observed(quantile);
-          if (!value) return Reading{};
-          reading.details.push_back(
-              {fmt::format("{}-{}", metric, FormatDouble(quantile)), Value::Double(*value)});
-        }
-        if (quantiles.size() == 1) reading.value = reading.details.front().value;
-        return reading;
-      }};
+  const auto read = [=](const States& states) {
+    Reading reading;
+    for (const double quantile : quantiles) {
+      const std::optional<double> value = QuantileOf(measure, states, quantile);
+      if (!value) return Reading{};
+      reading.details.push_back(
+          {fmt::format("{}-{}", metric, FormatDouble(quantile)), Value::Double(*value)});
+    }
+    if (quantiles.size() == 1) reading.value = reading.details.front().value;
+    return reading;
+  };
+  return Recipe<Reading>{{measure}, read};
 }
 
 Plan ApproxQuantile(const AnalyzerCall& call) {
@@ -43,20 +61,18 @@ Plan ApproxQuantiles(const AnalyzerCall& call) {
 }
 
 Plan ExactQuantile(const AnalyzerCall& call) {
-  return Recipe<Reading>{
-      {{Kind::kExactQuantiles, {AsDouble(call.columns[0])}}},
-      [quantile = call.arguments.Number("quantile")](const States& states) {
-        return Reading::Of(states.Get<ExactQuantilesState>(0).Interpolated(quantile));
-      }};
+  const Measure measure = ExactQuantiles(call, {call.arguments.Number("quantile")}, true);
+  return Recipe<Reading>{{measure}, [measure](const States& states) {
+                           return Reading::Of(QuantileOf(measure, states, measure.quantiles[0]));
+                         }};
 }
 
 Plan InterquartileRange(const AnalyzerCall& call) {
-  return Recipe<Reading>{{{Kind::kExactQuantiles, {AsDouble(call.columns[0])}}},
-                         [](const States& states) {
-                           const auto& values = states.Get<ExactQuantilesState>(0);
-                           const std::optional<double> lower = values.Interpolated(0.25);
-                           if (!lower) return Reading{};
-                           return Reading::Of(*values.Interpolated(0.75) - *lower);
+  const Measure measure = ExactQuantiles(call, {0.25, 0.75}, true);
+  return Recipe<Reading>{{measure}, [measure](const States& states) {
+                           const std::optional<double> lower = QuantileOf(measure, states, 0.25);
+                           return lower ? Reading::Of(*QuantileOf(measure, states, 0.75) - *lower)
+                                        : Reading{};
                          }};
 }
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 #include <hwy/contrib/sort/vqsort.h>
 
 namespace fireline {
 namespace {
 
+constexpr double kMostLevels = 32;
 constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
 
 void SortNumbers(std::span<double> numbers) {
@@ -33,10 +35,39 @@ std::int64_t RankOf(double quantile, std::int64_t count) {
 }  // namespace
 
 SketchShape SketchShape::ForRankError(double error) {
-  return {.size = static_cast<int>(std::min(std::ceil(32 / error), 1e9)), .shrinking_factor = 1};
+  return {.size = static_cast<int>(std::min(std::ceil(kMostLevels / error), 1e9)),
+          .shrinking_factor = 1};
 }
 
+double SketchShape::RankError() const { return kMostLevels / size; }
+
 QuantileSketchState::QuantileSketchState(SketchShape shape) : shape_(shape) { AddLevel(); }
+
+QuantileSketchState QuantileSketchState::FromGrid(SketchShape shape, std::span<const double> grid,
+                                                  std::int64_t count) {
+  QuantileSketchState sketch(shape);
+  const std::span<const double> middles = grid.subspan(1, grid.size() - 2);
+  const std::int64_t parts = std::ssize(middles);
+  if (count <= parts) {
+    for (std::int64_t i = 0; i < count; ++i)
+      sketch.Add(middles.subspan((((2 * i) + 1) * parts) / (2 * count), 1));
+    return sketch;
+  }
+  for (std::int64_t i = 0; i < parts; ++i) {
+    std::int64_t weight = (count * (i + 1) / parts) - (count * i / parts);
+    if (std::isnan(middles[i])) sketch.nans_ += std::exchange(weight, 0);
+    // A value of level h stands for 2^h rows.
+    for (std::size_t height = 0; weight > 0; ++height, weight /= 2) {
+      if (height == sketch.levels_.size()) sketch.AddLevel();
+      if (weight % 2 == 1) sketch.levels_[height].values.push_back(middles[i]);
+      sketch.held_ += weight % 2;
+    }
+  }
+  sketch.count_ = count;
+  sketch.min_ = grid.front();
+  sketch.max_ = grid.back();
+  return sketch;
+}
 
 void QuantileSketchState::AddLevel() {
   const double size = shape_.size * std::pow(shape_.shrinking_factor, levels_.size());
@@ -129,6 +160,12 @@ std::optional<double> QuantileSketchState::Quantile(double quantile) const {
   return Max();
 }
 
+double Interpolate(double position, double lower, double upper) {
+  const double below = std::floor(position);
+  if (below == position || lower == upper) return lower;
+  return ((below + 1 - position) * lower) + ((position - below) * upper);
+}
+
 void ExactQuantilesState::Add(std::span<const double> values) {
   AppendNumbers(values, numbers_);
   count_ += std::ssize(values);
@@ -148,11 +185,8 @@ double ExactQuantilesState::At(std::int64_t index) const {
 std::optional<double> ExactQuantilesState::Interpolated(double quantile) const {
   if (count_ == 0) return std::nullopt;
   const double position = static_cast<double>(count_ - 1) * quantile;
-  const double below = std::floor(position);
-  const double lower = At(std::llround(below));
-  const double upper = At(std::llround(std::ceil(position)));
-  if (below == position || lower == upper) return lower;
-  return ((below + 1 - position) * lower) + ((position - below) * upper);
+  return Interpolate(position, At(std::llround(std::floor(position))),
+                     At(std::llround(std::ceil(position))));
 }
 
 std::optional<double> ExactQuantilesState::Observed(double quantile) const {

@@ -18,6 +18,7 @@ struct SketchShape {
   /// most n / (k * 2^h) of them, so each level adds at most n / k to the error, whatever the
   /// order of values and merges. 32 levels are enough for any table.
   static SketchShape ForRankError(double error);
+  [[nodiscard]] double RankError() const;
 };
 
 /// A KLL sketch that uses no randomness, and compacts as Deequ's does. NaN is the greatest value.
@@ -29,6 +30,10 @@ class QuantileSketchState {
   };
 
   explicit QuantileSketchState(SketchShape shape = {});
+  /// A sketch of `count` values, from their minimum, their quantiles at the middles of equal
+  /// parts, and their maximum. With as many parts as values, that gives every value.
+  static QuantileSketchState FromGrid(SketchShape shape, std::span<const double> grid,
+                                      std::int64_t count);
 
   void Add(std::span<const double> values);
   /// Both sketches must have one shape.
@@ -62,6 +67,9 @@ class QuantileSketchState {
   double min_ = std::numeric_limits<double>::infinity();
   double max_ = -std::numeric_limits<double>::infinity();
 };
+
+/// The value at a fractional position, from those at the whole positions on either side.
+double Interpolate(double position, double lower, double upper);
 
 /// Every value, for exact quantiles. NaN is the greatest.
 class ExactQuantilesState {

@@ -38,6 +38,12 @@ class ValueCountsState {
     return std::span(values_).subspan(bin * width, width);
   }
 
+  /// The bins that a cluster counted and did not send.
+  struct {
+    std::int64_t bins = 0;
+    Int128 count = 0;
+  } unlisted;
+
  private:
   KeyIndex index_;
   std::vector<Int128> counts_;

@@ -17,30 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<std::string> FormatByName(const fs::path& path) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kEndings = {
-      {{".parquet", "parquet"},
-       {".parq", "parquet"},
-       {".pq", "parquet"},
-       {".csv", "csv"},
-       {".psv", "csv"},
-       {".tsv", "tsv"},
-       {".tab", "tsv"},
-       {".jsonl", "jsonl"},
-       {".ndjson", "jsonl"},
-       {".json", "jsonl"},
-       {".arrow", "arrow"},
-       {".arrows", "arrow"},
-       {".feather", "arrow"},
-       {".ipc", "arrow"}}};
-  const std::string ending = AsciiLower(path.extension().string());
-  if (ending == ".gz" || ending == ".zst" || ending == ".zstd") return FormatByName(path.stem());
-  for (const auto& [known, format] : kEndings) {
-    if (ending == known) return std::string(format);
-  }
-  return std::nullopt;
-}
-
 /// Hive and Trino write Parquet files with no ending.
 std::optional<std::string> FormatOf(const fs::path& path) {
   if (std::optional<std::string> format = FormatByName(path)) return format;
@@ -182,6 +158,31 @@ Result<Listing> SortOutFormats(const std::string& source, std::vector<SourceFile
 }
 
 }  // namespace
+
+std::optional<std::string> FormatByName(const std::string& name) {
+  const fs::path path(name);
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kEndings = {
+      {{".parquet", "parquet"},
+       {".parq", "parquet"},
+       {".pq", "parquet"},
+       {".csv", "csv"},
+       {".psv", "csv"},
+       {".tsv", "tsv"},
+       {".tab", "tsv"},
+       {".jsonl", "jsonl"},
+       {".ndjson", "jsonl"},
+       {".json", "jsonl"},
+       {".arrow", "arrow"},
+       {".arrows", "arrow"},
+       {".feather", "arrow"},
+       {".ipc", "arrow"}}};
+  const std::string ending = AsciiLower(path.extension().string());
+  if (ending == ".gz" || ending == ".zst" || ending == ".zstd") return FormatByName(path.stem());
+  for (const auto& [known, format] : kEndings) {
+    if (ending == known) return std::string(format);
+  }
+  return std::nullopt;
+}
 
 Result<Listing> ListFiles(const std::string& source, const std::optional<std::string>& format) {
   if (source.contains("://"))

@@ -21,6 +21,9 @@ struct Listing {
   std::vector<std::string> notes;
 };
 
+/// The format that a name's ending stands for, past any ending of compression.
+std::optional<std::string> FormatByName(const std::string& name);
+
 /// The data files of a file, a folder or a glob. Their format is known by their names' endings
 /// unless it is given. Below a folder, names that start with `.` or `_` are left out, as by Spark.
 Result<Listing> ListFiles(const std::string& source, const std::optional<std::string>& format);

@@ -56,7 +56,8 @@ class ParallelScan {
     std::unique_lock lock(scan_mutex_);
     if (exhausted_) return false;
     const std::size_t position = started_++;
-    Result<std::unique_ptr<Chunk>> chunk = scan_->Next();
+    Result<std::unique_ptr<Chunk>> chunk =
+        options_.stop.stop_requested() ? Fail(ErrorKind::kStopped, "stopped") : scan_->Next();
     exhausted_ = !chunk || !*chunk;
     lock.unlock();
     if (!chunk) {

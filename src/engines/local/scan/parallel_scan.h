@@ -19,6 +19,7 @@ struct ScanOptions {
   int threads = 1;
   bool use_footers = true;
   ProgressCallback on_progress;
+  std::stop_token stop;
 };
 
 /// Answers all the tasks in one pass, a chunk per thread. Chunks' states are merged in file

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "engines/dataset.h"
+#include "engines/sql/key_sets.h"
+
+namespace fireline {
+
+/// The one query that fetches the examples of every measure that has any. A cluster's rows have no
+/// order, so it takes the least values, which are the same in every run.
+class ExamplesQuery {
+ public:
+  ExamplesQuery(const Relation& relation, ExprPtr where)
+      : relation_(relation), where_(std::move(where)) {}
+
+  /// For a sample, key counts or a lookup. `known` is a lookup's query of the keys that it knows.
+  Status Add(std::size_t index, const Measure& measure, const std::string& known);
+
+  /// Fills in the measures' states. A measure whose examples cannot be had keeps its verdict, and
+  /// the reason is added to `notes`.
+  Status Run(SqlSession& session, Answers& answers, std::vector<std::string>& notes) const;
+
+ private:
+  struct Part {
+    std::size_t index = 0;
+    std::size_t limit = 0;
+    KeySet set;
+    std::string filter;  ///< For a sample: all of these share one scan.
+    std::string rows;    ///< For the others: a query of their distinct groups and keys.
+  };
+
+  [[nodiscard]] std::string Sql(std::span<const std::size_t> parts,
+                                const std::string& filter) const;
+  void Decode(std::span<const std::size_t> parts, const ResultRows& rows, Answers& answers) const;
+
+  const Relation& relation_;
+  ExprPtr where_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace fireline

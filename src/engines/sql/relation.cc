@@ -1,0 +1,78 @@
+#include "engines/sql/relation.h"
+
+#include <utility>
+
+#include <fmt/ranges.h>
+
+#include "core/error.h"
+#include "engines/sql/print/printer.h"
+
+namespace fireline {
+
+Result<Relation> Relation::Describe(SqlSession& session, std::string from) {
+  Relation relation{session.settings(), std::move(from)};
+  for (const ResultColumn& column :
+       FIRELINE_TRY(session.Describe("SELECT * FROM " + relation.from))) {
+    relation.schema.columns.push_back({column.name, column.type});
+    relation.typed_sql.push_back(ColumnSql(column, relation.settings.dialect));
+  }
+  relation.text_sql = relation.typed_sql;
+  return relation;
+}
+
+Result<std::string> Relation::Sql(const ExprPtr& expr) const {
+  const auto column = [this](const Expr& node) {
+    return (node.view == CellView::kText ? text_sql : typed_sql)[node.column];
+  };
+  return ExpressionSql(expr, {settings, column});
+}
+
+Result<std::vector<std::string>> Relation::Sql(std::span<const ExprPtr> exprs) const {
+  std::vector<std::string> printed;
+  for (const ExprPtr& expr : exprs) printed.push_back(FIRELINE_TRY(Sql(expr)));
+  return printed;
+}
+
+Result<std::string> Relation::FromWhere(const ExprPtr& filter) const {
+  if (!filter) return "FROM " + from;
+  return fmt::format("FROM {} WHERE {}", from, FIRELINE_TRY(Sql(filter)));
+}
+
+std::string CommaList(std::span<const std::string> first, std::span<const std::string> second,
+                      std::span<const std::string> third) {
+  std::vector<std::string_view> items(std::from_range, first);
+  items.append_range(second);
+  items.append_range(third);
+  return fmt::to_string(fmt::join(items, ", "));
+}
+
+std::vector<std::string> NumberedNames(std::string_view prefix, std::size_t count) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < count; ++i) names.push_back(fmt::format("{}{}", prefix, i));
+  return names;
+}
+
+std::vector<std::string> WithNumberedNames(std::span<const std::string> items,
+                                           std::string_view prefix) {
+  std::vector<std::string> named;
+  for (const std::string& item : items)
+    named.push_back(fmt::format("{} AS {}{}", item, prefix, named.size()));
+  return named;
+}
+
+std::string GroupByFirst(std::size_t columns) {
+  std::string clause;
+  for (std::size_t i = 1; i <= columns; ++i)
+    clause += fmt::format("{}{}", i == 1 ? " GROUP BY " : ", ", i);
+  return clause;
+}
+
+std::string PartitionBy(std::span<const std::string> columns) {
+  return columns.empty() ? "" : "PARTITION BY " + CommaList(columns);
+}
+
+std::string NullsFirst(std::span<const std::string> columns) {
+  return fmt::format("{} NULLS FIRST", fmt::join(columns, " NULLS FIRST, "));
+}
+
+}  // namespace fireline

@@ -1,0 +1,220 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/ranges.h>
+
+#include "core/decimal.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "engines/sql/print/printer.h"
+#include "engines/sql/source/sources.h"
+
+namespace fireline {
+namespace {
+
+/// What a cell may be, in the order in which it is tried. Each is a bit of a column's survey.
+enum CellClass { kCode, kShortInteger, kLongInteger, kFraction, kBoolean, kDay, kTime, kOtherText };
+
+constexpr std::array<std::string_view, kOtherText> kCellPatterns = {
+    R"([+-]?0\d{1,17})",
+    R"([+-]?\d{1,18})",
+    R"([+-]?\d{19,38})",
+    R"([+-]?((\d+\.\d*|\.\d+)([eE][+-]?\d+)?|\d+[eE][+-]?\d+|Infinity)|NaN)",
+    R"((?i)true|false)",
+    R"(\d{4}-\d\d-\d\d)",
+    R"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)?)?)"};
+
+std::string SparkString(std::string_view text) {
+  return LiteralSql(Value::String(std::string(text)), Dialect::kSpark).value();
+}
+
+std::string Matches(const std::string& cell, std::string_view pattern) {
+  return fmt::format("{} RLIKE {}", cell, SparkString(fmt::format("^(?:{})$", pattern)));
+}
+
+/// The classes of cell that a type takes.
+std::pair<CellClass, CellClass> ClassesOf(const Type& type) {
+  if (type.IsIntegral()) return {kCode, kLongInteger};
+  if (type.IsNumeric()) return {kCode, kFraction};
+  if (type.IsTemporal()) return {kDay, type.id() == TypeId::kDate ? kDay : kTime};
+  return {kBoolean, kBoolean};
+}
+
+std::string Converted(const std::string& cell, const Type& type) {
+  const auto [first, last] = ClassesOf(type);
+  const std::string pattern =
+      fmt::to_string(fmt::join(std::span(kCellPatterns).subspan(first, last + 1 - first), "|"));
+  return fmt::format("(CASE WHEN {} THEN try_cast({} AS {}) END)", Matches(cell, pattern), cell,
+                     type.ToString());
+}
+
+std::string Survey(const std::string& cell) {
+  std::string cases = fmt::format("WHEN {} IS NULL THEN 0", cell);
+  for (int kind = 0; kind < kOtherText; ++kind) {
+    const std::string is_real =
+        kind >= kDay ? fmt::format(" AND try_cast({} AS timestamp) IS NOT NULL", cell) : "";
+    cases += fmt::format(" WHEN {}{} THEN {}", Matches(cell, kCellPatterns.at(kind)), is_real,
+                         1 << kind);
+  }
+  return fmt::format("coalesce(bit_or(CASE {} ELSE {} END), 0)", cases, 1 << kOtherText);
+}
+
+SchemaColumn ColumnFromSurvey(std::string name, std::int64_t seen,
+                              const std::optional<Type>& pinned) {
+  const auto any = [&](CellClass first, CellClass last) {
+    return (seen & ((2 << last) - (1 << first))) != 0;
+  };
+  Type type = seen == 0 ? TypeId::kNull : TypeId::kString;
+  if (any(kBoolean, kBoolean)) type = TypeId::kBoolean;
+  if (any(kDay, kTime)) type = any(kTime, kTime) ? TypeId::kTimestamp : TypeId::kDate;
+  if (any(kCode, kLongInteger))
+    type =
+        any(kLongInteger, kLongInteger) ? Type::Decimal(kMaxDecimalPrecision, 0) : TypeId::kBigint;
+  if (any(kFraction, kFraction)) type = TypeId::kDouble;
+  type = pinned.value_or(type);
+  if (type.id() == TypeId::kString || type.id() == TypeId::kNull) return {std::move(name), type};
+  // The survey does not know a pinned type's range, so the rules must look for misfits themselves.
+  if (pinned) return {std::move(name), type, ParsedCells{type, true}};
+  const auto [first, last] = ClassesOf(type);
+  const bool has_misfits = (seen & ~((2 << last) - (1 << first))) != 0;
+  return {std::move(name), has_misfits || any(kCode, kCode) ? TypeId::kString : type,
+          ParsedCells{type, has_misfits}};
+}
+
+/// Splits lines with `from_csv`, since only that takes options within one self-contained query.
+class DelimitedSource {
+ public:
+  DelimitedSource(SqlSession& session, const Relation& lines, ReadOptions read)
+      : session_(session), lines_(lines), read_(std::move(read)) {
+    read_.delimiter = read_.delimiter.value_or(read_.format == "tsv" ? '\t' : ',');
+    read_.quote = read_.quote.value_or('"');
+    read_.header = read_.header.value_or(true);
+    read_.nulls = read_.nulls.value_or({"NA", "N/A", "NULL", "\\N"});
+  }
+
+  Result<Relation> Describe() {
+    FIRELINE_TRY(ReadFirstLine());
+    std::vector<std::string> cells;
+    std::vector<std::string> surveys;
+    std::vector<std::string> null_words = {"''"};
+    for (const std::string& word : *read_.nulls) null_words.push_back(SparkString(word));
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      const std::string cell = fmt::format("CASE WHEN cells.c{0} NOT IN ({1}) THEN cells.c{0} END",
+                                           i, CommaList(null_words));
+      cells.push_back(fmt::format("{} AS {}", cell, NameSql(names_[i], Dialect::kSpark)));
+      surveys.push_back(Survey(fmt::format("v{}", i)));
+      values_.push_back(cell);
+    }
+    // The others are those of `key=value` folders.
+    cells.append_range(std::span(lines_.typed_sql).subspan(1));
+    const std::string split = fmt::format(
+        "(SELECT *, {} AS cells, input_file_name() AS file FROM {} WHERE trim(value) <> '')",
+        Split(names_.size()), lines_.from);
+    const std::string is_header = *read_.header ? "value = " + SparkString(first_line_) : "false";
+
+    const ResultRows survey = FIRELINE_TRY(
+        FetchAll(session_, fmt::format("SELECT count(DISTINCT file), count_if(header), "
+                                       "count_if(NOT header AND ragged), {} FROM "
+                                       "(SELECT file, header, ragged, {} FROM (SELECT file, {} AS "
+                                       "header, cells.ragged IS NOT NULL AS ragged, {} FROM {}))",
+                                       CommaList(surveys), UnlessHeader(), is_header,
+                                       CommaList(WithNumberedNames(values_, "v")), split)));
+    Relation relation = FIRELINE_TRY(Relation::Describe(
+        session_,
+        fmt::format(
+            "(SELECT {} FROM (SELECT *, {} AS cells FROM {} WHERE trim(value) <> '' AND NOT ({})))",
+            CommaList(cells), Split(names_.size()), lines_.from, is_header)));
+    FIRELINE_TRY(ApplySurvey(survey[0], relation));
+    return relation;
+  }
+
+ private:
+  [[nodiscard]] std::string UnlessHeader() const {
+    std::vector<std::string> values;
+    for (std::size_t i = 0; i < names_.size(); ++i)
+      values.push_back(fmt::format("CASE WHEN NOT header THEN v{} END", i));
+    return CommaList(WithNumberedNames(values, "v"));
+  }
+
+  [[nodiscard]] std::string Split(std::size_t columns) const {
+    const std::string quote = SparkString(std::string(1, *read_.quote));
+    return fmt::format(
+        "from_csv(value, '{} string, ragged string', map('sep', {}, 'quote', {}, 'escape', {}, "
+        "'ignoreLeadingWhiteSpace', 'true', 'ignoreTrailingWhiteSpace', 'true', "
+        "'columnNameOfCorruptRecord', 'ragged'))",
+        fmt::join(NumberedNames("c", columns), " string, "),
+        SparkString(std::string(1, *read_.delimiter)), quote, quote);
+  }
+
+  Status ReadFirstLine() {
+    const ResultRows first = FIRELINE_TRY(
+        FetchAll(session_,
+                 fmt::format("SELECT value FROM {} WHERE trim(value) <> '' LIMIT 1", lines_.from)));
+    if (first.empty()) return EvaluationError("it has no lines");
+    first_line_ = first[0][0].string();
+    // A delimiter within quotes makes this too many, and the spare cells are null.
+    const std::size_t most = std::ranges::count(first_line_, *read_.delimiter) + 1;
+    const ResultRows split =
+        FIRELINE_TRY(FetchAll(session_, fmt::format("SELECT {} FROM (SELECT {} AS value)",
+                                                    Split(most), SparkString(first_line_))));
+    std::span<const Value> cells(split[0][0].items());
+    const bool has_spare_cells = !cells.back().is_null();
+    cells = cells.first(most);
+    while (has_spare_cells && cells.size() > 1 && cells.back().is_null())
+      cells = cells.first(cells.size() - 1);
+    for (const Value& cell : cells) {
+      names_.push_back(*read_.header && !cell.is_null() ? cell.string()
+                                                        : fmt::format("_c{}", names_.size()));
+    }
+    return {};
+  }
+
+  Status ApplySurvey(std::span<const Value> survey, Relation& relation) const {
+    if (*read_.header && survey[0] != survey[1])
+      return EvaluationError("on Spark, each file must hold the same header line, once");
+    if (const std::int64_t ragged = survey[2].integer(); ragged > 0) {
+      relation.findings.malformation = {
+          ragged,
+          Counted(ragged, "line") + " with too few or too many cells; the local engine says which"};
+    }
+    std::vector<std::optional<Type>> pinned(relation.schema.columns.size());
+    for (const Field& field : read_.types) {
+      const Result<std::size_t> column = relation.schema.Require(field.name);
+      if (!column || field.type.IsNested())
+        return UsageError("the type of column {} cannot be set", Quoted(field.name));
+      pinned[*column] = field.type;
+    }
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      const SchemaColumn& column = relation.schema.columns[i] =
+          ColumnFromSurvey(names_[i], survey[i + 3].integer(), pinned[i]);
+      if (column.parsed)
+        relation.typed_sql[i] = Converted(relation.text_sql[i], column.parsed->type);
+    }
+    relation.findings.read = read_;
+    relation.findings.notes.push_back(
+        fmt::format("on Spark an empty cell is null even in quotes, and so are {}",
+                    fmt::join(*read_.nulls, ", ")));
+    return {};
+  }
+
+  SqlSession& session_;
+  const Relation& lines_;
+  ReadOptions read_;
+  std::string first_line_;
+  std::vector<std::string> names_;
+  std::vector<std::string> values_;
+};
+
+}  // namespace
+
+Result<Relation> DescribeDelimited(SqlSession& session, const Relation& lines, ReadOptions read) {
+  if (read.skip > 0 || read.encoding || read.decimal == ',' || read.thousands || read.date_format) {
+    return UsageError(
+        "on Spark, text files cannot be read with skip, encoding, decimal, thousands or "
+        "date_format");
+  }
+  return DelimitedSource(session, lines, std::move(read)).Describe();
+}
+
+}  // namespace fireline

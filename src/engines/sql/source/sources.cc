@@ -1,0 +1,77 @@
+#include "engines/sql/source/sources.h"
+
+#include <filesystem>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "engines/local/files/listing.h"
+#include "engines/sql/embedded_query.h"
+#include "engines/sql/print/printer.h"
+
+namespace fireline {
+namespace {
+
+std::string FilesSql(std::string_view format, const std::string& path) {
+  return fmt::format("{}.{}", format, NameSql(path, Dialect::kSpark));
+}
+
+/// Whether a glob finds any file. Nothing is read.
+Result<bool> AnyFileMatches(SqlSession& session, const std::string& glob) {
+  const auto columns = session.Describe("SELECT * FROM " + FilesSql("text", glob));
+  if (!columns && columns.error().kind != ErrorKind::kEvaluation)
+    return std::unexpected(columns.error());
+  return columns.has_value();
+}
+
+/// Spark would gladly read a table's folder as loose files, deleted rows and all.
+Result<Relation> DescribeFolder(SqlSession& session, const std::string& path) {
+  if (FIRELINE_TRY(AnyFileMatches(session, path + "/_delta_log/*.json"))) {
+    return Relation::Describe(session, FilesSql("delta", path)).transform_error([](Error error) {
+      error.message = "it is a Delta table, which Spark must be set up for: " + error.message;
+      return error;
+    });
+  }
+  if (FIRELINE_TRY(AnyFileMatches(session, path + "/metadata/*.metadata.json"))) {
+    return EvaluationError("it is an Iceberg table, so check it by its name in a catalog");
+  }
+  return Relation::Describe(session, FilesSql("parquet", path));
+}
+
+}  // namespace
+
+Result<Relation> DescribePath(SqlSession& session, const std::string& path,
+                              const ReadOptions& read) {
+  if (session.settings().dialect != Dialect::kSpark)
+    return UsageError("Trino reads tables, and {} is a path", Quoted(path));
+  ReadOptions options = read;
+  if (!options.format) options.format = FormatByName(path);
+  // The server has a working folder of its own, which nobody means.
+  std::error_code absent;
+  const std::string place =
+      std::filesystem::exists(path, absent) ? std::filesystem::absolute(path).string() : path;
+
+  const std::string format = options.format.value_or("parquet");
+  if (format == "parquet") return DescribeFolder(session, place);
+  if (format == "arrow") return UsageError("Spark cannot read Arrow IPC files");
+  if (format != "jsonl")
+    return DescribeDelimited(
+        session, FIRELINE_TRY(Relation::Describe(session, FilesSql("text", place))), options);
+  Relation json = FIRELINE_TRY(Relation::Describe(session, FilesSql("json", place)));
+  if (json.schema.Find("_corrupt_record"))
+    return EvaluationError("some lines are not JSON objects; the local engine says which");
+  return json;
+}
+
+Result<Relation> DescribeSource(SqlSession& session, const std::string& source,
+                                const ReadOptions& read) {
+  const bool is_quoted = source.find_first_of("`\"") != std::string::npos;
+  const bool is_path = !is_quoted && (source.contains('/') || FormatByName(source));
+  Result<Relation> relation =
+      is_path ? DescribePath(session, source, read)
+              : Relation::Describe(session,
+                                   FIRELINE_TRY(TableNameSql(source, session.settings().dialect)));
+  if (relation || relation.error().kind != ErrorKind::kEvaluation) return relation;
+  return SourceError("cannot read {}: {}", source, relation.error().message);
+}
+
+}  // namespace fireline

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "engines/sql/relation.h"
+#include "fireline/read_options.h"
+
+namespace fireline {
+
+/// A table by its name or, on Spark, files by their path: whatever has a slash or a data file's
+/// ending. One that the server cannot read is `kSource`.
+Result<Relation> DescribeSource(SqlSession& session, const std::string& source,
+                                const ReadOptions& read);
+
+/// Files that Spark reads.
+Result<Relation> DescribePath(SqlSession& session, const std::string& path,
+                              const ReadOptions& read);
+
+/// CSV or TSV files, whose cells Spark reads as text and converts as the local engine would.
+/// `lines` is the files as a relation of Spark's `text` format.
+Result<Relation> DescribeDelimited(SqlSession& session, const Relation& lines, ReadOptions read);
+
+}  // namespace fireline
