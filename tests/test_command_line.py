@@ -137,3 +137,16 @@ def test_help_has_examples(ws, command):
     run = ws.run(*command, "--help")
     assert run.code == 0
     assert "Examples:\n  fireline check orders.parquet" in run.out
+
+
+@pytest.mark.parametrize("engine", ["sc://127.0.0.1:1", "trino://u@127.0.0.1:1/c"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"custom_sql": "WITH x AS (SELECT 1) INSERT INTO t SELECT * FROM x"},
+        {"satisfies": "java_method('java.lang.System', 'exit', 1) = ''"},
+        {"size": None, "where": "reflect('a', 'b') = ''"},
+    ],
+)
+def test_a_suites_sql_is_guarded_before_connecting(ws, engine, rule):
+    assert ws.check("t", {"table": [rule]}, "--engine", engine).code == 3

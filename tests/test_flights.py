@@ -20,8 +20,7 @@ columns:
 """
 
 
-def test_known_answers_with_no_flags(ws, cases):
-    run = ws.check(cases / "data/flights.csv.gz", KNOWN_ANSWERS)
+def assert_known_answers(run):
     assert run.values == pytest.approx(
         [336776, 0.9148027588556918, 334260, 0.9998574720288856]
         + [0.9754881583010666, 1 - 29 / 328521, 0.99254103617835, -43, 1301]
@@ -29,6 +28,10 @@ def test_known_answers_with_no_flags(ws, cases):
         rel=1e-12,
     )
     assert [run.results[i]["failing_rows"] for i in (3, 5)] == [48, 29]
+
+
+def test_known_answers_with_no_flags(ws, cases):
+    assert_known_answers(ws.check(cases / "data/flights.csv.gz", KNOWN_ANSWERS))
 
 
 def test_one_thread_and_eight_give_the_same_bytes(ws, cases):

@@ -1,0 +1,158 @@
+"""What `check` does on a server that it does not do on files."""
+
+import json
+
+import pyarrow as pa
+import pyarrow.csv
+import pytest
+from clients import HTTP
+from parity import assert_same_report
+from test_flights import KNOWN_ANSWERS, assert_known_answers
+
+ORDERS = pa.table(
+    {
+        "id": [1, 2, 2, 4, 5, 6],
+        "qty": [5, -1, 7, None, 2, 9],
+        "shop": ["a", "b", "zz", "zz", None, "a"],
+        "day": ["mon", "mon", "mon", "mon", "tue", "tue"],
+    }
+)
+
+
+@pytest.fixture(scope="module")
+def orders(server):
+    server.load("check_shops", pa.table({"code": ["a", "b", "b"]}))
+    return server.load("check_orders", ORDERS, partition_by="day")
+
+
+@pytest.fixture(scope="module")
+def flights(cases):
+    options = pyarrow.csv.ConvertOptions(null_values=["NA"], strings_can_be_null=True)
+    return pyarrow.csv.read_csv(cases / "data/flights.csv.gz", convert_options=options)
+
+
+def spark_api(spark, path):
+    with HTTP.open(f"{spark.ui}/api/v1/applications") as response:
+        (app,) = json.load(response)
+    with HTTP.open(f"{spark.ui}/api/v1/applications/{app['id']}/{path}") as response:
+        return json.load(response)
+
+
+def records_read(spark, action):
+    """How many records each of Spark's stages read from files, for those that read any."""
+
+    def settled_stages():
+        # Spark's list follows its work in order, so once this mark shows, all before it has.
+        mark = f"mark_{len(spark_api(spark, 'stages'))}"
+        spark.sql(f"SELECT 1 AS {mark}")
+        while not any(mark in e["planDescription"] for e in spark_api(spark, "sql?length=100000")):
+            pass
+        return spark_api(spark, "stages?status=complete")
+
+    before = {stage["stageId"] for stage in settled_stages()}
+    action()
+    stages = [stage for stage in settled_stages() if stage["stageId"] not in before]
+    return [stage["inputRecords"] for stage in stages if stage["inputBytes"] > 0]
+
+
+def test_flights(ws, server, flights):
+    table = server.load("check_flights", flights)
+    run = ws.check(table, KNOWN_ANSWERS, "--engine", server.url)
+    assert_known_answers(run)
+    assert run.report["engine"] == server.name
+
+
+def test_flights_as_a_path_on_spark_35(ws, spark35, cases):
+    source = cases / "data/flights.csv.gz"
+    assert_known_answers(ws.check(source, KNOWN_ANSWERS, "--engine", spark35.url))
+
+
+def test_thirty_rules_read_the_table_once_and_a_filter_one_partition(ws, spark):
+    table = spark.load("check_once", ORDERS, partition_by="day")
+    rules = [{"between": [-n, 9]} for n in range(1, 22)] + ["not_null", "mean", "sum", "minimum"]
+    rules += ["maximum", "kurtosis", "approx_count_distinct", {"approx_quantile": 0.5}, "range"]
+
+    def check(*flags):
+        run = ws.check(table, {"columns": {"qty": rules}}, "--engine", spark.url, *flags)
+        assert (len(run.results), run.statuses.count("error")) == (30, 0)
+
+    assert records_read(spark, check) == [6]
+    assert records_read(spark, lambda: check("--where", "day = 'tue'")) == [2]
+
+
+def test_failed_row_rules_carry_a_query_for_their_rows(ws, server, orders):
+    ws.write("shops.csv", "code\na\nb\n")
+    references = [{"table": "check_shops"}, {"source": "shops.csv"}]
+    suite = {
+        "columns": {
+            "id": ["not_null", "unique"],
+            "qty": ["not_null", {"between": [0, 6]}],
+            "shop": [{"references": other | {"column": "code"}} for other in references],
+        }
+    }
+    passed, *failed = ws.check(orders, suite, "--engine", server.url, "--where", "id < 6").results
+    assert "failing_query" not in passed
+    rows = [sorted(row[0] for row in server.sql(result["failing_query"])) for result in failed]
+    assert rows == [[2, 2], [4], [2, 2], [2, 4], [2, 4]]
+    assert [result["examples"] for result in failed] == [[2], [], [-1, 7], ["zz"], ["zz"]]
+
+
+def test_a_query_in_place_of_a_table(ws, server, orders):
+    query = f"SELECT qty * 2 AS twice FROM {orders} WHERE shop = ${{shop}}; -- doubled"
+    suite = ws.write("suite.yaml", "columns: {twice: [sum]}")
+    flags = ("--engine", server.url, "--format", "json", "--param", "shop=a")
+    assert ws.run("check", "--query", query, "--suite", suite, *flags).values == [28]
+
+
+def test_a_rule_that_fails_on_the_server_spoils_no_other(ws, server, orders):
+    raises = "element_at(array(1), cast(id - id as int)) = 1"
+    rules = [{"sum": "id"}, {"satisfies": raises}, {"satisfies": "no_such(id)"}, {"mean": "qty"}]
+    rules += [{"references": {"table": "check_absent", "columns": "id"}}]
+    run = ws.check(orders, {"table": rules}, "--engine", server.url)
+    assert (run.code, run.statuses) == (1, ["pass", "error", "error", "pass", "error"])
+    assert (run.values[0], run.values[3]) == (20, 4.4)
+
+
+def test_spark_may_know_a_function_that_we_do_not(ws, spark):
+    table = spark.load("check_hex", pa.table({"n": [10, 11]}))
+    run = ws.check(table, {"table": [{"satisfies": "hex(n) = 'A'"}]}, "--engine", spark.url)
+    assert run.result["examples"] == [11]
+
+
+def test_a_wide_suite_is_split(ws, trino):
+    table = trino.load("check_wide", pa.table({"n": range(1000)}))
+    rules = [{"size": None, "where": f"n < {n}"} for n in range(1000)]
+    assert ws.check(table, {"table": rules}, "--engine", trino.url).values == list(range(1000))
+
+
+def test_show_sql_prints_runnable_queries(ws, server, orders):
+    suite = {"columns": {"id": ["unique", "mean"], "qty": ["mean", {"between": [0, 6]}]}}
+    run = ws.check(orders, suite, "--engine", server.url, "--show-sql")
+    scan, keys, examples = run.out.removesuffix(";\n").split(";\n\n")
+    assert server.sql(scan)[0][0] == 6
+    assert sorted(map(tuple, server.sql(keys))) == [(1, 4), (2, 1)]
+    assert len(server.sql(examples)) == 4
+
+
+def test_a_missing_table_is_bad_input(ws, server):
+    run = ws.check("check_absent", {"table": ["size"]}, "--engine", server.url)
+    assert (run.code, "cannot read check_absent" in run.error) == (2, True)
+
+
+def test_paths_on_spark_read_as_they_do_locally(ws, spark):
+    ws.parquet({"n": [1]}, "lake/day=1/a.parquet")
+    ws.parquet({"n": [2], "zip": ["x"]}, "lake/day=2/a.parquet")
+    ws.write("t.csv", 'n,"zip",day,m\r\n1,007,2024-01-31,1\r\n\r\n2.5,NA,2024-02-01,x\r\n3,12\r\n')
+    ws.write("t.jsonl", '{"n": 1, "day": 2}\n{"n": 2, "zip": "a"}\n')
+    suite = {"columns": {"n": ["sum"], "zip": ["not_null", {"in": ["12"]}], "day": ["maximum"]}}
+    for source, more in [("lake", {}), ("t.jsonl", {}), ("t.csv", {"m": ["mean"]})]:
+        suite["columns"] |= more
+        assert_same_report(ws.check(source, suite, "--engine", spark.url), ws.check(source, suite))
+
+
+@pytest.mark.parametrize("marker", ["_delta_log/0.json", "metadata/v1.metadata.json"])
+def test_spark_never_reads_a_table_format_as_loose_files(ws, spark, marker):
+    ws.parquet({"n": [1]}, "lake/a.parquet")
+    ws.write(f"lake/{marker}", "{}")
+    run = ws.check("./lake", {"table": ["size"]}, "--engine", spark.url)
+    assert (run.code, " table" in run.error) == (2, True)
