@@ -19,7 +19,8 @@ Result<ReferenceKeys> ScanKeys(const Measure& lookup, const Schema& schema, Meas
   if (other.schema() != bound_to) return ScanKeys(lookup, schema, kind, other);
   if (const auto malformation = other.table->Findings().malformation)
     return EvaluationError("{}", malformation->message);
-  GroupedStates states = FIRELINE_TRY(std::move(answers[0]));
+  if (!answers[0]) return std::unexpected(answers[0].error());
+  GroupedStates& states = *answers[0];
   return ReferenceKeys{
       keys.own, states.empty() ? EmptyState(task.measure) : std::move(states.begin()->second)};
 }
