@@ -3,20 +3,30 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from bench import datasets
+from bench import datasets, on_spark
 from bench.process import ROOT, BenchmarkError
 from bench.race import race
 
-SUITES = ["orders", "orders-footers"]
+SUITES = ["orders", "orders-footers", "spark-client", "deequ"]
+
+
+def tables(suite: str, data: Path, cache: Path, runs: int) -> Iterator[str]:
+    if suite == "spark-client":
+        yield from on_spark.client_races(runs)
+    elif suite == "deequ":
+        yield on_spark.deequ_race(data, cache, runs)
+    else:
+        yield race(suite, data, runs).table()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--rows", type=int, default=10_000_000, help="rows to generate")
     parser.add_argument("--runs", type=int, default=3, help="timed runs of each contender")
-    parser.add_argument("--suite", choices=SUITES, help="run this suite alone")
+    parser.add_argument("--suite", choices=SUITES, action="append", help="run only these")
     parser.add_argument("--cache", type=Path, default=ROOT / "build/bench", help="where data goes")
     args = parser.parse_args()
     if args.runs < 1:
@@ -27,8 +37,9 @@ def main() -> None:
         megabytes = sum(file.stat().st_size for file in data.iterdir()) / 1e6
         print(f"{args.rows:,} rows, {megabytes:,.0f} MB, {len(os.sched_getaffinity(0))} cores.")
         print(f"Seconds are the median of {args.runs}; a ratio is that over Fireline's.")
-        for suite in [args.suite] if args.suite else SUITES:
-            print(f"\n{race(suite, data, args.runs).table()}", flush=True)
+        for suite in args.suite or SUITES:
+            for table in tables(suite, data, args.cache, args.runs):
+                print(f"\n{table}", flush=True)
     except BenchmarkError as error:
         sys.exit(f"bench: {error}")
 

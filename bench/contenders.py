@@ -4,11 +4,14 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from bench.process import ROOT, python
+from bench.process import ROOT, Run, python, run
 
 Answers = dict[str, float | dict[str, float]]
+
+PROGRAM = os.environ.get("FIRELINE_BIN", str(ROOT / "build/release/fireline"))
 
 # Relative standard errors of HyperLogLog: 1.04 over the root of the number of registers.
 FIRELINE_DISTINCT_ERROR = 0.05
@@ -19,7 +22,7 @@ POLARS_DISTINCT_ERROR = 1.04 / 256**0.5
 @dataclass(frozen=True)
 class Contender:
     name: str
-    command: list[str]
+    run: Callable[[], Run]
     distinct_error: float
     parse: Callable[[str], Answers] = json.loads
 
@@ -41,16 +44,23 @@ def parse_report(output: str) -> Answers:
     return answers
 
 
+def check_command(suite: str, data: Path) -> list[str]:
+    return [PROGRAM, "check", str(data), "--suite", f"bench/{suite}.yaml", "--format", "json"]
+
+
 def contenders(suite: str, data: Path) -> list[Contender]:
     """Fireline, and then its rivals."""
-    program = os.environ.get("FIRELINE_BIN", str(ROOT / "build/release/fireline"))
-    check = [program, "check", str(data), "--suite", f"bench/{suite}.yaml", "--format", "json"]
+
+    def rival(module: str, name: str = suite) -> Callable[[], Run]:
+        return partial(run, python(f"rivals.{module}", name, data))
+
+    ours = partial(run, check_command(suite, data))
     field = [
-        Contender("Fireline", check, FIRELINE_DISTINCT_ERROR, parse_report),
-        Contender("DuckDB", python("rivals.with_duckdb", suite, data), DUCKDB_DISTINCT_ERROR),
-        Contender("Polars", python("rivals.with_polars", suite, data), POLARS_DISTINCT_ERROR),
+        Contender("Fireline", ours, FIRELINE_DISTINCT_ERROR, parse_report),
+        Contender("DuckDB", rival("with_duckdb"), DUCKDB_DISTINCT_ERROR),
+        Contender("Polars", rival("with_polars"), POLARS_DISTINCT_ERROR),
     ]
     if suite == "orders-footers":
-        command = python("rivals.with_duckdb", "raw-statistics", data)
-        field.append(Contender("DuckDB, raw statistics", command, DUCKDB_DISTINCT_ERROR))
+        raw = rival("with_duckdb", "raw-statistics")
+        field.append(Contender("DuckDB, raw statistics", raw, DUCKDB_DISTINCT_ERROR))
     return field

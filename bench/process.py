@@ -18,19 +18,19 @@ class BenchmarkError(Exception):
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    peak_mib: float
+    peak_mib: float | None
     output: str
 
 
-def run(command: Sequence[str]) -> Run:
-    """Run a command to its end.
+def run(command: Sequence[str], *, count_lines: bool = False) -> Run:
+    """Run a command to its end, keeping its output or only the number of its lines.
 
     Linux counts the parent's memory in a child's peak, so the harness imports no engine itself.
     """
     start = time.perf_counter()
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
-        output = process.stdout.read()
+        output = str(sum(1 for _ in process.stdout)) if count_lines else process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -6,42 +6,44 @@ from pathlib import Path
 from statistics import median
 
 from bench.agreement import disagreements
-from bench.contenders import contenders
+from bench.contenders import Contender, contenders
 from bench.process import BenchmarkError, Run, python, run
 
 
 @dataclass(frozen=True)
 class Race:
-    suite: str
-    metrics: int
+    title: str
     runs: dict[str, list[Run]]  # By contender, Fireline first.
 
     def table(self) -> str:
         seconds = {name: median(run.seconds for run in runs) for name, runs in self.runs.items()}
         ours = next(iter(seconds.values()))
         lines = [
-            f"{self.suite}: {self.metrics} metrics, on which all agree",
+            self.title,
             f"  {'':24}{'Seconds':>9}{'Range':>18}{'Ratio':>8}{'Peak MiB':>10}",
         ]
         for name, runs in self.runs.items():
             times = sorted(run.seconds for run in runs)
             spread = f"{times[0]:.3f}-{times[-1]:.3f}"
-            peak = max(run.peak_mib for run in runs)
+            peaks = [run.peak_mib for run in runs if run.peak_mib]
+            peak = f"{max(peaks):,.0f}" if peaks else ""
             lines.append(
-                f"  {name:24}{seconds[name]:9.3f}{spread:>18}"
-                f"{seconds[name] / ours:8.2f}{peak:10,.0f}"
+                f"  {name:24}{seconds[name]:9.3f}{spread:>18}{seconds[name] / ours:8.2f}{peak:>10}"
             )
         return "\n".join(lines)
 
 
 def race(suite: str, data: Path, rounds: int) -> Race:
+    return race_between(contenders(suite, data), suite, data, rounds)
+
+
+def race_between(field: list[Contender], suite: str, data: Path, rounds: int) -> Race:
     """Time `rounds` rounds, after one that only warms the caches. Every answer is checked."""
-    field = contenders(suite, data)
     truth = json.loads(run(python("rivals.exact", suite, data)).output)
     runs: dict[str, list[Run]] = {contender.name: [] for contender in field}
     for _ in range(1 + rounds):
         for contender in field:
-            runs[contender.name].append(run(contender.command))
+            runs[contender.name].append(contender.run())
         reference = field[0].parse(runs[field[0].name][0].output)
         faults = [
             f"{contender.name}: {line}"
@@ -55,4 +57,5 @@ def race(suite: str, data: Path, rounds: int) -> Race:
         ]
         if faults:
             raise BenchmarkError("\n  ".join([f"the answers to {suite} differ", *faults]))
-    return Race(suite, len(reference), {name: timed[1:] for name, timed in runs.items()})
+    title = f"{suite}: {len(reference)} metrics, on which all agree"
+    return Race(title, {name: timed[1:] for name, timed in runs.items()})

@@ -9,6 +9,7 @@ from bench.agreement import disagreements
 
 def test_the_engines_agree_on_both_suites(tmp_path):
     command = [sys.executable, "-m", "bench", "--rows=20000", "--runs=1", f"--cache={tmp_path}"]
+    command += ["--suite=orders", "--suite=orders-footers"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert "orders: 40 metrics, on which all agree" in done.stdout

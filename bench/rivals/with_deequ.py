@@ -1,4 +1,4 @@
-"""Deequ's answers to the orders suite, from inside the very Spark that serves Spark Connect.
+"""Deequ's answers to the orders suite: FOLDER and Spark's settings in, JSON Lines out.
 
 It answers once for each line on standard input, so that its time holds no start-up.
 """
@@ -65,7 +65,9 @@ def analyzers(jvm: Any) -> dict[str, Any]:
 def measure(spark: Any, folder: str) -> Row:
     jvm = spark._jvm
     named = analyzers(jvm)
-    run = jvm.com.amazon.deequ.analyzers.runners.AnalysisRunner.onData(spark.read.parquet(folder)._jdf)
+    run = jvm.com.amazon.deequ.analyzers.runners.AnalysisRunner.onData(
+        spark.read.parquet(folder)._jdf
+    )
     for analyzer in named.values():
         run = run.addAnalyzer(analyzer)
     context = run.run()

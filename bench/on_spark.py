@@ -1,0 +1,117 @@
+"""Fireline as a client of Spark: beside PySpark's client, and beside Deequ on the same Spark."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bench.contenders import (
+    FIRELINE_DISTINCT_ERROR,
+    PROGRAM,
+    Contender,
+    check_command,
+    parse_report,
+)
+from bench.process import ROOT, BenchmarkError, Run, run
+from bench.race import Race, race_between
+from tools.servers import installed
+from tools.servers.spark import start_spark
+
+DEEQU = "com.amazon.deequ:deequ:2.0.7-spark-3.5"
+STREAMED_ROWS = 5_000_000
+SERVICES_PYTHON = str(installed.SERVICES / "bin/python")
+# Both sides of the race with Deequ get these.
+MASTER = "local[*]"
+HEAP = "4g"
+SETTINGS = {"spark.sql.shuffle.partitions": "8"}
+
+
+def client_races(rounds: int) -> Iterator[str]:
+    with start_spark("bench-spark", installed.spark41_home(), heap=HEAP, jvm_options=()) as spark:
+        query = [PROGRAM, "query", "--engine", spark.url]
+        commands = {
+            "Fireline": [*query, "SELECT 1"],
+            "PySpark": [SERVICES_PYTHON, "-m", "bench.rivals.with_pyspark", spark.url, "SELECT 1"],
+        }
+        runs: dict[str, list[Run]] = {name: [] for name in commands}
+        for _ in range(2 + rounds):
+            for name, command in commands.items():
+                runs[name].append(run(command))
+                if json.loads(runs[name][-1].output) != {"1": 1}:
+                    raise BenchmarkError(f"{name} did not answer SELECT 1 with 1")
+        yield Race(
+            "SELECT 1 on Spark 4.1", {name: timed[2:] for name, timed in runs.items()}
+        ).table()
+
+        columns = "id, id * 0.5d AS half, concat('row ', id) AS label"
+        sql = f"SELECT {columns} FROM range(0, {STREAMED_ROWS}, 1, 50)"
+        streamed = run([*query, "--max-rows", "0", sql], count_lines=True)
+        if int(streamed.output) != STREAMED_ROWS:
+            raise BenchmarkError(f"{streamed.output} rows came of {STREAMED_ROWS}")
+        yield Race(f"Streaming {STREAMED_ROWS:,} rows as JSON", {"Fireline": [streamed]}).table()
+
+
+@contextmanager
+def running_deequ(data: Path, cache: Path) -> Iterator[Callable[[], Run]]:
+    """Gives a function that times one analysis, in a Spark that is already running."""
+    jars = cache.resolve() / "deequ"
+    if not any(jars.glob("*.jar")):
+        installed.fetch_jar(DEEQU, jars)
+    home = installed.spark35_home()
+    settings = SETTINGS | {
+        "spark.master": MASTER,
+        "spark.driver.memory": HEAP,
+        "spark.driver.extraClassPath": f"{jars}/*",
+        "spark.log.level": "ERROR",
+        "spark.ui.showConsoleProgress": "false",
+    }
+    env = os.environ | {
+        "JAVA_HOME": str(installed.JAVA_HOME),
+        "PYTHONPATH": os.pathsep.join(
+            map(str, [ROOT, home.parent, *home.glob("python/lib/py4j*")])
+        ),
+        "SPARK_HOME": str(home),
+        "SPARK_LOCAL_IP": "127.0.0.1",
+    }
+    command = [SERVICES_PYTHON, "-m", "bench.rivals.with_deequ", str(data)]
+    command += [f"{key}={value}" for key, value in settings.items()]
+    pipe = subprocess.PIPE
+    with (
+        TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, env=env, stdin=pipe, stdout=pipe, text=True) as deequ,
+    ):
+
+        def next_line() -> str:
+            if deequ.stdout is None or not (line := deequ.stdout.readline()):
+                raise BenchmarkError("Deequ ended without an answer")
+            return str(line)
+
+        def analyse() -> Run:
+            start = time.perf_counter()
+            print(file=deequ.stdin, flush=True)
+            answers = next_line()
+            return Run(time.perf_counter() - start, None, answers)
+
+        next_line()
+        yield analyse
+
+
+def deequ_race(data: Path, cache: Path, rounds: int) -> str:
+    home = installed.spark35_home()
+    with (
+        start_spark(
+            "bench-spark35", home, master=MASTER, heap=HEAP, jvm_options=(), settings=SETTINGS
+        ) as spark,
+        running_deequ(data, cache) as analyse,
+    ):
+        ours = partial(run, [*check_command("orders", data), "--engine", spark.url])
+        field = [
+            Contender("Fireline on Spark 3.5", ours, FIRELINE_DISTINCT_ERROR, parse_report),
+            Contender("Deequ 2.0.7", analyse, FIRELINE_DISTINCT_ERROR),
+        ]
+        return race_between(field, "orders", data, rounds).table()
