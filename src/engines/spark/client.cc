@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <tuple>
 #include <utility>
 
 #include "core/error.h"
@@ -33,12 +34,12 @@ Client::~Client() {
                     .Await(ignored, kTidyingPatience);
 }
 
-RpcResult<wire::ConfigResponse> Client::Configure(wire::ConfigRequest request) {
+RpcResult<wire::ConfigResponse> Client::Configure(const wire::ConfigRequest& request) {
   wire::ConfigResponse response;
-  const RpcResult<void> done =
-      Start("Config", std::move(request)).Await(response, connect_timeout_);
+  const RpcResult<void> done = Start("Config", request).Await(response, connect_timeout_);
   reachable_ = done || done.error().kind == RpcFailure::Kind::kAnswered;
   FIRELINE_TRY(done);
+  greeting_ = request;
   server_side_id_ = response.server_side_session_id();
   return response;
 }
@@ -46,8 +47,6 @@ RpcResult<wire::ConfigResponse> Client::Configure(wire::ConfigRequest request) {
 Status Client::Recover() {
   using Clock = std::chrono::steady_clock;
   constexpr Duration kLongestPause = std::chrono::seconds(1);
-  wire::ConfigRequest probe;
-  probe.mutable_operation()->mutable_get()->add_keys(kAnsiSetting);
   const Clock::time_point deadline = Clock::now() + connect_timeout_;
   const auto left = [&] { return std::chrono::ceil<Duration>(deadline - Clock::now()); };
   for (Duration pause = std::chrono::milliseconds(50);;
@@ -55,7 +54,7 @@ Status Client::Recover() {
     FIRELINE_TRY(CheckNotStopped());
     channel_.Reconnect();
     wire::ConfigResponse response;
-    const RpcResult<void> answered = Start("Config", probe).Await(response, left());
+    const RpcResult<void> answered = Start("Config", greeting_).Await(response, left());
     if (answered) {
       reachable_ = true;
       return {};

@@ -12,9 +12,6 @@
 
 namespace fireline::spark {
 
-inline constexpr const char* kAnsiSetting = "spark.sql.ansi.enabled";
-inline constexpr const char* kTimeZoneSetting = "spark.sql.session.timeZone";
-
 /// How long a call that only tidies up may hold back the caller.
 inline constexpr Duration kTidyingPatience = std::chrono::seconds(5);
 
@@ -50,7 +47,7 @@ class Client {
   }
 
   /// Reads or changes settings within the connect time-out. The first call makes the session.
-  RpcResult<wire::ConfigResponse> Configure(wire::ConfigRequest request);
+  RpcResult<wire::ConfigResponse> Configure(const wire::ConfigRequest& request);
 
   /// After a broken call: connects anew until the server answers, or the connect time-out is up.
   Status Recover();
@@ -81,6 +78,8 @@ class Client {
   std::stop_token stop_;
   std::string session_id_;
   std::string server_side_id_;
+  /// What opened the session. Repeated after a break, since Spark 3.5 may have restarted.
+  wire::ConfigRequest greeting_;
   bool reachable_ = false;  ///< As far as we know. No time is spent tidying a server that is not.
   std::optional<Call> release_;
 };

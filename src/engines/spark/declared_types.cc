@@ -22,7 +22,7 @@ struct Declared {
 std::string IntervalSpelling(const wire::IntervalType& interval,
                              std::span<const std::string_view> units) {
   const auto unit = [&](std::size_t field) { return field < units.size() ? units[field] : "?"; };
-  const std::string start = fmt::format("interval {}", unit(interval.start_field()));
+  std::string start = fmt::format("interval {}", unit(interval.start_field()));
   if (interval.start_field() == interval.end_field()) return start;
   return fmt::format("{} to {}", start, unit(interval.end_field()));
 }

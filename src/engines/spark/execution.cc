@@ -3,6 +3,8 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <optional>
+#include <tuple>
 #include <utility>
 
 #include "core/error.h"

@@ -20,6 +20,9 @@
 namespace fireline::spark {
 namespace {
 
+constexpr const char* kAnsiSetting = "spark.sql.ansi.enabled";
+constexpr const char* kTimeZoneSetting = "spark.sql.session.timeZone";
+
 /// Analysis lists a table's files, which takes minutes on a large one.
 constexpr Duration kAnalysisPatience = std::chrono::minutes(30);
 
