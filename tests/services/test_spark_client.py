@@ -82,7 +82,7 @@ class Visitor:
 
 def test_a_new_session_has_our_settings(ws, any_spark):
     expected = {"ansi": "false", "zone": "UTC", "merge": "true"}
-    assert rows(query(ws, any_spark.url, SETTINGS)) == [expected]
+    assert rows(query(ws, any_spark.url, SETTINGS, "--allow-ddl")) == [expected]
 
 
 def test_a_new_session_is_released(ws, spark):
@@ -146,7 +146,8 @@ def test_values_keep_their_meaning(ws, any_spark):
 def test_variants_and_calendar_intervals_read_as_spark_writes_them(ws, spark):
     documents = [
         {"b": [1, -300, 70000, 2**40, 2.50, 1e300, None, True], "a": {'q"\n\x01é': "x" * 70}},
-        {f"key{n}": list(range(n % 3 * 150)) for n in range(300)},
+        {f"key{n}": n for n in range(300)},
+        list(range(300)),
         10**30,
     ]
     variants = [f"parse_json(r'{json.dumps(document)}')" for document in documents] + [

@@ -105,8 +105,8 @@ Error ExplainFailure(const RpcFailure& failure, const Endpoint& endpoint) {
       // Waiting will not mend a certificate.
       return of_server(endpoint.tls ? "cannot be reached over TLS" : "cannot be reached",
                        TransportCause(failure.message),
-                       !failure.message.contains("CERTIFICATE_VERIFY_FAILED") &&
-                           !failure.message.contains("Hostname Verification"));
+                       !failure.message.contains("certificate verify failed") &&
+                           !failure.message.contains("is not in peer certificate"));
     case RpcFailure::Kind::kSilent:
       return of_server("did not answer in time", "", true);
     case RpcFailure::Kind::kDenied:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <cstdlib>
 #include <functional>
 #include <limits>
 #include <utility>
@@ -25,14 +26,11 @@ constexpr int kWindowBytes = 2 << 20;
 /// Spark's errors travel in trailers, and can exceed gRPC's default of 8 KiB.
 constexpr int kMaxTrailerBytes = 1 << 20;
 
-void StartGrpc() {
+/// gRPC logs failed handshakes to standard error, and headers too if its variables ask it to.
+void SilenceGrpc() {
   static std::once_flag once;
   std::call_once(once, [] {
-    // gRPC logs failed handshakes to standard error, and headers too if its variables ask it to.
-    // Starting it sets the level anew.
-    absl::SetMinLogLevel(absl::LogSeverityAtLeast::kInfinity);
-    // Never matched by a shutdown, which would only delay the exit.
-    grpc_init();
+    unsetenv("GRPC_VERBOSITY");  // It would set the level anew whenever gRPC starts.
     absl::SetMinLogLevel(absl::LogSeverityAtLeast::kInfinity);
   });
 }
@@ -167,7 +165,7 @@ Channel::Channel(Endpoint endpoint, std::string trusted_pem, Duration connect_ti
     : endpoint_(std::move(endpoint)),
       trusted_pem_(std::move(trusted_pem)),
       connect_timeout_(connect_timeout) {
-  StartGrpc();
+  SilenceGrpc();
   Reconnect();
 }
 
