@@ -60,7 +60,7 @@ def eventually(condition):
 
 class Visitor:
     """A user of its own, by which its jobs are told from all others. `named_url` has a session
-    that is never released, so nothing but the client's interrupt can end a job."""
+    that is never released, so the client has to end each job by itself."""
 
     def __init__(self, spark):
         self.ui = spark.ui
