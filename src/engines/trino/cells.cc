@@ -127,8 +127,9 @@ std::optional<Value> ReadText(std::string_view text, const Type& type) {
 }
 
 bool Append(std::optional<Value> item, std::vector<Value>& items) {
-  if (item) items.push_back(*std::move(item));
-  return item.has_value();
+  if (!item) return false;
+  items.push_back(*std::move(item));
+  return true;
 }
 
 /// An array's elements, or a row's fields.
