@@ -1,17 +1,22 @@
 """Runs a server so that it cannot outlive the process that started it."""
 
 import os
+import random
 import socket
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tools.servers.installed import JAVA_HOME, ROOT
 
 LOGS = ROOT / "build/server-logs"
 START_SECONDS = 300
+
+# Below the kernel's own range, from which another socket could be given a port while its server
+# is still starting.
+UNTRIED_PORTS = iter(random.sample(range(20_000, 32_000), 1000))
 
 # Trades peak speed for a short start and few threads. Not for benchmarks.
 QUICK_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m")
@@ -26,9 +31,12 @@ class ServerError(Exception):
 
 
 def free_ports(count: int) -> list[int]:
-    with ExitStack() as held:
-        sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [int(listener.getsockname()[1]) for listener in sockets]
+    ports: list[int] = []
+    while len(ports) < count:
+        port = next(UNTRIED_PORTS)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            ports.append(port)
+    return ports
 
 
 @contextmanager
