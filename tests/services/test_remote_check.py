@@ -145,7 +145,7 @@ def test_paths_on_spark_read_as_they_do_locally(ws, spark):
     ws.write("t.csv", 'n,"zip",day,m\r\n1,007,2024-01-31,1\r\n\r\n2.5,NA,2024-02-01,x\r\n3,12\r\n')
     ws.write("t.jsonl", '{"n": 1, "day": 2}\n{"n": 2, "zip": "a"}\n')
     suite = {"columns": {"n": ["sum"], "zip": ["not_null", {"in": ["12"]}], "day": ["maximum"]}}
-    for source, more in [("lake", {}), ("t.jsonl", {}), ("t.csv", {"m": ["mean"]})]:
+    for source, more in [("./lake", {}), ("t.jsonl", {}), ("t.csv", {"m": ["mean"]})]:
         suite["columns"] |= more
         assert_same_report(ws.check(source, suite, "--engine", spark.url), ws.check(source, suite))
 
