@@ -35,7 +35,7 @@ def assert_same_report(remote, local):
         assert theirs["id"] == ours["id"]
         assert_same_outcome(theirs, ours, ours["rule"])
     for theirs, ours in zip(remote.report["metrics"], local.report["metrics"], strict=True):
-        assert theirs["name"] == ours["name"]
+        assert theirs["name"] == ours["name"], (theirs, ours)
         assert theirs.get("value") == close_to(ours.get("value"), ours["name"]), ours
     assert (remote.code, remote.report["rows"]) == (local.code, local.report["rows"])
 

@@ -32,6 +32,19 @@ def ws(tmp_path, server):
     return ParityWorkspace(tmp_path, server, LOADED)
 
 
+def test_sketches_of_many_rows_are_within_their_error(ws, server):
+    rng = random.Random(6)
+    cells = sorted(rng.lognormvariate(0, 1) for _ in range(50_000))
+    table = server.load("parity_sketched", pa.table({"x": rng.sample(cells, len(cells))}))
+    rules = [{"approx_quantile": 0.9}, "approx_count_distinct", {"kll_sketch": {}}]
+    run = ws.check(table, {"columns": {"x": rules}}, "--engine", server.url)
+    assert cells[44_500] <= run.values[0] <= cells[45_500]
+    assert run.values[1] == pytest.approx(50_000, rel=0.15)
+    assert (run.metrics["KLL.low.0"], run.metrics["KLL.high.99"]) == (cells[0], cells[-1])
+    below = sum(cell < run.metrics["KLL.high.0"] for cell in cells)
+    assert run.metrics["KLL.count.0"] == pytest.approx(below, abs=100)
+
+
 @pytest.mark.parametrize("by", [[], ["g"]])
 def test_every_measure_on_awkward_values(ws, by):
     rng = random.Random(5)

@@ -119,6 +119,14 @@ def test_spark_may_know_a_function_that_we_do_not(ws, spark):
     assert run.result["examples"] == [11]
 
 
+def test_a_callers_session_keeps_ansi_on_and_gives_the_same_verdicts(ws, spark):
+    table = spark.load("check_ansi", pa.table({"n": [0, 2], "s": ["x", "1.5"]}))
+    session = f"{spark.url}/;session_id={spark.session.session_id}"
+    rules = [{"satisfies": "4 / n = 2"}, {"satisfies": "cast(s as int) = 1"}]
+    assert ws.check(table, {"table": rules}, "--engine", session).values == [0.5, 0.5]
+    assert spark.session.conf.get("spark.sql.ansi.enabled") == "true"
+
+
 def test_a_wide_suite_is_split(ws, trino):
     table = trino.load("check_wide", pa.table({"n": range(1000)}))
     rules = [{"size": None, "where": f"n < {n}"} for n in range(1000)]

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include <fmt/ranges.h>
+
 #include "core/error.h"
 
 namespace fireline {
@@ -36,14 +38,17 @@ Aggregates CountOf(const std::string& counted) {
                        [](std::int64_t rows, Cells) { return CountState{rows}; });
 }
 
+/// Trino's maximum passes over NaN.
+std::string MaximumSql(const std::string& x, bool may_skip_nan) {
+  if (!may_skip_nan) return fmt::format("max({})", x);
+  return fmt::format("IF(bool_or(is_nan({0})), min(IF(is_nan({0}), {0})), max({0}))", x);
+}
+
 Aggregates Extreme(const Measure& measure, const std::string& x, bool is_spark) {
   const bool is_max = measure.kind == Measure::Kind::kMaximum;
-  std::string select = fmt::format("{}({})", is_max ? "max" : "min", x);
-  // Trino's maximum passes over NaN.
-  if (is_max && !is_spark && measure.args[0]->type.IsFloating()) {
-    select = fmt::format("IF(bool_or(is_nan({0})), min(IF(is_nan({0}), {0})), {1})", x, select);
-  }
-  return {{select}, [is_max](Cells cells) -> Decoded {
+  const bool may_skip_nan = !is_spark && measure.args[0]->type.IsFloating();
+  return {{is_max ? MaximumSql(x, may_skip_nan) : fmt::format("min({})", x)},
+          [is_max](Cells cells) -> Decoded {
             return is_max ? ExtremesState{.max = cells[0]} : ExtremesState{.min = cells[0]};
           }};
 }
@@ -108,21 +113,29 @@ std::string ApproximateQuantiles(const std::string& x, std::span<const double> q
   if (is_spark)
     return fmt::format("percentile_approx({}, array({}), {})", x, CommaList(points),
                        std::llround(1 / error));
+  // It takes 254 items in one array.
+  std::vector<std::string> arrays;
+  for (std::span<const std::string> rest = points; !rest.empty();) {
+    const std::size_t size = std::min<std::size_t>(rest.size(), 250);
+    arrays.push_back(fmt::format("ARRAY[{}]", CommaList(rest.first(size))));
+    rest = rest.subspan(size);
+  }
   // Its approx_percentile would be simpler, but promises no rank.
-  return fmt::format("values_at_quantiles(qdigest_agg({}, 1, {}), ARRAY[{}])", x, DoubleSql(error),
-                     CommaList(points));
+  return fmt::format("values_at_quantiles(qdigest_agg({}, 1, {}), {})", x, DoubleSql(error),
+                     fmt::join(arrays, " || "));
 }
 
 Aggregates WholeSketch(const SketchShape& shape, const std::string& x, bool is_spark) {
-  std::vector<double> grid = {0};
-  for (std::int64_t i = 1; i <= kGridPoints; ++i)
-    grid.push_back((static_cast<double>(i) - 0.5) / kGridPoints);
-  grid.push_back(1);
+  std::vector<double> grid;
+  for (std::int64_t i = 0; i < kGridPoints; ++i)
+    grid.push_back((static_cast<double>(i) + 0.5) / kGridPoints);
   return OfCountedRows(
-      {fmt::format("count({})", x), ApproximateQuantiles(x, grid, 0.1 / kGridPoints, is_spark)},
+      {fmt::format("count({})", x), fmt::format("min({})", x),
+       ApproximateQuantiles(x, grid, 0.1 / kGridPoints, is_spark), MaximumSql(x, !is_spark)},
       [shape](std::int64_t count, Cells cells) {
-        std::vector<double> values;
-        for (const Value& value : cells[0].items()) values.push_back(value.floating());
+        std::vector<double> values = {cells[0].floating()};
+        for (const Value& value : cells[1].items()) values.push_back(value.floating());
+        values.push_back(cells[2].floating());
         return QuantileSketchState::FromGrid(shape, values, count);
       });
 }

@@ -13,6 +13,7 @@ constexpr int kMostDetailBins = 1000;
 /// Null is `NullValue`, as in Deequ, so a cell with that very text goes in quotes.
 std::string BinLabel(const Value& value) {
   if (value.is_null()) return "NullValue";
+  if (value.type().IsFloating() && value.floating() == 0) return "0.0";  // One bin with -0.0.
   std::string label = value.ToString();
   return label == "NullValue" ? "'NullValue'" : label;
 }
