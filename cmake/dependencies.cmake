@@ -33,3 +33,5 @@ target_link_libraries(
             ${ICONV_LIBRARY}
             ${PCRE2_LIBRARY}
             ${UTF8PROC_LIBRARY})
+# gRPC names some eighty libraries, and each that we list slows every symbol's lookup at start-up.
+target_link_options(fireline_dependencies INTERFACE LINKER:--as-needed)
