@@ -130,6 +130,8 @@ Sql CallWriter::Retyped(const Sql& value) const {
   return cast;
 }
 
+Sql CallWriter::FreshName() const { return {FreshNames(args, call.depth - 1).Take()}; }
+
 Sql CallWriter::Text(std::string_view text) const { return {TextSql(text, settings.dialect)}; }
 
 Result<Sql> CallWriter::Pattern(std::string_view java_pattern) const {

@@ -54,6 +54,8 @@ struct CallWriter {
   /// Casts to the call's type a value that fits it. A comparison leaves the cast out.
   [[nodiscard]] Sql Retyped(const Sql& value) const;
 
+  /// A name for a lambda over the arguments, when its body is not one form.
+  [[nodiscard]] Sql FreshName() const;
   [[nodiscard]] Sql Text(std::string_view text) const;
   /// A literal for a regular expression of Java's, in the server's own syntax.
   [[nodiscard]] Result<Sql> Pattern(std::string_view java_pattern) const;

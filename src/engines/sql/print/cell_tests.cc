@@ -11,10 +11,7 @@ namespace {
 
 constexpr std::string_view kPlainNumber = R"([+-]?(?:\d+\.?\d*|\.\d+))";
 constexpr std::string_view kIsoDate = R"(\d{4}-\d\d-\d\d)";
-constexpr std::string_view kIsoTime =
-    R"([T ](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?)"
-    // An offset of at most 18 hours.
-    R"((?:Z|[+-](?:0\d|1[0-7]|\d(?!\d))(?::?[0-5]\d|:\d(?!\d)){0,2}|[+-]18(?::0?0|00){0,2})?)";
+constexpr std::string_view kIsoTime = R"([T ](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?)";
 
 Result<Sql> WholeCell(const CallWriter& writer, std::string_view pattern) {
   return writer.Pattern(fmt::format(R"(\A{}\z)", pattern));
@@ -38,7 +35,8 @@ Result<Sql> WriteIsType(const CallWriter& writer) {
     return EvaluationError("{} is not integer, number, boolean, date or timestamp", Quoted(type));
   }
   const std::string pattern =
-      type == "date" ? std::string(kIsoDate) : fmt::format("{}(?:{})?", kIsoDate, kIsoTime);
+      type == "date" ? std::string(kIsoDate)
+                     : fmt::format("{}(?:{}(?:Z|{})?)?", kIsoDate, kIsoTime, kOffsetPattern);
   return writer.Fill(
       "regexp_like(#0, #1) AND (TRY_CAST(substr(#0, 1, 10) AS date) IS NOT NULL OR #0 IS NULL)",
       {cell, FIRELINE_TRY(WholeCell(writer, pattern))});

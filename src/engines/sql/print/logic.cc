@@ -87,11 +87,17 @@ Result<Sql> WriteIn(const CallWriter& writer) {
   if (args.size() == 1) return writer.Fill("CASE WHEN #0 IS NOT NULL THEN FALSE END");
   const std::vector<Sql> operands = Comparands(writer);
   const Sql members = CommaList(std::span(operands).subspan(1));
-  const auto other = std::ranges::find_if(args.begin() + 1, args.end(), [&](const ExprPtr& member) {
-    return EqualityForm(writer, *args[0], *member) != "#0 = #1";
-  });
-  if (other == args.end()) return writer.Fill("#0 IN (#1)", {operands[0], members});
-  const Sql equals = writer.Fill(EqualityForm(writer, *args[0], **other), {{"#0"}, {"#v"}});
+  const auto is_special = [&](const ExprPtr& member) {
+    // In a list of floats, Trino tells the two zeros apart.
+    const bool is_float_zero = member->type.id() == kFloat && !member->literal.is_null() &&
+                               member->literal.floating() == 0;
+    return EqualityForm(writer, *args[0], *member) != "#0 = #1" ||
+           (is_float_zero && !writer.OnSpark());
+  };
+  if (std::ranges::none_of(args | std::views::drop(1), is_special)) {
+    return writer.Fill("#0 IN (#1)", {operands[0], members});
+  }
+  const Sql equals = writer.Fill(EqualityForm(writer, *args[0], *args[0]), {{"#0"}, {"#v"}});
   return writer.Fill("any_match(ARRAY[#1], #v -> " + equals.text + ")", {operands[0], members});
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "core/text_cursor.h"
+#include "engines/sql/print/literals.h"
 #include "engines/sql/print/printer.h"
 
 namespace fireline {
@@ -120,7 +121,12 @@ std::string TypeSql(const Type& type, Dialect dialect) {
 }
 
 std::string ColumnSql(const ResultColumn& column, const SessionSettings& settings) {
-  const std::string name = NameSql(column.name, settings.dialect);
+  std::string name = NameSql(column.name, settings.dialect);
+  if (settings.dialect == Dialect::kSpark && column.name.contains("${")) {
+    // A reference, unlike other names, can be a string, so it needs no variable to trip the guard.
+    const std::string quoted = '`' + ReplaceAll(column.name, "`", "``") + '`';
+    name = fmt::format("IDENTIFIER({})", sql_print::TextSql(quoted, Dialect::kSpark));
+  }
   const std::string native = AsciiLower(column.native_type);
   return settings.dialect == Dialect::kSpark
              ? sql_print::SparkColumn(name, column.type, native, settings.utc)

@@ -125,6 +125,7 @@ class JoniTranslator {
   }
 
   static std::string Property(std::string_view name) {
+    if (name == "Join_Control") return "\u200C\u200D";
     if (name == "L&") return R"(\p{Lu}\p{Ll}\p{Lt})";
     return fmt::format("\\p{{{}}}", name.substr(name.starts_with("sc:") ? 3 : 0));
   }

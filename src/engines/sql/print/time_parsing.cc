@@ -57,7 +57,7 @@ std::string FieldPattern(const Part& part) {
     case 'X':
     case 'x':
     case 'Z':
-      return R"(((?-i:Z|UTC|GMT)|[+-](?:0\d|1[0-7])(?::?[0-5]\d)?|[+-]18(?::?00)?))";
+      return fmt::format("((?-i:Z|(?:UTC?|GMT)?(?:{})|UTC?|GMT))", kOffsetPattern);
     default:
       return {};
   }

@@ -7,6 +7,10 @@
 
 namespace fireline::sql_print {
 
+/// Matches an offset from UTC of at most 18 hours.
+inline constexpr std::string_view kOffsetPattern =
+    R"([+-](?:0\d|1[0-7]|\d(?!\d))(?::?[0-5]\d|:\d(?!\d)){0,2}|[+-]18(?::0?0|00){0,2})";
+
 /// A span of whole months, or else of microseconds.
 struct CalendarUnit {
   std::string_view name;  ///< As both servers call it.

@@ -56,17 +56,63 @@ Sql DecimalAsText(const CallWriter& writer) {
       {writer.Fill("CAST(#0 AS varchar)")});
 }
 
+/// Before Java 19, a number with an exponent could get more digits than it needs.
+Sql FloatingAsText(const CallWriter& writer, const Sql& number, TypeId type) {
+  return writer.Fill(
+      "IF(is_finite(#0) AND #0 <> 0 AND (abs(#0) < 1E-3 OR abs(#0) >= 1E7), "
+      "regexp_replace(filter(transform(sequence(1, 16), #v -> format(format('%%.%se', #v), #0)), "
+      R"(#w -> CAST(#w AS #1) = #0)[1], 'e\+?(-?)0*', 'E$1'), nullif(format('%s', #0), 'null')))",
+      {number, {TypeSql(type, Dialect::kTrino)}});
+}
+
+/// Casts a part of the operand, in the same mode.
+Result<Sql> CastPart(const CallWriter& writer, const Sql& part, const Type& from, const Type& to) {
+  if (from == to) return part;
+  const ExprPtr cast = TypedCall(writer.call.name, {Literal(Value::Null(from))}, to);
+  return WriteTrinoCast({*cast, {part}, writer.settings});
+}
+
+/// `[a, b]`, `{a -> 1, b -> 2}` or `{a, 1}`.
+Result<Sql> NestedAsText(const CallWriter& writer) {
+  const Type& type = writer.TypeOf(0);
+  const Sql item = writer.FreshName();
+  std::vector<Sql> texts;
+  for (const Field& child : type.children()) {
+    const Sql part = {type.id() == kArray ? item.text
+                                          : fmt::format("{}[{}]", item.text, texts.size() + 1)};
+    texts.push_back(writer.Fill("coalesce(#0, 'null')",
+                                {FIRELINE_TRY(CastPart(writer, part, child.type, kString))}));
+  }
+  std::string_view form = "'[' || array_join(transform(#0, #1 -> #2), ', ') || ']'";
+  if (type.id() == kMap) {
+    form =
+        "'{' || array_join(transform(map_entries(#0), #1 -> concat_ws(' -> ', #2)), ', ') || '}'";
+  } else if (type.id() == kStruct) {
+    form = "transform(ARRAY[#0], #1 -> IF(#1 IS NOT NULL, '{' || concat_ws(', ', #2) || '}'))[1]";
+  }
+  return writer.Fill(form, {writer.args[0], item, CommaList(texts)});
+}
+
+Result<Sql> ArrayAsArray(const CallWriter& writer) {
+  const Sql item = writer.FreshName();
+  const Sql cast = FIRELINE_TRY(
+      CastPart(writer, item, ElementType(writer.TypeOf(0)), ElementType(writer.call.type)));
+  return writer.Fill("transform(#0, #1 -> #2)", {writer.args[0], item, cast});
+}
+
 Result<Sql> AsText(const CallWriter& writer) {
-  if (writer.TypeOf(0).IsNested()) return RefuseCast(writer);
+  if (writer.TypeOf(0).IsNested()) return NestedAsText(writer);
   switch (writer.TypeOf(0).id()) {
     case kDecimal:
       return DecimalAsText(writer);
     case kFloat:
     case kDouble:
-      return writer.Fill("nullif(format('%s', #0), 'null')");
+      return FloatingAsText(writer, writer.args[0], writer.TypeOf(0).id());
     case kTimestamp:
       return writer.Fill(
           R"(regexp_replace(CAST(CAST(#0 AS timestamp(6)) AS varchar), '\.?0*\z', ''))");
+    case kDate:
+      return writer.Fill(R"(regexp_replace(CAST(#0 AS varchar), '\A(?=\d{5})', '+'))");
     case kBinary:
       return writer.Fill(
           "IF(to_utf8(from_utf8(#0)) <> #0, fail('Trino cannot hold text that is not UTF-8'), "
@@ -82,8 +128,9 @@ Result<Sql> FromNumber(const CallWriter& writer) {
   if (to.IsIntegral()) return NumberAsInteger(writer);
   if (to.id() == kBoolean) return writer.Fill("CAST(#0 AS boolean)");
   if (to.id() == kDecimal) {
-    return writer.Fill(from.id() == kFloat ? "TRY_CAST(CAST(#0 AS double) AS #t)"
-                                           : "TRY_CAST(#0 AS #t)");
+    Sql number = writer.Fill(from.id() == kFloat ? "CAST(#0 AS double)" : "#0");
+    if (from.IsFloating() && to.precision() > 15) number = FloatingAsText(writer, number, kDouble);
+    return writer.Fill("TRY_CAST(#0 AS #t)", {number});
   }
   if (to.IsFloating() && from.id() == kDecimal) {
     // Trino divides the digits by a power of ten, which rounds twice if there are many.
@@ -166,6 +213,8 @@ Result<Sql> WriteTrinoCast(const CallWriter& writer) {
       return writer.Fill(to.id() == kTimestamp ? "CAST(#0 AS #t)" : "CAST(NULL AS #t)");
     case kTimestamp:
       return FromTimestamp(writer);
+    case kArray:
+      return ArrayAsArray(writer);
     default:
       return RefuseCast(writer);
   }

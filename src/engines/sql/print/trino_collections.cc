@@ -62,8 +62,9 @@ Result<Sql> WriteElementSearch(const CallWriter& writer) {
       {"array_position", "array_position(#0, #1)"},
       {"array_remove", "array_remove(#0, #1)"},
       {"array_distinct", "array_distinct(#0)"},
-      {"array_except", "array_except(#0, #1)"},
-      {"array_intersect", "array_except(#0, array_except(#0, #1))"},
+      // Trino's difference keeps repeats if nothing is taken away, and its intersection reorders.
+      {"array_except", "array_distinct(array_except(#0, #1))"},
+      {"array_intersect", "array_distinct(array_except(#0, array_except(#0, #1)))"},
       {"arrays_overlap", "arrays_overlap(#0, #1)"},
   });
   const Type& element = writer.TypeOf(0).children()[0].type;

@@ -135,7 +135,7 @@ Result<Sql> WriteSplit(const CallWriter& writer) {
   }
   if (*limit > 0 || pattern.empty()) return writer.Refuse("with this pattern and limit");
   return FillWithPattern(writer,
-                         "IF(regexp_position(#0, #1) = 1 AND regexp_extract(#0, #1) = '', "
+                         "IF(regexp_position(#0, #1) <= 1 AND regexp_extract(#0, #1) = '', "
                          "slice(regexp_split(#0, #1), 2, length(#0) + 1), regexp_split(#0, #1))");
 }
 
