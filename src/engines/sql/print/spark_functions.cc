@@ -21,6 +21,13 @@ Result<Sql> AnsiCast(const CallWriter& writer) {
   const Type& to = writer.call.type;
   if (from.id() == kString && to.IsIntegral()) return TextAsInteger(writer, writer.args[0]);
   if (from.id() == kString || to.id() == kDecimal) return writer.Fill("TRY_CAST(#0 AS #t)");
+  if (from.IsFloating() && (to.id() == kInt || to.id() == kBigint)) {
+    const std::int64_t most = to.id() == kInt ? INT32_MAX : INT64_MAX;
+    return writer.Fill(
+        fmt::format("CASE WHEN isnan(#0) THEN 0 WHEN #0 >= {0}D THEN {0} "
+                    "WHEN #0 <= {1}D THEN {1} ELSE TRY_CAST(#0 AS #t) END",
+                    most, -most - 1));
+  }
   // Only with ANSI off does a tiny decimal get an exponent.
   if (Holds(from, [](const Type& type) { return type.scale() > 6; }) &&
       Holds(to, [](const Type& type) { return type.id() == kString; })) {
