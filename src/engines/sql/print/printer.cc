@@ -43,7 +43,9 @@ Result<Sql> WriteCall(const CallWriter& writer) {
     return writer.Refuse("on these times unless the session's time zone is UTC");
   }
   const Spelling* spelling = FindSpelling(call.name, writer.settings.dialect);
-  if (spelling == nullptr) {
+  // The binder makes up these names, so in a user's own call they mean whatever Spark says.
+  const bool is_namesake = call.unchecked && (call.name == "." || call.name.starts_with("array_"));
+  if (spelling == nullptr || is_namesake) {
     if (!writer.OnSpark()) return writer.Refuse();
     return writer.Invoke(call.unchecked ? NameSql(call.name, Dialect::kSpark) : call.name);
   }

@@ -166,7 +166,7 @@ bool IsWidening(const Type& from, const Type& to) {
   }
   if (to.IsIntegral()) return from.IsIntegral() && from.id() < to.id();
   if (to.id() == kDouble) return from.id() == kFloat || (from.IsIntegral() && from.id() < kBigint);
-  if (to.id() != kDecimal || !(from.IsIntegral() || from.id() == kDecimal)) return false;
+  if (to.id() != kDecimal || (!from.IsIntegral() && from.id() != kDecimal)) return false;
   const Type digits = DecimalFor(from);
   return digits.scale() <= to.scale() &&
          digits.precision() - digits.scale() <= to.precision() - to.scale();
