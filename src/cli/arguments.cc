@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "core/text.h"
+
 namespace fireline::cli {
 namespace {
 
@@ -30,6 +32,15 @@ std::vector<std::string> ArrangeArguments(std::span<char* const> given) {
     std::rotate(args.begin(), args.begin() + command, args.begin() + command + 1);
   }
   return args;
+}
+
+std::string WithoutUrls(std::string message, std::span<const std::string> args) {
+  for (const std::string& arg : args) {
+    const std::size_t scheme_end = arg.find("://");
+    if (scheme_end != std::string::npos)
+      message = ReplaceAll(message, arg.substr(scheme_end), "://…");
+  }
+  return message;
 }
 
 bool AsksForJson(std::span<const std::string> args) {

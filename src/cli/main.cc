@@ -66,8 +66,8 @@ class CommandLine {
     } catch (const CLI::Success& request) {
       return parser_.exit(request);
     } catch (const CLI::ParseError& error) {
-      return parser_.get_subcommands().empty() ? NoSuchCommand(args.front())
-                                               : UsageError("{} (see --help)", error.what());
+      if (parser_.get_subcommands().empty()) return NoSuchCommand(WithoutUrls(args.front(), args));
+      return UsageError("{} (see --help)", WithoutUrls(error.what(), args));
     }
     if (queries_->IsChosen()) return queries_->Run();
     if (!parser_.get_subcommands().empty()) return check_->Run();
@@ -75,7 +75,6 @@ class CommandLine {
     return kBadInput;
   }
 
-  /// The parser's own message would repeat every argument, and a URL among them may hold a secret.
   [[nodiscard]] std::unexpected<Error> NoSuchCommand(const std::string& word) const {
     if (word.starts_with('-')) return UsageError("a command is needed (see --help)");
     std::vector<std::string_view> names;

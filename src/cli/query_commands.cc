@@ -29,7 +29,7 @@ constexpr const char* kQueryExamples =
   @ query 'TABLE sales.orders' --remote sc://spark:15002 --max-rows 0 --format csv > orders.csv
   @ query 'SELECT * FROM tiny.nation' --engine trino://ana@trino:8080/tpch
   @ query "FROM 'exports/*.parquet' WHERE total < 0" --engine local
-  @ query --allow-ddl - < migration.sql)";
+  @ query --allow-ddl - < create_view.sql)";
 constexpr const char* kDatabasesExamples = R"(  @ databases
   @ databases --engine trino://ana@trino:8080/hive --format table)";
 constexpr const char* kTablesExamples = R"(  @ tables
@@ -112,7 +112,8 @@ Result<ExitCode> QueryCommands::Run() {
       std::ranges::find_if(commands_, [](const Command& each) { return each.parser->parsed(); });
   // Standard input is read while Ctrl-C can still end the wait.
   if (sql_ == "-") sql_.assign(std::istreambuf_iterator<char>(std::cin), {});
-  const ConnectionOptions connection = FIRELINE_TRY(connection_.Options());
+  ConnectionOptions connection = FIRELINE_TRY(connection_.Options());
+  connection.keep_server_settings = as_scq_;
   const StopRequests stops(FIRELINE_TRY(connection_.Timeout()));
   ResultPipe pipe(stops.token());
   const Status done = (this->*command->action)(

@@ -29,13 +29,16 @@ std::unexpected<Error> Refuse(std::string_view what) {
 /// with nothing. So `INS${x}ERT` inserts.
 Status CheckNoVariable(std::string_view sql) {
   for (std::size_t open = sql.find("${"); open != std::string_view::npos;) {
-    const std::size_t end = sql.find_first_of("} \t\n\r\f\v", open + 3);
+    // A variable's name holds no blank, and may start with `}`.
+    const std::size_t name = open + 2;
+    const std::size_t end =
+        sql.find_first_of("} \t\n\r\f\v", sql.substr(name).starts_with('}') ? name + 1 : name);
     if (end == std::string_view::npos) break;
     if (sql[end] == '}') {
       return Refuse(fmt::format("{}, which Spark would replace before it reads the statement",
                                 Quoted(sql.substr(open, end + 1 - open))));
     }
-    open = sql.find("${", end - 1);
+    open = sql.find("${", end);
   }
   return {};
 }

@@ -44,6 +44,16 @@ std::string FormatTimeOfDay(std::int64_t count, const arrow::DataType& type) {
   return text;
 }
 
+/// `14 months 2 days 00:00:03.5`, as DuckDB reads it back.
+std::string FormatCalendarInterval(arrow::MonthDayNanoIntervalType::MonthDayNanos span) {
+  std::string text;
+  if (span.months != 0) text += fmt::format("{} months ", span.months);
+  if (span.days != 0) text += fmt::format("{} days ", span.days);
+  const std::int64_t micros = span.nanoseconds / 1000;
+  if (micros < 0) text += '-';
+  return text + FormatTimeOfDay(std::abs(micros), *arrow::time64(arrow::TimeUnit::MICRO));
+}
+
 /// Reads one cell as the array's own class.
 class ArrowCell {
  public:
@@ -166,6 +176,8 @@ class ArrowCell {
         return FormatTimeOfDay(Raw<std::int32_t>(), *array_.type());
       case ArrowId::TIME64:
         return FormatTimeOfDay(Raw<std::int64_t>(), *array_.type());
+      case ArrowId::INTERVAL_MONTH_DAY_NANO:
+        return FormatCalendarInterval(As<arrow::MonthDayNanoIntervalArray>().GetValue(row_));
       default:  // Only a row out of range has no scalar.
         return array_.GetScalar(row_).ValueOrDie()->ToString();
     }

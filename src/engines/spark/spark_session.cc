@@ -75,8 +75,9 @@ class SparkSession final : public SqlSession {
                const std::stop_token& stop)
       : client_(std::move(endpoint), std::move(trusted_pem), connect_timeout, stop) {}
 
-  Status Open() {
-    const RpcResult<void> opened = client_.owns_session() ? ImposeSettings() : LearnSettings();
+  Status Open(bool keep_server_settings) {
+    const bool imposes = client_.owns_session() && !keep_server_settings;
+    const RpcResult<void> opened = imposes ? ImposeSettings() : LearnSettings();
     if (opened) return {};
     Error error = client_.Explain(opened.error()).error();
     if (error.kind != ErrorKind::kEvaluation) return std::unexpected(std::move(error));
@@ -165,7 +166,7 @@ Result<std::unique_ptr<SqlSession>> OpenSparkSession(const std::string& url,
   }
   auto session = std::make_unique<spark::SparkSession>(
       std::move(endpoint), std::move(trusted_pem), spark::Duration(options.connect_timeout), stop);
-  FIRELINE_TRY(session->Open());
+  FIRELINE_TRY(session->Open(options.keep_server_settings));
   return session;
 }
 

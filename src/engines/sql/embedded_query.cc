@@ -5,11 +5,20 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engines/sql/print/literals.h"
 #include "engines/sql/print/printer.h"
 #include "expr/respelling.h"
 
 namespace fireline {
 namespace {
+
+/// With no cast around it, so that `LIMIT ${n}` and `DATE '${day}'` parse.
+Result<std::string> PlainLiteral(const Value& value, Dialect dialect) {
+  if (const auto number = sql_print::BareNumberSql(value, dialect)) return *number;
+  const bool is_text = value.type().id() == TypeId::kString &&
+                       ValidUtf8Prefix(value.string()) == value.string().size();
+  return is_text ? sql_print::TextSql(value.string(), dialect) : LiteralSql(value, dialect);
+}
 
 bool IsBareTableNameByte(unsigned char c) {
   return std::isalnum(c) != 0 || c >= 0x80 || c == '_' || c == '-' || c == '$';
@@ -43,13 +52,12 @@ Result<std::string> EmbedQuery(std::string_view sql, Dialect dialect, const Para
                             .parameters = &parameters,
                             .now = now,
                             .name = [=](std::string_view name) { return NameSql(name, dialect); },
-                            .literal = [=](const Value& v) { return LiteralSql(v, dialect); }});
+                            .literal = [=](const Value& v) { return PlainLiteral(v, dialect); }});
 }
 
 Result<std::vector<std::string>> SplitTableName(std::string_view name) {
   std::vector<std::string> parts;
-  // Spark would replace a variable even inside quotes.
-  for (std::string_view rest = TrimBlanks(name); !name.contains("${"); rest.remove_prefix(1)) {
+  for (std::string_view rest = TrimBlanks(name);; rest.remove_prefix(1)) {
     parts.push_back(TakeTableNamePart(rest));
     if (parts.back().empty()) break;
     if (rest.empty()) return parts;

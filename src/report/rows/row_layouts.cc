@@ -103,8 +103,13 @@ class DelimitedText : public TextLayout {
   char delimiter_;
 };
 
+bool IsVisibleAscii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+}
+
 /// How many columns of a terminal the text takes.
 std::size_t TerminalWidth(std::string_view text) {
+  if (IsVisibleAscii(text)) return text.size();
   std::size_t width = 0;
   while (!text.empty()) {
     width += utf8proc_charwidth(static_cast<utf8proc_int32_t>(TakeCodePoint(text)));
@@ -122,11 +127,11 @@ class AlignedText : public TextLayout {
   void Add(std::span<const Value> row, std::string& /*out*/) override {
     std::vector<std::string>& cells = held_.emplace_back(row.size());
     for (std::size_t column = 0; column < row.size(); ++column) {
-      std::string text;
+      std::string& text = cells[column];
       AppendCell(row, column, text);
-      cells[column] = Printable(text);
+      if (!IsVisibleAscii(text)) text = Printable(text);
       if (is_settled_) continue;
-      widths_[column] = std::max(widths_[column], TerminalWidth(cells[column]));
+      widths_[column] = std::max(widths_[column], TerminalWidth(text));
       held_bytes_ += sizeof(std::string) + text.size();
     }
     is_settled_ |= held_bytes_ > kMostHeldBytes;
