@@ -46,21 +46,9 @@ class CommandLine {
     queries_.emplace(parser_, as_scq);
   }
 
-  int Run(const std::vector<std::string>& args) {
-    Result<int> code;
-    try {
-      code = ParseAndRun(args);
-    } catch (const std::bad_alloc&) {
-      code = EvaluationError("ran out of memory");
-    } catch (const std::exception& error) {
-      code = EvaluationError("internal error: {}", error.what());
-    }
-    if (code) return *code;
-    return ReportFatal(code.error(), as_scq_ || queries_->IsChosen() || AsksForJson(args));
-  }
+  [[nodiscard]] bool ReportsInJson() const { return as_scq_ || queries_->IsChosen(); }
 
- private:
-  Result<int> ParseAndRun(const std::vector<std::string>& args) {
+  Result<int> Run(const std::vector<std::string>& args) {
     try {
       parser_.parse(std::vector(args.rbegin(), args.rend()));
     } catch (const CLI::Success& request) {
@@ -75,6 +63,7 @@ class CommandLine {
     return kBadInput;
   }
 
+ private:
   [[nodiscard]] std::unexpected<Error> NoSuchCommand(const std::string& word) const {
     if (word.starts_with('-')) return UsageError("a command is needed (see --help)");
     std::vector<std::string_view> names;
@@ -96,8 +85,19 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   using namespace fireline::cli;
-  const std::span args(argv, argc);
-  const std::filesystem::path name = std::filesystem::path(args.front()).filename();
-  return CommandLine(name == "scq" || name == "spark-connect-cli")
-      .Run(ArrangeArguments(args.subspan(1)));
+  std::vector<std::string> args;
+  std::optional<CommandLine> command_line;
+  fireline::Result<int> code;
+  try {
+    args = ArrangeArguments(std::span(argv, argc).subspan(1));
+    const std::filesystem::path name = std::filesystem::path(argv[0]).filename();
+    code = command_line.emplace(name == "scq" || name == "spark-connect-cli").Run(args);
+  } catch (const std::bad_alloc&) {
+    code = fireline::EvaluationError("ran out of memory");
+  } catch (const std::exception& error) {
+    code = fireline::EvaluationError("internal error: {}", error.what());
+  }
+  if (code) return *code;
+  return ReportFatal(code.error(),
+                     AsksForJson(args) || (command_line && command_line->ReportsInJson()));
 }

@@ -91,7 +91,7 @@ class Respeller {
   /// A literal must never land inside something that the engine takes for a comment or a string.
   std::string RespellSymbol(const Token& symbol) {
     if (symbol.IsSymbol("/*+") && how_.to != Lexicon::kSpark) {
-      while (at_ < tokens_.size() && !tokens_[at_++].IsSymbol("*/")) continue;
+      while (at_ < tokens_.size() && !tokens_.Is(at_ - 1, {"*/"})) ++at_;
       return " ";
     }
     return symbol.IsSymbol("$") ? "$ " : symbol.text;
