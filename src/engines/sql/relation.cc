@@ -14,7 +14,7 @@ Result<Relation> Relation::Describe(SqlSession& session, std::string from) {
   for (const ResultColumn& column :
        FIRELINE_TRY(session.Describe("SELECT * FROM " + relation.from))) {
     relation.schema.columns.push_back({column.name, column.type});
-    relation.typed_sql.push_back(ColumnSql(column, relation.settings.dialect));
+    relation.typed_sql.push_back(ColumnSql(column, relation.settings));
   }
   relation.text_sql = relation.typed_sql;
   return relation;

@@ -133,8 +133,4 @@ std::string ColumnSql(const ResultColumn& column, const SessionSettings& setting
              : sql_print::TrinoColumn(name, column.type, native);
 }
 
-std::string ColumnSql(const ResultColumn& column, Dialect dialect) {
-  return ColumnSql(column, SessionSettings{.dialect = dialect});
-}
-
 }  // namespace fireline

@@ -18,8 +18,6 @@ Result<std::string> LiteralSql(const Value& value, Dialect dialect);
 
 /// A column of the server as SQL whose type is the plain counterpart of `column.type`: on Trino,
 /// a `uuid` as a `varchar`, say. Most columns are just their quoted names.
-std::string ColumnSql(const ResultColumn& column, Dialect dialect);
-/// The same, for a session whose time zone may not be UTC.
 std::string ColumnSql(const ResultColumn& column, const SessionSettings& settings);
 
 /// The server's name for a type, as a cast takes it.

@@ -61,7 +61,7 @@ TEST(Printer, AnyTextOrColumnPassesTheGuard) {
                                    "\"; /*", "${x}", "$${x}{y}", "\n'\\"}) {
       const std::string query =
           fmt::format("SELECT {}, {} FROM t", Unwrap(LiteralSql(Value::String(text), dialect)),
-                      ColumnSql({text, TypeId::kInt}, dialect));
+                      ColumnSql({text, TypeId::kInt}, {dialect}));
       EXPECT_EQ(MessageOf(CheckReadOnly(query, dialect)), "(no error)") << query;
     }
   }
