@@ -105,7 +105,7 @@ Result<Report> CheckOnServer(const Suite& suite, const VerificationOptions& veri
       FIRELINE_TRY(Connect(options.engine, options.connection, options.stop));
   Relation relation = FIRELINE_TRY(
       query.empty() ? DescribeSource(*session, options.source, Overlay(suite.read, options.read))
-                    : Relation::Describe(*session, '(' + query + ')'));
+                    : Relation::DescribeQuery(*session, query));
   const std::unique_ptr<Dataset> dataset =
       MakeSqlDataset(*session, std::move(relation),
                      {options.parameters, verification.now, options.examples > 0, dry_run});

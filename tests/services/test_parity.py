@@ -71,7 +71,7 @@ def test_every_measure_on_awkward_values(ws, by):
         "n": [*numeric, "range", {"approx_quantile": {"quantile": 0.3, "relative_error": 0}}],
         "fee": [*numeric, "zeros_count", {"histogram": {"agg_column": "n", "max_detail_bins": 2}}],
         "s": ["data_type", "max_length", "entropy", {"type": "number"}, {"length": [1, 3]}],
-        "tags": ["not_null"],
+        "tags": ["not_null", "histogram"],
     }
     columns["s"] += [{"type": {"date": "dd.MM.yyyy"}}, {"matches": {"builtin": "email"}}]
     table = [

@@ -173,6 +173,17 @@ def test_char_and_varchar_columns_are_text(ws, server):
     assert run.values == [1]
 
 
+def test_a_char_equals_its_text_without_padding(ws, trino):
+    query = "--query=SELECT CAST('a' AS char(3)) AS c"
+    assert ws.check(query, {"columns": {"c": [{"in": ["a"]}]}}, "--engine", trino.url).values == [1]
+
+
+def test_a_collation_changes_no_verdict(ws, spark):
+    query = "--query=SELECT s COLLATE UTF8_LCASE AS s FROM VALUES ('a'), ('A') t(s)"
+    run = ws.check(query, {"columns": {"s": ["unique", {"in": ["a"]}]}}, "--engine", spark.url)
+    assert run.values == [1, 0.5]
+
+
 def test_only_spark_gets_a_function_that_we_do_not_know(ws, server):
     table = server.load("predicates", pa.table({"word": ["abc"]}))
     rules = [{"satisfies": "md5(word) like '90015098%'"}, {"satisfies": "word = 'abc'"}]

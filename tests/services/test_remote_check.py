@@ -104,6 +104,22 @@ def test_a_query_in_place_of_a_table(ws, server, orders):
     assert ws.run("check", "--query", query, "--suite", suite, *flags).values == [28]
 
 
+def test_a_querys_columns_may_lack_names_but_not_repeat_them(ws, server):
+    suite = {"each": [{"rules": ["sum"]}]}
+    assert ws.check("--query=SELECT 1 + 1, 3", suite, "--engine", server.url).values == [2, 3]
+    run = ws.check("--query=SELECT 1 AS a, 2 AS a", suite, "--engine", server.url)
+    assert "two columns named 'a'" in run.error
+
+
+def test_without_examples_no_query_shows_a_files_keys(ws, server, orders):
+    ws.write("shops.csv", "shop\nsecret\n")
+    suite = {"columns": {"shop": [{"references": {"source": "shops.csv"}}]}}
+    for flags in ([], ["--show-sql"]):
+        run = ws.check(orders, suite, "--engine", server.url, "--examples", 0, *flags)
+        assert "shop" in run.out
+        assert "secret" not in run.out
+
+
 def test_a_rule_that_fails_on_the_server_spoils_no_other(ws, server, orders):
     raises = "element_at(array(1), cast(id - id as int)) = 1"
     rules = [{"sum": "id"}, {"satisfies": raises}, {"satisfies": "no_such(id)"}, {"mean": "qty"}]
@@ -153,7 +169,7 @@ def test_paths_on_spark_read_as_they_do_locally(ws, spark):
     ws.write("t.csv", 'n,"zip",day,m\r\n1,007,2024-01-31,1\r\n\r\n2.5,NA,2024-02-01,x\r\n3,12\r\n')
     ws.write("t.jsonl", '{"n": 1, "day": 2}\n{"n": 2, "zip": "a"}\n')
     suite = {"columns": {"n": ["sum"], "zip": ["not_null", {"in": ["12"]}], "day": ["maximum"]}}
-    for source, more in [("./lake", {}), ("t.jsonl", {}), ("t.csv", {"m": ["mean"]})]:
+    for source, more in [("./lake", {}), ("t*.jsonl", {}), ("t.csv", {"m": ["mean"]})]:
         suite["columns"] |= more
         assert_same_report(ws.check(source, suite, "--engine", spark.url), ws.check(source, suite))
 

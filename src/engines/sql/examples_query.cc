@@ -12,10 +12,6 @@
 namespace fireline {
 namespace {
 
-bool HoldsMap(const Type& type) {
-  return type.id() == TypeId::kMap || std::ranges::any_of(type.children(), HoldsMap, &Field::type);
-}
-
 SampleState& SampleIn(State& state) {
   if (auto* keys = std::get_if<KeyCountsState>(&state)) return keys->repeated;
   if (auto* lookup = std::get_if<LookupState>(&state)) return lookup->examples;
@@ -27,12 +23,7 @@ SampleState& SampleIn(State& state) {
 Status ExamplesQuery::Add(std::size_t index, const Measure& measure, const std::string& known) {
   Part part{index, measure.examples, FIRELINE_TRY(KeySet::Of(measure, relation_, where_))};
   for (std::size_t i = 0; i < measure.args.size(); ++i) {
-    const Type& type = measure.args[i]->type;
-    // Maps have no order, nor on Trino has anything nested that holds a null.
-    std::string& key = part.set.key_sql[i];
-    if (relation_.IsSpark() && HoldsMap(type)) key = fmt::format("to_json({})", key);
-    if (!relation_.IsSpark() && type.IsNested())
-      key = fmt::format("json_format(CAST({} AS JSON))", key);
+    part.set.key_sql[i] = relation_.Orderable(part.set.key_sql[i], measure.args[i]->type);
   }
   if (measure.kind == Measure::Kind::kSample) {
     part.filter = measure.filter ? FIRELINE_TRY(relation_.Sql(measure.filter)) : "true";

@@ -82,7 +82,8 @@ Result<PreparedLookup> KnownKeys::FromLocalFile(const Measure& lookup, const Rel
   Settle(counted.keys, 1);
   if (std::get<KeyCountsState>(counted.keys).spectrum.DistinctKeys() > kMostInlineKeys)
     return too_large();
-  const ReferenceKeys listed = FIRELINE_TRY(read(Measure::Kind::kValueCounts));
+  ReferenceKeys listed = FIRELINE_TRY(read(Measure::Kind::kValueCounts));
+  if (withholds_keys_) listed.keys = ValueCountsState{};
   std::string known = FIRELINE_TRY(InlineKeys(std::get<ValueCountsState>(listed.keys),
                                               listed.lookup.args, own.settings.dialect));
   if (known.size() > kLongestInlineKeys) return too_large();

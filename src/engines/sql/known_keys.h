@@ -17,7 +17,9 @@ struct PreparedLookup {
 /// a small local file, whose keys are sent inline.
 class KnownKeys {
  public:
-  KnownKeys(SqlSession& session, bool show_cells) : session_(session), show_cells_(show_cells) {}
+  /// A dry run prints its queries, so without `show_cells` it leaves the inline keys out.
+  KnownKeys(SqlSession& session, bool show_cells, bool dry_run)
+      : session_(session), show_cells_(show_cells), withholds_keys_(dry_run && !show_cells) {}
 
   /// A fault of the other source is `kEvaluation`, as it spoils this one measure.
   Result<PreparedLookup> Prepare(const Measure& lookup, const Relation& own);
@@ -31,6 +33,7 @@ class KnownKeys {
 
   SqlSession& session_;
   bool show_cells_;
+  bool withholds_keys_;
   std::vector<std::string> notes_;
 };
 

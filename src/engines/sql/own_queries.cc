@@ -62,7 +62,8 @@ Result<OwnQuery> TopBinsQuery(const Measure& measure, const KeySet& set, const R
       "SELECT {0} FROM (SELECT *, count(*) OVER ({1}) AS bins, sum(n) OVER ({1}) AS total, "
       "row_number() OVER ({1} ORDER BY n DESC, {2}) AS place FROM ({3})) WHERE place <= {4}",
       CommaList(set.groups, {{"bins", "total", "n"}}, set.keys), PartitionBy(set.groups),
-      NullsFirst(set.keys), set.Counted(weight), measure.top_bins);
+      NullsFirst({{relation.Orderable("k0", measure.args[0]->type)}}), set.Counted(weight),
+      measure.top_bins);
   return Folding<ValueCountsState>(
       measure, sql, [](ValueCountsState& state, std::span<const Value> cells) {
         const auto whole = [](const Value& count) {

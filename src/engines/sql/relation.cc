@@ -1,13 +1,23 @@
 #include "engines/sql/relation.h"
 
+#include <algorithm>
+#include <set>
 #include <utility>
 
 #include <fmt/ranges.h>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "engines/sql/print/printer.h"
 
 namespace fireline {
+namespace {
+
+bool HoldsMap(const Type& type) {
+  return type.id() == TypeId::kMap || std::ranges::any_of(type.children(), HoldsMap, &Field::type);
+}
+
+}  // namespace
 
 Result<Relation> Relation::Describe(SqlSession& session, std::string from) {
   Relation relation{session.settings(), std::move(from)};
@@ -17,6 +27,22 @@ Result<Relation> Relation::Describe(SqlSession& session, std::string from) {
     relation.typed_sql.push_back(ColumnSql(column, relation.settings));
   }
   relation.text_sql = relation.typed_sql;
+  return relation;
+}
+
+Result<Relation> Relation::DescribeQuery(SqlSession& session, const std::string& query) {
+  Relation relation = FIRELINE_TRY(Describe(session, '(' + query + ')'));
+  std::vector<std::string> names;
+  std::set<std::string> seen;
+  for (const SchemaColumn& column : relation.schema.columns) {
+    if (!seen.insert(AsciiLower(column.name)).second) {
+      return EvaluationError("the query has two columns named {}; rename one with AS",
+                             Quoted(column.name));
+    }
+    names.push_back(NameSql(column.name, relation.settings.dialect));
+  }
+  // Trino reports a name such as `_col0` without giving it to the column.
+  if (!relation.IsSpark()) relation.from += fmt::format(" AS source({})", CommaList(names));
   return relation;
 }
 
@@ -31,6 +57,12 @@ Result<std::vector<std::string>> Relation::Sql(std::span<const ExprPtr> exprs) c
   std::vector<std::string> printed;
   for (const ExprPtr& expr : exprs) printed.push_back(FIRELINE_TRY(Sql(expr)));
   return printed;
+}
+
+std::string Relation::Orderable(const std::string& value, const Type& type) const {
+  if (IsSpark()) return HoldsMap(type) ? fmt::format("to_json({})", value) : value;
+  // Trino sorts nothing nested that holds a null.
+  return type.IsNested() ? fmt::format("json_format(CAST({} AS JSON))", value) : value;
 }
 
 Result<std::string> Relation::FromWhere(const ExprPtr& filter) const {

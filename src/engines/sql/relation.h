@@ -23,11 +23,15 @@ struct Relation {
 
   /// Asks the server for the columns.
   static Result<Relation> Describe(SqlSession& session, std::string from);
+  /// The same for a user's query, whose columns may lack names or repeat them.
+  static Result<Relation> DescribeQuery(SqlSession& session, const std::string& query);
 
   [[nodiscard]] bool IsSpark() const { return settings.dialect == Dialect::kSpark; }
 
   [[nodiscard]] Result<std::string> Sql(const ExprPtr& expr) const;
   [[nodiscard]] Result<std::vector<std::string>> Sql(std::span<const ExprPtr> exprs) const;
+  /// A value as it is, or as JSON if the engine cannot sort its type.
+  [[nodiscard]] std::string Orderable(const std::string& value, const Type& type) const;
   /// `FROM … WHERE …`; a null filter keeps every row.
   [[nodiscard]] Result<std::string> FromWhere(const ExprPtr& filter) const;
 };

@@ -89,6 +89,8 @@ std::string TrinoTimestampColumn(const std::string& name, std::string_view nativ
 std::string TrinoColumn(const std::string& name, const Type& type, std::string_view native) {
   if (type.id() == kTimestamp) return TrinoTimestampColumn(name, native);
   if (native == "json") return fmt::format("json_format({})", name);
+  // Its padding must not count in a comparison, as it does not on Spark.
+  if (native.starts_with("char(")) return fmt::format("rtrim(CAST({} AS varchar), ' ')", name);
   bool needs_cast = type.id() == kString && !native.starts_with("varchar") && !native.empty();
   if (type.IsNested()) {
     needs_cast = std::ranges::any_of(
@@ -128,6 +130,7 @@ std::string ColumnSql(const ResultColumn& column, const SessionSettings& setting
     name = fmt::format("IDENTIFIER({})", sql_print::TextSql(quoted, Dialect::kSpark));
   }
   const std::string native = AsciiLower(column.native_type);
+  if (native.starts_with("string collate ")) return fmt::format("collate({}, 'UTF8_BINARY')", name);
   return settings.dialect == Dialect::kSpark
              ? sql_print::SparkColumn(name, column.type, native, settings.utc)
              : sql_print::TrinoColumn(name, column.type, native);

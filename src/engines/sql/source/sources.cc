@@ -34,7 +34,16 @@ Result<Relation> DescribeFolder(SqlSession& session, const std::string& path) {
   if (FIRELINE_TRY(AnyFileMatches(session, path + "/metadata/*.metadata.json"))) {
     return EvaluationError("it is an Iceberg table, so check it by its name in a catalog");
   }
-  return Relation::Describe(session, FilesSql("parquet", path));
+  return Relation::Describe(session, FilesSql("parquet", path)).transform_error([](Error error) {
+    // Spark keeps the cause to its own log.
+    if (error.message.contains("FAILED_TO_CREATE_PLAN")) {
+      error.message =
+          "Spark finds a file that is damaged or not Parquet (see --source-format), or files whose "
+          "types differ: " +
+          error.message;
+    }
+    return error;
+  });
 }
 
 }  // namespace
@@ -47,8 +56,13 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
   if (!options.format) options.format = FormatByName(path);
   // The server has a working folder of its own, which nobody means.
   std::error_code absent;
+  const std::size_t wildcard = path.find_first_of("*?[{");
+  const std::filesystem::path fixed =
+      wildcard == std::string::npos
+          ? std::filesystem::path(path)
+          : std::filesystem::path(path.substr(0, wildcard)).parent_path() / ".";
   const std::string place =
-      std::filesystem::exists(path, absent) ? std::filesystem::absolute(path).string() : path;
+      std::filesystem::exists(fixed, absent) ? std::filesystem::absolute(path).string() : path;
 
   const std::string format = options.format.value_or("parquet");
   if (format == "parquet") return DescribeFolder(session, place);
