@@ -1,5 +1,8 @@
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <filesystem>
+#include <iostream>
 #include <optional>
 #include <span>
 
@@ -97,7 +100,10 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     code = fireline::EvaluationError("internal error: {}", error.what());
   }
-  if (code) return *code;
-  return ReportFatal(code.error(),
-                     AsksForJson(args) || (command_line && command_line->ReportsInJson()));
+  const bool as_json = AsksForJson(args) || (command_line && command_line->ReportsInJson());
+  const int exit_code = code ? *code : ReportFatal(code.error(), as_json);
+  // After a TLS connection, gRPC's exit handlers would hold the process for a second.
+  std::cout.flush();
+  std::fflush(nullptr);
+  std::_Exit(exit_code);
 }

@@ -11,6 +11,7 @@
 #include "engines/local/duckdb/primary_table.h"
 #include "engines/local/duckdb/query_inspection.h"
 #include "engines/local/duckdb/query_rewrite.h"
+#include "metrics/state.h"
 
 namespace fireline {
 namespace {
@@ -65,14 +66,7 @@ Result<Value> OnlyCell(const DuckDbConnection& database, const std::string& sql,
   DuckDbConnection duckdb = FIRELINE_TRY(database.Connect());
   const auto rows = duckdb.Query(fmt::format("SELECT * FROM ({}) LIMIT 2", sql));
   if (!rows) return std::unexpected(show_cells ? rows.error() : WithoutCells(rows.error()));
-  if (rows->size() != 1) {
-    return EvaluationError("the query must give one row, and gave {}",
-                           rows->empty() ? "none" : "more");
-  }
-  if (rows->front().size() != 1) {
-    return EvaluationError("the query must give one column, and gave {}", rows->front().size());
-  }
-  return rows->front().front();
+  return OnlyCellOf(*rows);
 }
 
 }  // namespace
