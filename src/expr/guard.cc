@@ -217,4 +217,16 @@ StatementKind KindOfStatement(std::string_view sql, Lexicon lexicon) {
   return tokens ? StatementGuard(*std::move(tokens), lexicon).Kind() : StatementKind::kCommand;
 }
 
+Status CheckFunction(std::string_view function) {
+  if (!std::ranges::contains(kJavaCallers, function)) return {};
+  return Fail(ErrorKind::kRefused, "{} is refused, because it can run any Java method",
+              Quoted(function));
+}
+
+Status CheckCalls(const ExprPtr& expr) {
+  if (expr->kind == Expr::Kind::kCall) FIRELINE_TRY(CheckFunction(expr->name));
+  for (const ExprPtr& arg : expr->args) FIRELINE_TRY(CheckCalls(arg));
+  return {};
+}
+
 }  // namespace fireline

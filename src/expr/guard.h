@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "expr/dialect.h"
+#include "expr/expr.h"
 #include "expr/lexer.h"
 #include "fireline/error.h"
 
@@ -22,5 +23,10 @@ enum class StatementKind {
 
 /// What a statement is by its form. This is not the guard: a query may still call what writes.
 StatementKind KindOfStatement(std::string_view sql, Lexicon lexicon);
+
+/// Refuses the functions that run any Java method on a server. `function` is in lower case.
+Status CheckFunction(std::string_view function);
+/// The same for every call in a tree, bound or not.
+Status CheckCalls(const ExprPtr& expr);
 
 }  // namespace fireline

@@ -15,6 +15,7 @@
 #include "engines/sql/embedded_query.h"
 #include "engines/sql/source/sources.h"
 #include "engines/sql/sql_dataset.h"
+#include "expr/guard.h"
 #include "expr/parser.h"
 #include "formats/read_settings.h"
 #include "formats/suite_loader.h"
@@ -64,8 +65,7 @@ Status GuardSuite(const Suite& suite, Dialect dialect, const CheckOptions& optio
     for (const Rule& each :
          rule != nullptr ? std::span(rule, 1) : std::span(std::get<EachBlock>(entry).rules)) {
       std::vector<Status> checks;
-      for (const Sql* sql : ExpressionsOf(each))
-        checks.push_back(sql->tree.transform([](const ExprPtr&) {}));
+      for (const Sql* sql : ExpressionsOf(each)) checks.push_back(sql->tree.and_then(CheckCalls));
       if (const auto* metric = std::get_if<MetricRule>(&each.body);
           metric != nullptr && metric->arguments.Has("sql")) {
         checks.push_back(EmbedQuery(metric->arguments.Text("sql"), dialect, options.parameters, 0)
@@ -97,6 +97,7 @@ Result<Report> CheckOnServer(const Suite& suite, const VerificationOptions& veri
                              const CheckOptions& options, Dialect dialect,
                              std::vector<std::string>* dry_run) {
   FIRELINE_TRY(GuardSuite(suite, dialect, options));
+  if (verification.where) FIRELINE_TRY(CheckCalls(verification.where));
   const std::string query =
       options.query.empty()
           ? ""

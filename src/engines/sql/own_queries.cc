@@ -16,12 +16,12 @@ namespace {
 /// Folds each row into the state of the group whose key the row starts with.
 template <class Kind, class Fold>
 OwnQuery Folding(const Measure& measure, std::string sql, Fold fold) {
-  const auto decode = [fold, width = measure.by.size(), empty = EmptyState(measure)](
-                          const ResultRows& rows) -> Result<GroupedStates> {
+  const auto decode = [fold, width = measure.by.size(),
+                       kind = measure.kind](const ResultRows& rows) -> Result<GroupedStates> {
     GroupedStates states;
     for (const std::vector<Value>& row : rows) {
-      State& state =
-          states.try_emplace(Group(row.begin(), row.begin() + width), empty).first->second;
+      State& state = states.try_emplace(Group(row.begin(), row.begin() + width), EmptyState({kind}))
+                         .first->second;
       if constexpr (std::is_same_v<Kind, State>) {
         fold(state, std::span(row).subspan(width));
       } else {

@@ -8,14 +8,11 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "expr/guard.h"
 #include "expr/typing/coercion.h"
 
 namespace fireline {
 namespace {
-
-/// These run any static Java method on the server.
-constexpr auto kRefusedFunctions =
-    std::to_array<std::string_view>({"reflect", "try_reflect", "java_method"});
 
 constexpr auto kManyRowFunctions = std::to_array<std::string_view>({"any",
                                                                     "any_value",
@@ -142,10 +139,7 @@ std::unexpected<Error> WrongArity(const PendingCall& call, std::span<const Overl
 }
 
 Result<ExprPtr> BindUnknown(PendingCall& call, const Catalog& catalog) {
-  if (std::ranges::contains(kRefusedFunctions, call.name)) {
-    return Fail(ErrorKind::kRefused, "{} is refused, because it can run any Java method",
-                Quoted(call.name));
-  }
+  FIRELINE_TRY(CheckFunction(call.name));
   if (std::ranges::contains(kManyRowFunctions, call.name)) {
     return EvaluationError(
         "{} works on many rows, but an expression sees one row at a time; use a metric rule or "
