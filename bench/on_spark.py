@@ -23,6 +23,9 @@ from tools.servers import installed
 from tools.servers.spark import start_spark
 
 DEEQU = "com.amazon.deequ:deequ:2.0.7-spark-3.5"
+# A server that people query has long since compiled its hot paths.
+WARM_UP_QUERIES = 15
+QUERIES_PER_ROUND = 3
 STREAMED_ROWS = 5_000_000
 SERVICES_PYTHON = str(installed.SERVICES / "bin/python")
 # Both sides of the race with Deequ get these.
@@ -39,13 +42,13 @@ def client_races(rounds: int) -> Iterator[str]:
             "PySpark": [SERVICES_PYTHON, "-m", "bench.rivals.with_pyspark", spark.url, "SELECT 1"],
         }
         runs: dict[str, list[Run]] = {name: [] for name in commands}
-        for _ in range(2 + rounds):
+        for _ in range(WARM_UP_QUERIES + QUERIES_PER_ROUND * rounds):
             for name, command in commands.items():
                 runs[name].append(run(command))
                 if json.loads(runs[name][-1].output) != {"1": 1}:
                     raise BenchmarkError(f"{name} did not answer SELECT 1 with 1")
         yield Race(
-            "SELECT 1 on Spark 4.1", {name: timed[2:] for name, timed in runs.items()}
+            "SELECT 1 on Spark 4.1", {name: timed[WARM_UP_QUERIES:] for name, timed in runs.items()}
         ).table()
 
         columns = "id, id * 0.5d AS half, concat('row ', id) AS label"
