@@ -22,8 +22,10 @@ dependencies:
   - libiconv=1.18
   - libparquet=25.0
   - libprotobuf=7.35
+  - libsqlite=3
   - libutf8proc=2.11
   - nlohmann_json=3.12
+  - nlopt=2.11
   - pcre2=10.47
   - rapidcheck=2023.4.13
   - simdjson=4

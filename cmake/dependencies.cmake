@@ -9,8 +9,10 @@ find_package(GTest REQUIRED)
 find_package(hwy REQUIRED)
 find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(NLopt REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_library(ICONV_LIBRARY iconv REQUIRED)
@@ -27,7 +29,9 @@ target_link_libraries(
             fmt::fmt
             hwy::hwy_contrib
             nlohmann_json::nlohmann_json
+            NLopt::nlopt
             simdjson::simdjson
+            SQLite3::SQLite3
             Threads::Threads
             yaml-cpp::yaml-cpp
             ${ICONV_LIBRARY}

@@ -59,6 +59,8 @@ struct Metric {
   std::string error;  ///< Why there is no value.
   std::string where;
   std::optional<Value> group;
+  /// What else tells it from a metric of the same names, such as a pattern; mostly empty.
+  std::string variant;
 };
 
 struct Report {

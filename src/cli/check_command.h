@@ -1,27 +1,21 @@
 #pragma once
 
-#include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/connection_flags.h"
-#include "cli/exit.h"
+#include "cli/command.h"
+#include "cli/source_flags.h"
 #include "fireline/check.h"
-
-namespace CLI {
-class App;
-}  // namespace CLI
 
 namespace fireline::cli {
 
 /// `fireline check`: its flags, and what it does with them.
-class CheckCommand {
+class CheckCommand : public Command {
  public:
-  /// Adds the command to the program's. Parsing fills in this object.
   explicit CheckCommand(CLI::App& program);
 
-  [[nodiscard]] Result<ExitCode> Run() const;
+  [[nodiscard]] bool IsChosen() const override;
+  [[nodiscard]] Result<ExitCode> Run() override;
 
  private:
   struct Output {
@@ -29,20 +23,14 @@ class CheckCommand {
     std::string path;
   };
 
-  void AddReadFlags(CLI::App& command);
-  [[nodiscard]] Result<CheckOptions> Options() const;
   [[nodiscard]] Result<std::vector<Output>> Outputs() const;
 
+  CLI::App* parser_;
+  SourceFlags source_;
   CheckOptions options_;
-  ConnectionFlags connection_;
   bool show_sql_ = false;
   std::string format_ = "table";
   std::vector<std::string> outputs_;
-  std::vector<std::string> parameters_;
-  std::optional<std::string> now_;
-  std::map<std::string, std::optional<std::string>> read_settings_;
-  std::vector<std::string> nulls_;
-  std::vector<std::string> types_;
 };
 
 }  // namespace fireline::cli

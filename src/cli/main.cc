@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
 #include <iostream>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -45,11 +47,16 @@ class CommandLine {
     parser_.get_formatter()->enable_footer_formatting(false);
     parser_.get_formatter()->column_width(34);
     parser_.get_formatter()->long_option_alignment_ratio(0.15F);
-    if (!as_scq) check_.emplace(parser_);
-    queries_.emplace(parser_, as_scq);
+    if (!as_scq) {
+      commands_.push_back(std::make_unique<CheckCommand>(parser_));
+    }
+    commands_.push_back(std::make_unique<QueryCommands>(parser_, as_scq));
   }
 
-  [[nodiscard]] bool ReportsInJson() const { return as_scq_ || queries_->IsChosen(); }
+  [[nodiscard]] bool ReportsInJson() const {
+    const Command* command = Chosen();
+    return as_scq_ || (command != nullptr && command->FailsInJson());
+  }
 
   Result<int> Run(const std::vector<std::string>& args) {
     try {
@@ -60,13 +67,17 @@ class CommandLine {
       if (parser_.get_subcommands().empty()) return NoSuchCommand(WithoutUrls(args.front(), args));
       return UsageError("{} (see --help)", WithoutUrls(error.what(), args));
     }
-    if (queries_->IsChosen()) return queries_->Run();
-    if (!parser_.get_subcommands().empty()) return check_->Run();
+    if (Command* command = Chosen()) return command->Run();
     std::fputs(parser_.help().c_str(), stderr);
     return kBadInput;
   }
 
  private:
+  [[nodiscard]] Command* Chosen() const {
+    const auto chosen = std::ranges::find_if(commands_, &Command::IsChosen);
+    return chosen == commands_.end() ? nullptr : chosen->get();
+  }
+
   [[nodiscard]] std::unexpected<Error> NoSuchCommand(const std::string& word) const {
     if (word.starts_with('-')) return UsageError("a command is needed (see --help)");
     std::vector<std::string_view> names;
@@ -79,8 +90,7 @@ class CommandLine {
 
   bool as_scq_;
   CLI::App parser_;
-  std::optional<CheckCommand> check_;
-  std::optional<QueryCommands> queries_;
+  std::vector<std::unique_ptr<Command>> commands_;
 };
 
 }  // namespace

@@ -104,12 +104,12 @@ CLI::App& QueryCommands::Add(CLI::App& program, const char* name, const char* su
 }
 
 bool QueryCommands::IsChosen() const {
-  return std::ranges::any_of(commands_, [](const Command& each) { return each.parser->parsed(); });
+  return std::ranges::any_of(commands_, [](const Verb& each) { return each.parser->parsed(); });
 }
 
 Result<ExitCode> QueryCommands::Run() {
   const auto command =
-      std::ranges::find_if(commands_, [](const Command& each) { return each.parser->parsed(); });
+      std::ranges::find_if(commands_, [](const Verb& each) { return each.parser->parsed(); });
   // Standard input is read while Ctrl-C can still end the wait.
   if (sql_ == "-") sql_.assign(std::istreambuf_iterator<char>(std::cin), {});
   ConnectionOptions connection = FIRELINE_TRY(connection_.Options());

@@ -8,22 +8,21 @@
 #include <string>
 #include <vector>
 
+#include "cli/command.h"
 #include "cli/connection_flags.h"
-#include "cli/exit.h"
 #include "query/catalog.h"
 #include "report/rows/row_writer.h"
 
 namespace fireline::cli {
 
 /// `query`, `databases`, `tables`, `describe` and `meta`: their flags, and what they print.
-class QueryCommands {
+class QueryCommands : public Command {
  public:
-  /// Adds the commands to the program's. Parsing fills in this object.
   QueryCommands(CLI::App& program, bool as_scq);
 
-  /// Whether the arguments named one of them, even if the rest did not parse.
-  [[nodiscard]] bool IsChosen() const;
-  [[nodiscard]] Result<ExitCode> Run();
+  [[nodiscard]] bool IsChosen() const override;
+  [[nodiscard]] Result<ExitCode> Run() override;
+  [[nodiscard]] bool FailsInJson() const override { return true; }
 
  private:
   /// What every command works with.
@@ -34,7 +33,7 @@ class QueryCommands {
     RowWriter::Output output;
   };
   using Action = Status (QueryCommands::*)(const Context&) const;
-  struct Command {
+  struct Verb {
     const CLI::App* parser;
     Action action;
   };
@@ -54,7 +53,7 @@ class QueryCommands {
   static Result<std::unique_ptr<SqlSession>> OpenCatalog(const Context& context);
 
   bool as_scq_;
-  std::vector<Command> commands_;
+  std::vector<Verb> commands_;
   ConnectionFlags connection_;
   std::string engine_;
   std::string format_ = "jsoneachrow";

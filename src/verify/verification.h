@@ -5,6 +5,7 @@
 
 #include "engines/dataset.h"
 #include "fireline/report.h"
+#include "rules/history.h"
 #include "rules/suite.h"
 
 namespace fireline {
@@ -13,6 +14,8 @@ struct VerificationOptions {
   ExprPtr where;  ///< Unbound; null for every row.
   std::int64_t now = 0;
   std::size_t examples = 0;
+  const MetricHistory* history = nullptr;  ///< Null if no runs are kept.
+  std::int64_t at = 0;                     ///< The run's time in that history.
 };
 
 /// Plans a suite's rules, asks the dataset in as few rounds as they allow, and judges them.

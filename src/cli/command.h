@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cli/exit.h"
+
+namespace CLI {
+class App;
+}  // namespace CLI
+
+namespace fireline::cli {
+
+/// A command of the program. Its constructor adds it to the parser, and parsing fills it in.
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  /// Whether the arguments named it, even if the rest did not parse.
+  [[nodiscard]] virtual bool IsChosen() const = 0;
+  [[nodiscard]] virtual Result<ExitCode> Run() = 0;
+  /// Whether its fatal errors are JSON whatever the format.
+  [[nodiscard]] virtual bool FailsInJson() const { return false; }
+};
+
+}  // namespace fireline::cli

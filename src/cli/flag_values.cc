@@ -1,0 +1,40 @@
+#include "cli/flag_values.h"
+
+#include "core/calendar.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace fireline::cli {
+
+Result<std::pair<std::string, std::string>> SplitPair(const std::string& text,
+                                                      std::string_view usage) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    return UsageError("{} was given {}", usage, Quoted(text));
+  return std::pair(text.substr(0, equals), text.substr(equals + 1));
+}
+
+std::vector<std::string> SplitList(const std::vector<std::string>& lists) {
+  std::vector<std::string> items;
+  for (const std::string& list : lists) {
+    items.emplace_back();
+    int depth = 0;
+    for (const char c : list) {
+      depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+      if (c == ',' && depth == 0) {
+        items.emplace_back();
+      } else {
+        items.back() += c;
+      }
+    }
+  }
+  return items;
+}
+
+Result<std::int64_t> TimeOfFlag(std::string_view flag, const std::string& text) {
+  if (const std::optional<std::int64_t> time = ParseTimestamp(text)) return *time;
+  return UsageError("{} takes a time such as 2031-06-10T14:00:00+02:00, not {}", flag,
+                    Quoted(text));
+}
+
+}  // namespace fireline::cli

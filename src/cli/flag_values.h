@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fireline/error.h"
+
+namespace fireline::cli {
+
+/// Splits `K=V`. An error opens with `usage`, such as "--tag takes K=V, and".
+Result<std::pair<std::string, std::string>> SplitPair(const std::string& text,
+                                                      std::string_view usage);
+
+/// Splits at commas, but not at the one in `decimal(10,2)`.
+std::vector<std::string> SplitList(const std::vector<std::string>& lists);
+
+/// Microseconds since 1970.
+Result<std::int64_t> TimeOfFlag(std::string_view flag, const std::string& text);
+
+}  // namespace fireline::cli

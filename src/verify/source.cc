@@ -1,0 +1,87 @@
+#include "verify/source.h"
+
+#include <sched.h>
+
+#include <chrono>
+
+#include "core/error.h"
+#include "engines/connect.h"
+#include "engines/local/local_dataset.h"
+#include "engines/sql/embedded_query.h"
+#include "engines/sql/source/sources.h"
+#include "engines/sql/sql_dataset.h"
+#include "expr/guard.h"
+#include "expr/parser.h"
+#include "formats/read_settings.h"
+
+namespace fireline {
+namespace {
+
+/// The cores that this process may use, which in a container may be fewer than the machine's.
+int UsableCores() {
+  cpu_set_t cores{};
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::int64_t MicrosNow() {
+  const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::microseconds>(since_1970).count();
+}
+
+Result<ExprPtr> ParseWhere(const SourceOptions& options) {
+  if (options.where.empty()) return nullptr;
+  Result<ExprPtr> where = ParseExpression(options.where, options.parameters);
+  if (where) return where;
+  const bool refused = where.error().kind == ErrorKind::kRefused;
+  return Fail(refused ? ErrorKind::kRefused : ErrorKind::kUsage, "--where: {}",
+              where.error().message);
+}
+
+Status OpenLocally(const SourceOptions& options, const SourceUse& use, Source& source) {
+  if (use.dry_run != nullptr)
+    return UsageError("the local engine runs no SQL; --show-sql needs a Spark or Trino engine");
+  if (!options.query.empty())
+    return UsageError("--query needs a Spark or Trino engine; for files, use --where");
+  const TableOptions table{Overlay(use.read, options.read),
+                           options.threads > 0 ? options.threads : UsableCores(), use.shows_cells};
+  source.engine = "local";
+  source.dataset = FIRELINE_TRY(
+      OpenLocalDataset(options.source, {table, source.where, source.now, options.parameters,
+                                        options.use_footers, options.on_progress, options.stop}));
+  return {};
+}
+
+Status OpenOnServer(const SourceOptions& options, const SourceUse& use, Dialect dialect,
+                    Source& source) {
+  if (source.where) FIRELINE_TRY(CheckCalls(source.where));
+  const std::string query =
+      options.query.empty()
+          ? ""
+          : FIRELINE_TRY(EmbedQuery(options.query, dialect, options.parameters, source.now));
+  source.engine = dialect == Dialect::kSpark ? "spark" : "trino";
+  source.session = FIRELINE_TRY(Connect(options.engine, options.connection, options.stop));
+  SqlSession& session = *source.session;
+  Relation relation = FIRELINE_TRY(
+      query.empty() ? DescribeSource(session, options.source, Overlay(use.read, options.read))
+                    : Relation::DescribeQuery(session, query));
+  source.dataset = MakeSqlDataset(session, std::move(relation),
+                                  {options.parameters, source.now, use.shows_cells, use.dry_run});
+  return {};
+}
+
+}  // namespace
+
+Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use) {
+  if (options.source.empty() == options.query.empty())
+    return UsageError("give either a SOURCE or --query");
+  const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
+  Source source;
+  source.name = options.source.empty() ? options.query : options.source;
+  source.where = FIRELINE_TRY(ParseWhere(options));
+  source.now = options.now.value_or(MicrosNow());
+  FIRELINE_TRY(dialect ? OpenOnServer(options, use, *dialect, source)
+                       : OpenLocally(options, use, source));
+  return source;
+}
+
+}  // namespace fireline

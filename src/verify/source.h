@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engines/dataset.h"
+#include "engines/sql/session.h"
+#include "fireline/source_options.h"
+
+namespace fireline {
+
+/// A source that is ready for questions, on any engine.
+struct Source {
+  std::string name;    ///< As it was given, or its query.
+  std::string engine;  ///< `local`, `spark` or `trino`; never the URL, which may hold a secret.
+  ExprPtr where;       ///< Unbound; null for every row.
+  std::int64_t now = 0;
+  std::unique_ptr<SqlSession> session;  ///< Null on the local engine.
+  std::unique_ptr<Dataset> dataset;     ///< Declared last, since it uses the session.
+};
+
+/// What the work at hand adds to the user's options.
+struct SourceUse {
+  ReadOptions read;         ///< A suite's settings, which the options override.
+  bool shows_cells = true;  ///< Whether messages may quote a cell.
+  /// If set, a server's queries go here and are not run.
+  std::vector<std::string>* dry_run = nullptr;
+};
+
+Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use = {});
+
+}  // namespace fireline
