@@ -20,6 +20,10 @@ ExprPtr IsNotNull(ExprPtr operand);
 /// True where the predicate is false or null.
 ExprPtr IsNotTrue(ExprPtr predicate);
 
+/// Whether the predicate is sure to be true or false. It sees through a test of a column against
+/// constants behind `column IS NULL OR`, and otherwise errs towards no.
+bool IsNeverNull(const ExprPtr& predicate);
+
 /// The operands of the `and`s at the top of a tree, bound or not.
 std::vector<ExprPtr> Conjuncts(const ExprPtr& predicate);
 

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "core/error.h"
+#include "engines/sql/print/names.h"
 
 namespace fireline {
 namespace {
@@ -184,8 +185,12 @@ Result<Aggregates> AggregatesFor(const Measure& measure, const Relation& relatio
   const std::string filter = measure.filter ? FIRELINE_TRY(relation.Sql(measure.filter)) : "";
   if (measure.kind == kCount || measure.kind == kSample) {
     if (!measure.filter) return CountOf("*");
-    if (measure.filter->IsCall("isnotnull"))
-      return CountOf(FIRELINE_TRY(relation.Sql(measure.filter->args[0])));
+    if (measure.filter->IsCall("isnotnull")) {
+      const ExprPtr& tested = measure.filter->args[0];
+      const std::string counted = FIRELINE_TRY(relation.Sql(tested));
+      if (tested->kind != Expr::Kind::kColumn) return CountOf(counted);
+      return CountOf(std::string(sql_print::ZonelessColumnIn(counted).value_or(counted)));
+    }
     return CountOf(Guarded(filter, "1"));
   }
   if (measure.args[0]->type.id() == TypeId::kNull)

@@ -54,7 +54,8 @@ Plan PatternMatch(const AnalyzerCall& call) {
 Plan Compliance(const AnalyzerCall& call) {
   const ExprPtr predicate =
       FIRELINE_TRY(BindPredicate(FIRELINE_TRY(call.arguments.predicate->tree), call.context));
-  return Recipe<Reading>{{CountWhere(predicate), CountWhere(), CountWhere(IsNotNull(predicate))},
+  const ExprPtr is_decided = IsNeverNull(predicate) ? nullptr : IsNotNull(predicate);
+  return Recipe<Reading>{{CountWhere(predicate), CountWhere(), CountWhere(is_decided)},
                          [](const States& states) {
                            if (states.Count(2) == 0) return Reading{};
                            return Reading::OfShare(states.Count(0), states.Count(1));

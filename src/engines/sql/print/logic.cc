@@ -20,6 +20,13 @@ bool CanBeNan(const Expr& expr) {
   return !expr.IsCall("cast") || expr.args[0]->type.id() == kString || CanBeNan(*expr.args[0]);
 }
 
+std::optional<Sql> ZonelessColumn(const Sql& operand) {
+  if (operand.binding != Binding::kAtom) return std::nullopt;
+  return ZonelessColumnIn(operand.text).transform([](std::string_view column) {
+    return Sql{std::string(column)};
+  });
+}
+
 /// The arguments in their plainest forms, which let a server prune and push down.
 std::vector<Sql> Comparands(const CallWriter& writer) {
   std::vector<Sql> operands = writer.args;
@@ -31,6 +38,10 @@ std::vector<Sql> Comparands(const CallWriter& writer) {
   if (writer.TypeOf(0).IsFloating() && !against_constants) return operands;
   for (Sql& operand : operands) operand = operand.ForComparison();
 
+  if (std::ranges::all_of(writer.args,
+                          [](const Sql& arg) { return ZonelessColumn(arg).has_value(); })) {
+    for (Sql& operand : operands) operand = ZonelessColumn(operand).value_or(operand);
+  }
   const std::optional<std::string_view> zoned = ZonedColumnIn(writer.args[0].text);
   if (zoned && against_constants && writer.call.args[0]->kind == Expr::Kind::kColumn) {
     operands[0].text = *zoned;
@@ -122,6 +133,11 @@ Result<Sql> WriteConnective(const CallWriter& writer) {
   return Connected(writer.call.IsCall("and") ? "AND" : "OR", writer.args);
 }
 
+Result<Sql> WriteNullTest(const CallWriter& writer) {
+  return writer.Fill(writer.call.IsCall("isnull") ? "#0 IS NULL" : "#0 IS NOT NULL",
+                     {ZonelessColumn(writer.args[0]).value_or(writer.args[0])});
+}
+
 Result<Sql> WriteIsNan(const CallWriter& writer) {
   if (writer.OnSpark()) return writer.Fill("isnan(#0)", {writer.args[0].ForComparison()});
   return writer.Fill("coalesce(is_nan(#0), FALSE)", {writer.args[0].ForComparison()});
@@ -134,8 +150,8 @@ std::span<const Spelling> LogicSpellings() {
       {"and", WriteConnective},
       {"or", WriteConnective},
       {"not", "NOT #0"},
-      {"isnull", "#0 IS NULL"},
-      {"isnotnull", "#0 IS NOT NULL"},
+      {"isnull", WriteNullTest},
+      {"isnotnull", WriteNullTest},
       {"isnan", WriteIsNan},
       {"=", WriteEquality},
       {"<=>", WriteNullSafeEquality},

@@ -16,8 +16,16 @@ namespace {
 
 using enum TypeId;
 
-constexpr std::string_view kBeforeZonedColumn = "CAST(";
+constexpr std::string_view kBeforeColumn = "CAST(";
 constexpr std::string_view kAfterZonedColumn = " AT TIME ZONE 'UTC' AS timestamp(6))";
+constexpr std::string_view kAfterZonelessColumn = " AS timestamp_ltz)";
+
+std::optional<std::string_view> ColumnBefore(std::string_view suffix, std::string_view sql) {
+  if (!sql.starts_with(kBeforeColumn) || !sql.ends_with(suffix)) return {};
+  sql.remove_prefix(kBeforeColumn.size());
+  sql.remove_suffix(suffix.size());
+  return sql;
+}
 
 std::string ChildrenSql(const Type& type, Dialect dialect) {
   std::vector<std::string> children;
@@ -66,8 +74,9 @@ std::string TrinoType(const Type& type) {
 
 std::string SparkColumn(const std::string& name, const Type& type, std::string_view native,
                         bool utc) {
-  if (native == "timestamp_ntz" && !utc) {
-    return fmt::format("CAST(CAST({} AS string) || 'Z' AS timestamp)", name);
+  if (native == "timestamp_ntz") {
+    return utc ? fmt::format("{}{}{}", kBeforeColumn, name, kAfterZonelessColumn)
+               : fmt::format("CAST(CAST({} AS string) || 'Z' AS timestamp)", name);
   }
   const bool is_text = native.starts_with("string") || native.starts_with("char") ||
                        native.starts_with("varchar") || native.empty();
@@ -83,7 +92,7 @@ std::string TrinoTimestampColumn(const std::string& name, std::string_view nativ
     return fmt::format(R"(CAST(regexp_extract(CAST({}{} AS varchar), '.*\.\d{{6}}') AS {}))", name,
                        is_zoned ? " AT TIME ZONE 'UTC'" : "", TrinoType(kTimestamp));
   }
-  return is_zoned ? fmt::format("{}{}{}", kBeforeZonedColumn, name, kAfterZonedColumn) : name;
+  return is_zoned ? fmt::format("{}{}{}", kBeforeColumn, name, kAfterZonedColumn) : name;
 }
 
 std::string TrinoColumn(const std::string& name, const Type& type, std::string_view native) {
@@ -103,10 +112,11 @@ std::string TrinoColumn(const std::string& name, const Type& type, std::string_v
 }  // namespace
 
 std::optional<std::string_view> ZonedColumnIn(std::string_view sql) {
-  if (!sql.starts_with(kBeforeZonedColumn) || !sql.ends_with(kAfterZonedColumn)) return {};
-  sql.remove_prefix(kBeforeZonedColumn.size());
-  sql.remove_suffix(kAfterZonedColumn.size());
-  return sql;
+  return ColumnBefore(kAfterZonedColumn, sql);
+}
+
+std::optional<std::string_view> ZonelessColumnIn(std::string_view sql) {
+  return ColumnBefore(kAfterZonelessColumn, sql);
 }
 
 }  // namespace sql_print

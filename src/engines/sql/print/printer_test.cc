@@ -15,6 +15,7 @@ namespace fireline {
 namespace {
 
 using testing::HasSubstr;
+using testing::Not;
 
 constexpr SessionSettings kOnSpark = {.dialect = Dialect::kSpark};
 constexpr SessionSettings kOnTrino = {.dialect = Dialect::kTrino};
@@ -29,7 +30,9 @@ Result<std::string> Printed(std::string_view expression, const SessionSettings& 
                                              {"day", kDate},
                                              {"ts", kTimestamp},
                                              {"v1", kString},
-                                             {"zoned", kTimestamp, "timestamp(3) with time zone"}};
+                                             {"zoned", kTimestamp, "timestamp(3) with time zone"},
+                                             {"opened", kTimestamp, "timestamp_ntz"},
+                                             {"closed", kTimestamp, "timestamp_ntz"}};
   Schema schema;
   for (const ResultColumn& column : columns) schema.columns.push_back({column.name, column.type});
   const ExprPtr bound = FIRELINE_TRY(Bind(FIRELINE_TRY(ParseExpression(expression)),
@@ -64,6 +67,21 @@ TEST(Printer, AnyTextOrColumnPassesTheGuard) {
                       ColumnSql({text, TypeId::kInt}, {dialect}));
       EXPECT_EQ(MessageOf(CheckReadOnly(query, dialect)), "(no error)") << query;
     }
+  }
+}
+
+TEST(Printer, CastsAZonelessTimeOnlyWhereItMatters) {
+  EXPECT_EQ(Printed("opened <= closed", kOnSpark), "(`opened` <= `closed`)");
+  EXPECT_EQ(Printed("opened is null", kOnSpark), "(`opened` IS NULL)");
+  EXPECT_EQ(Printed("opened <= ts", kOnSpark), "(CAST(`opened` AS timestamp_ltz) <= `ts`)");
+}
+
+TEST(Printer, LooksForAPatternsLeadingTextFirst) {
+  EXPECT_EQ(Printed("s rlike 'colou?r'", kOnSpark),
+            "(contains(`s`, 'colo') AND `s` RLIKE 'colou?r')");
+  for (const char* pattern : {"red|green", "^red", "(?i)red", "ab*"}) {
+    EXPECT_THAT(Unwrap(Printed(fmt::format("s rlike '{}'", pattern), kOnSpark)),
+                Not(HasSubstr("contains")));
   }
 }
 

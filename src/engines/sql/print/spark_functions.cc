@@ -100,11 +100,29 @@ Result<Sql> SparkSubstring(const CallWriter& writer) {
                                                             : "substring(#0, #1, #2)");
 }
 
+/// Text that every match of the pattern starts with; empty if that is not plain to see.
+std::string_view LeadingLiteral(std::string_view pattern) {
+  if (pattern.contains('|')) return {};
+  const auto special = std::ranges::find_if(pattern, [](char c) {
+    return c < ' ' || c > '~' || std::string_view(R"(\^$.?*+()[]{})").contains(c);
+  });
+  if (special == pattern.end()) return pattern;
+  // A quantifier may make the last character optional.
+  return {pattern.begin(), special == pattern.begin() ? special : special - 1};
+}
+
 /// For the functions whose second argument is a regular expression.
 Result<Sql> SparkSearch(const CallWriter& writer) {
   CallWriter portable = writer;
   if (const Result<std::string> pattern = writer.ConstantText(1, "pattern")) {
     portable.args[1] = FIRELINE_TRY(writer.Pattern(*pattern));
+    const std::string_view literal = LeadingLiteral(*pattern);
+    if (writer.call.IsCall("rlike") && literal.size() > 1 &&
+        writer.args[0].binding == Binding::kAtom) {
+      // Spark searches bytes for text, but must decode a value to try a pattern on it.
+      portable.args.push_back(writer.Text(literal));
+      return portable.Fill("contains(#0, #2) AND #0 RLIKE #1");
+    }
   }
   if (writer.call.IsCall("split") && IsText(writer, 1, "") && writer.ConstantInteger(2) > 0) {
     return writer.Refuse("with an empty pattern and a limit, on which its versions disagree");
