@@ -12,6 +12,12 @@ COLUMNS = [line.split(" ", 2)[1:] for line in LINES if line.startswith("column "
 CASES = [line.split("  ==>  ") for line in LINES if "  ==>  " in line]
 ROWS = 6
 MOST_REFUSED = {"spark": 1, "trino": 37}
+# The answers were recorded on Java 21. The tests' Spark has Java 17, which writes a digit more.
+ON_JAVA_17 = {
+    "4.656612873077393E-10'": "4.6566128730773926E-10'",
+    "9.007199E15'": "9.0071993E15'",
+    "2.8147498E14'": "2.81474977E14'",
+}
 
 CELL = re.compile(r"NULL|'.*?'(?= '| NULL|$)")
 TEXT_OPERAND = re.compile(r"^((?!date_)\w+\(|)('(?:[^'\\]|\\.)*')(?=[),]| r?like )")
@@ -30,7 +36,10 @@ def as_text(expression):
     return f"cast(({on_server}\n) as string)"
 
 
-def recorded_cells(answer):
+def recorded_cells(answer, server):
+    if server.name == "spark":
+        for shortest, longer in ON_JAVA_17.items():
+            answer = answer.replace(shortest, longer)
     cells = [
         cell if cell == "NULL" else "'" + re.sub(r"['\\]", r"\\\g<0>", cell[1:-1]) + "'"
         for cell in CELL.findall(answer.split(" ", 1)[1])
@@ -51,7 +60,7 @@ def statuses(ws, server, sample, predicates):
 
 def test_an_answer_is_sparks_and_few_are_refused(ws, server, sample):
     cases = [(expression, answer) for expression, answer in CASES if answer != "error"]
-    predicates = [f"{as_text(sql)} <=> {recorded_cells(answer)}" for sql, answer in cases]
+    predicates = [f"{as_text(sql)} <=> {recorded_cells(answer, server)}" for sql, answer in cases]
 
     outcomes = list(zip(cases, statuses(ws, server, sample, predicates), strict=True))
 

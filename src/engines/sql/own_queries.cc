@@ -15,7 +15,7 @@ namespace {
 
 /// Folds each row into the state of the group whose key the row starts with.
 template <class Kind, class Fold>
-OwnQuery Folding(const Measure& measure, std::string sql, Fold fold) {
+OwnQuery Folding(const Measure& measure, std::string sql, const Fold& fold) {
   const auto decode = [fold, width = measure.by.size(),
                        kind = measure.kind](const ResultRows& rows) -> Result<GroupedStates> {
     GroupedStates states;
