@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
 
 #include "expr/parameters.h"
 #include "rules/suite.h"
@@ -14,7 +15,16 @@ inline constexpr std::size_t kMaxSuiteBytes = 16 << 20;
 /// Gives a file's bytes, so that the formats do no I/O of their own.
 using FileReader = std::function<Result<std::string>(const std::string& path)>;
 
-/// Reads a suite and those that it includes. Every error is one of usage, and gives file and line.
+/// What the reader of a format is given.
+struct SuiteFile {
+  const std::string& path;
+  std::string_view bytes;  ///< As saved, with any byte order mark.
+  const Parameters& parameters;
+  const FileReader& read_file;
+};
+
+/// Reads a suite, in the format that its content shows, and those that it includes. An error gives
+/// the file and the place in it.
 Result<Suite> LoadSuite(const std::string& path, const Parameters& parameters,
                         const FileReader& read_file);
 

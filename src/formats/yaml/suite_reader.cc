@@ -1,3 +1,5 @@
+#include "formats/yaml/suite_reader.h"
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -5,7 +7,6 @@
 
 #include "core/text.h"
 #include "formats/read_settings.h"
-#include "formats/suite_loader.h"
 #include "formats/yaml/rule_reader.h"
 #include "rules/selection.h"
 
@@ -62,7 +63,7 @@ class SuiteReader {
   SuiteReader(const Parameters& parameters, const FileReader& read_file)
       : parameters_(parameters), read_file_(read_file) {}
 
-  Result<Suite> Read(const std::string& path, const std::string& text) {
+  Result<Suite> Read(const std::string& path, std::string_view text) {
     const YamlDocument document = FIRELINE_TRY(YamlDocument::Parse(path, text, parameters_));
     const YamlNode& root = document.root();
     if (!root.IsMap() && !root.IsNull())
@@ -132,13 +133,11 @@ class SuiteReader {
 
 }  // namespace
 
-Result<Suite> LoadSuite(const std::string& path, const Parameters& parameters,
-                        const FileReader& read_file) {
+Result<Suite> ReadYamlSuite(const SuiteFile& file) {
   Suite suite =
-      FIRELINE_TRY(SuiteReader(parameters, read_file).Read(path, FIRELINE_TRY(read_file(path))));
+      FIRELINE_TRY(SuiteReader(file.parameters, file.read_file).Read(file.path, file.bytes));
   if (suite.entries.empty())
-    return UsageError("{} has no rules; add some under 'table' or 'columns'", path);
-  if (suite.name.empty()) suite.name = std::filesystem::path(path).stem();
+    return UsageError("{} has no rules; add some under 'table' or 'columns'", file.path);
   return suite;
 }
 

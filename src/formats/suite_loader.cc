@@ -1,0 +1,36 @@
+#include "formats/suite_loader.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "core/error.h"
+#include "formats/yaml/suite_reader.h"
+
+namespace fireline {
+namespace {
+
+struct SuiteFormat {
+  /// Also true of a damaged file of the format, so that its own reader names the fault.
+  bool (*recognises)(std::string_view bytes);
+  Result<Suite> (*read)(const SuiteFile& file);
+};
+
+/// The first that recognises a file reads it.
+constexpr std::array kSuiteFormats = {
+    SuiteFormat{[](std::string_view) { return true; }, ReadYamlSuite},
+};
+
+}  // namespace
+
+Result<Suite> LoadSuite(const std::string& path, const Parameters& parameters,
+                        const FileReader& read_file) {
+  const std::string bytes = FIRELINE_TRY(read_file(path));
+  const SuiteFormat& format = *std::ranges::find_if(
+      kSuiteFormats, [&](const SuiteFormat& each) { return each.recognises(bytes); });
+  Suite suite = FIRELINE_TRY(format.read({path, bytes, parameters, read_file}));
+  if (suite.name.empty()) suite.name = std::filesystem::path(path).stem();
+  return suite;
+}
+
+}  // namespace fireline
