@@ -23,6 +23,12 @@ enum class Verdict {
 /// From best to worst.
 enum class RunStatus { kPass, kWarn, kFail, kError };
 
+/// The values that a metric's history allows, ends included. An end that is not set is open.
+struct ExpectedRange {
+  std::optional<double> low;
+  std::optional<double> high;
+};
+
 /// How some rows fared under a rule.
 struct Outcome {
   Verdict status = Verdict::kPass;
@@ -32,6 +38,7 @@ struct Outcome {
   /// The first distinct failing values; structs, if the rule reads several columns.
   std::vector<Value> examples;
   std::string message;
+  std::optional<ExpectedRange> expected;  ///< For a rule that was judged against history.
 };
 
 struct GroupResult : Outcome {

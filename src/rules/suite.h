@@ -9,6 +9,7 @@
 #include "fireline/read_options.h"
 #include "fireline/report.h"
 #include "metrics/analyzer.h"
+#include "rules/anomaly/strategy.h"
 #include "rules/constant.h"
 
 namespace fireline {
@@ -68,6 +69,7 @@ struct MetricRule {
   const Analyzer* analyzer = nullptr;
   Arguments arguments;
   std::vector<Condition> conditions;  ///< All must hold. With none, the rule only reports.
+  std::optional<AnomalyCondition> anomaly;
 };
 
 struct FreshnessRule {
