@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,6 +46,8 @@ struct GroupResult : Outcome {
   Value group;  ///< A struct of the rule's `by` columns.
 };
 
+struct RuleTrace;
+
 struct RuleResult : Outcome {
   std::string id;  ///< The same in every run of the same rule.
   std::string name;
@@ -55,6 +58,7 @@ struct RuleResult : Outcome {
   std::string hint;
   std::string failing_query;  ///< For a failed row rule on a server: SQL for its failing rows.
   std::optional<std::vector<GroupResult>> groups;  ///< For a rule with `by`.
+  std::shared_ptr<const RuleTrace> trace;  ///< Opaque. Null if no rule of the suite gave this.
 };
 
 /// A measured value under Deequ's names.
@@ -90,6 +94,8 @@ std::string_view ToString(Verdict verdict);
 std::string_view ToString(RunStatus status);
 
 std::string RenderJson(const Report& report);
+/// Deequ's check results and success metrics, as one JSON object.
+std::string RenderDeequ(const Report& report);
 std::string RenderJunit(const Report& report);
 std::string RenderMarkdown(const Report& report);
 /// For a terminal, with ANSI colours if asked.

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -87,6 +90,12 @@ struct SchemaRule {
   bool ordered = false;
 };
 
+/// A rule's place in a suite that groups its rules into checks, as Deequ's do.
+struct CheckMembership {
+  std::size_t number = 0;  ///< Tells apart checks of one description.
+  std::string description;
+};
+
 struct Rule {
   std::string key;  ///< As in a suite: `between`, `mean`.
   std::vector<std::string> columns;
@@ -98,6 +107,7 @@ struct Rule {
   std::string hint;
   /// What the rule asks, as written and before parameters are filled in, for its stable id.
   std::string definition;
+  std::optional<CheckMembership> check;
 };
 
 /// Rules for each of the columns that a selector picks once the schema is known.
@@ -108,12 +118,28 @@ struct EachBlock {
   std::vector<Rule> rules;  ///< With `columns` still empty.
 };
 
+/// Where Deequ keeps metrics: a JSON file, or a table on Spark.
+struct RepositoryName {
+  bool is_table = false;
+  std::string name;  ///< The table's name, or the file's path or URL.
+};
+
+/// What Deequ knows a run by.
+struct ResultKey {
+  std::int64_t dataset_date = 0;  ///< By custom, milliseconds since 1970.
+  std::map<std::string, std::string, std::less<>> tags;
+};
+
 /// What every suite format is lowered to.
 struct Suite {
   std::string name;
   ReadOptions read;
   bool allow_empty = false;
   std::vector<std::variant<Rule, EachBlock>> entries;  ///< In file order.
+  std::optional<RepositoryName> repository;
+  std::optional<ResultKey> result_key;
+  std::string source_plan;         ///< A Spark Connect plan for when no source is given; unguarded.
+  std::vector<std::string> notes;  ///< What the reader wants the report to say.
 };
 
 }  // namespace fireline

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <utility>
@@ -12,6 +13,7 @@
 
 #include "core/error.h"
 #include "rules/selection.h"
+#include "rules/trace.h"
 #include "verify/misfits.h"
 #include "verify/no_rows.h"
 #include "verify/rule_run.h"
@@ -142,17 +144,28 @@ class Attempt {
     return answers;
   }
 
+  [[nodiscard]] std::shared_ptr<const RuleTrace> TraceOf(std::size_t index) const {
+    RuleTrace trace{rules_[index].rule, runs_[index].metrics()};
+    for (const std::string& key : trace.rule.columns) {
+      const Result<ExprPtr> column = BindColumnKey(key, context_.bind);
+      trace.column_types.push_back(column ? std::optional((*column)->type) : std::nullopt);
+    }
+    return std::make_shared<const RuleTrace>(std::move(trace));
+  }
+
   [[nodiscard]] Report Assemble(std::int64_t rows) const {
     SourceFindings findings = dataset_.Findings();
     Report report{.suite = suite_.name,
                   .rows = rows,
                   .read = std::move(findings.read),
                   .notes = std::move(findings.notes)};
+    report.notes.append_range(suite_.notes);
     RuleIds ids;
     std::set<std::string> reported;
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       report.results.push_back(runs_[i].result());
       report.results.back().id = ids.Next(rules_[i].rule);
+      report.results.back().trace = TraceOf(i);
       for (const Metric& metric : runs_[i].metrics()) {
         const std::string identity =
             fmt::format("{}\n{}\n{}\n{}\n{}", metric.instance, metric.name, metric.where,
