@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +16,11 @@ namespace fireline {
 struct CheckOptions : SourceOptions {
   std::string suite_file;
   std::size_t examples = 5;  ///< With 0, no cell's value is in the report.
+
+  std::string store;    ///< The file that keeps the run and gives its baselines; none if empty.
+  std::string dataset;  ///< The history that the run belongs to; the source's name if empty.
+  std::optional<std::int64_t> at;  ///< The run's time, in microseconds since 1970; `now` if unset.
+  std::map<std::string, std::string, std::less<>> tags;
 };
 
 /// Runs a suite on a source. An error means that nothing could be checked; a rule that cannot be

@@ -72,6 +72,8 @@ struct Metric {
   std::optional<Value> group;
   /// What else tells it from a metric of the same names, such as a pattern; mostly empty.
   std::string variant;
+  /// A digest of the group's key, which ties it to other runs even if `group` is only a number.
+  std::string group_id;
 };
 
 struct Report {

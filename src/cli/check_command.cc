@@ -30,6 +30,13 @@ Exit codes:
   5  the data failed a rule             3  a statement that would write was refused
   1  a rule could not be evaluated)";
 
+/// Neither need exist yet.
+bool IsSamePath(const std::filesystem::path& left, const std::filesystem::path& right) {
+  std::error_code unknown;
+  const std::filesystem::path resolved = weakly_canonical(absolute(left, unknown), unknown);
+  return !unknown && resolved == weakly_canonical(absolute(right, unknown), unknown);
+}
+
 std::string Render(const Report& report, std::string_view format, bool colour) {
   if (format == "json") return RenderJson(report);
   if (format == "junit") return RenderJunit(report);
@@ -60,6 +67,22 @@ CheckCommand::CheckCommand(CLI::App& program)
       ->type_name("FORMAT=FILE")
       ->allow_extra_args(false);
   source_.AddTo(command);
+  AddHistoryFlags(command);
+}
+
+void CheckCommand::AddHistoryFlags(CLI::App& command) {
+  const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
+    return command.add_option(flag, target, help)->type_name(value)->group("HISTORY");
+  };
+  // An unset shell variable must not quietly lose the run, or start another history.
+  const auto not_empty = [](const std::string& text) { return text.empty() ? "it is empty" : ""; };
+  add("--store", options_.store, "FILE", "Keep the run in this file, and take baselines from it")
+      ->check(not_empty);
+  add("--dataset", options_.dataset, "NAME", "The history that it belongs to; SOURCE by default")
+      ->check(not_empty);
+  add("--at", at_, "TIME", "Its time in that history; --now by default")->check(not_empty);
+  add("--tag", tags_, "K=V", "A label; the same dataset, time and tags replace a run")
+      ->allow_extra_args(false);
 }
 
 Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
@@ -75,6 +98,8 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
       if (std::filesystem::equivalent(path, input, absent))
         return UsageError("--output would overwrite the input {}", input);
     }
+    if (!options_.store.empty() && IsSamePath(path, options_.store))
+      return UsageError("--output would overwrite the store {}", options_.store);
     FIRELINE_TRY(CheckWritable(path));
     outputs.push_back({format, path});
   }
@@ -85,6 +110,8 @@ bool CheckCommand::IsChosen() const { return parser_->parsed(); }
 
 Result<ExitCode> CheckCommand::Run() {
   const std::vector<Output> outputs = FIRELINE_TRY(Outputs());
+  if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
+  options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));
   const auto on = [&](const SourceOptions& source) {
     CheckOptions options = options_;
     static_cast<SourceOptions&>(options) = source;

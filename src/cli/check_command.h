@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ class CheckCommand : public Command {
     std::string path;
   };
 
+  void AddHistoryFlags(CLI::App& command);
   [[nodiscard]] Result<std::vector<Output>> Outputs() const;
 
   CLI::App* parser_;
@@ -31,6 +33,8 @@ class CheckCommand : public Command {
   bool show_sql_ = false;
   std::string format_ = "table";
   std::vector<std::string> outputs_;
+  std::optional<std::string> at_;
+  std::vector<std::string> tags_;
 };
 
 }  // namespace fireline::cli

@@ -31,6 +31,17 @@ std::vector<std::string> SplitList(const std::vector<std::string>& lists) {
   return items;
 }
 
+Result<std::map<std::string, std::string, std::less<>>> TagsOfFlags(
+    const std::vector<std::string>& flags) {
+  std::map<std::string, std::string, std::less<>> tags;
+  for (const std::string& flag : flags) {
+    const auto [name, value] = FIRELINE_TRY(SplitPair(flag, "--tag takes K=V, and"));
+    if (tags.emplace(name, value).first->second != value)
+      return UsageError("--tag gives {} two values", Quoted(name));
+  }
+  return tags;
+}
+
 Result<std::int64_t> TimeOfFlag(std::string_view flag, const std::string& text) {
   if (const std::optional<std::int64_t> time = ParseTimestamp(text)) return *time;
   return UsageError("{} takes a time such as 2031-06-10T14:00:00+02:00, not {}", flag,

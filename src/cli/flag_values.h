@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,10 @@ Result<std::pair<std::string, std::string>> SplitPair(const std::string& text,
 
 /// Splits at commas, but not at the one in `decimal(10,2)`.
 std::vector<std::string> SplitList(const std::vector<std::string>& lists);
+
+/// The values of `--tag`.
+Result<std::map<std::string, std::string, std::less<>>> TagsOfFlags(
+    const std::vector<std::string>& flags);
 
 /// Microseconds since 1970.
 Result<std::int64_t> TimeOfFlag(std::string_view flag, const std::string& text);

@@ -13,6 +13,7 @@
 #include "cli/arguments.h"
 #include "cli/check_command.h"
 #include "cli/exit.h"
+#include "cli/history_command.h"
 #include "cli/query_commands.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -49,6 +50,7 @@ class CommandLine {
     parser_.get_formatter()->long_option_alignment_ratio(0.15F);
     if (!as_scq) {
       commands_.push_back(std::make_unique<CheckCommand>(parser_));
+      commands_.push_back(std::make_unique<HistoryCommand>(parser_));
     }
     commands_.push_back(std::make_unique<QueryCommands>(parser_, as_scq));
   }

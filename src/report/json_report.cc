@@ -48,6 +48,7 @@ std::string MetricJson(const Metric& metric) {
       .Text("instance", metric.instance)
       .Text("name", metric.name)
       .TextIfAny("where", metric.where)
+      .TextIfAny("variant", metric.variant)
       .ValueIfAny("group", metric.group)
       .ValueIfAny("value", metric.value)
       .TextIfAny("error", metric.error)

@@ -1,11 +1,10 @@
 #include <algorithm>
-#include <array>
-#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/text.h"
 #include "fireline/report.h"
+#include "report/painter.h"
 #include "report/phrases.h"
 
 namespace fireline {
@@ -14,26 +13,6 @@ namespace {
 constexpr std::size_t kWidestName = 72;
 constexpr std::size_t kLineWidth = 100;
 constexpr std::string_view kDetailMargin = "         ";
-
-class TablePainter {
- public:
-  explicit TablePainter(bool colour) : colour_(colour) {}
-
-  [[nodiscard]] std::string Bold(std::string_view text) const { return Paint("1", text); }
-  [[nodiscard]] std::string Faint(std::string_view text) const { return Paint("2", text); }
-  [[nodiscard]] std::string Label(RunStatus status, std::size_t width) const {
-    static constexpr std::array kColours = {"32", "1;33", "1;31", "1;35"};
-    return Paint(kColours.at(std::to_underlying(status)),
-                 fmt::format("{:<{}}", StatusLabel(status), width));
-  }
-
- private:
-  [[nodiscard]] std::string Paint(std::string_view code, std::string_view text) const {
-    return colour_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
-  }
-
-  bool colour_;
-};
 
 /// Breaks a long line between two examples or clauses, and keeps it under its rule.
 std::string Wrapped(std::string_view text) {
@@ -54,7 +33,7 @@ std::string Wrapped(std::string_view text) {
 }  // namespace
 
 std::string RenderTable(const Report& report, bool colour) {
-  const TablePainter paint(colour);
+  const Painter paint(colour);
   std::size_t name_width = 0;
   std::size_t value_width = 0;
   for (const RuleResult& result : report.results) {

@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "rules/judge.h"
+#include "rules/metric_identity.h"
 
 namespace fireline {
 namespace {
@@ -76,6 +77,7 @@ struct ReadingJudge {
       judgement.metrics.push_back({metric.entity, metric.instance, metric.name, reading.value,
                                    reading.value ? "" : judgement.outcome.message});
     }
+    for (Metric& measured : judgement.metrics) measured.variant = metric.variant;
     return judgement;
   }
 
@@ -165,6 +167,7 @@ std::string Describe(const MetricRule& body, const Rule& rule) {
 Metric MetricOf(const MetricRule& body, const Rule& rule) {
   const Arguments& arguments = body.arguments;
   Metric metric = MetricAbout(rule.columns, std::string(body.analyzer->metric));
+  metric.variant = VariantOf(arguments);
   if (body.analyzer->columns == Analyzer::Columns::kName) metric.entity = "Dataset";
   if (arguments.Has("quantile")) {
     metric.name += '-' + Value::Double(arguments.Number("quantile")).ToString();

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "expr/logic.h"
 #include "rules/judge.h"
+#include "rules/metric_identity.h"
 #include "rules/row_predicates.h"
 #include "rules/row_wording.h"
 
@@ -177,7 +178,9 @@ Metric MetricOf(const RowRule& body, const Rule& rule) {
   if (std::holds_alternative<NotNullTest>(body.test))
     return MetricAbout(rule.columns, "Completeness");
   if (std::holds_alternative<UniqueTest>(body.test)) return MetricAbout(rule.columns, "Uniqueness");
-  return MetricAbout({rule.name.empty() ? Describe(body, rule) : rule.name}, "Compliance");
+  Metric metric = MetricAbout({rule.name.empty() ? Describe(body, rule) : rule.name}, "Compliance");
+  metric.variant = VariantOf(rule);
+  return metric;
 }
 
 }  // namespace fireline

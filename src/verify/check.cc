@@ -5,6 +5,8 @@
 #include "engines/sql/embedded_query.h"
 #include "expr/guard.h"
 #include "rules/judge.h"
+#include "store/stored_history.h"
+#include "verify/run_keeping.h"
 #include "verify/source.h"
 #include "verify/suite_file.h"
 #include "verify/verification.h"
@@ -40,10 +42,19 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   const Source source =
       FIRELINE_TRY(OpenSource(options, {suite.read, options.examples > 0, dry_run}));
-  Report report =
-      FIRELINE_TRY(Verify(suite, *source.dataset, {source.where, source.now, options.examples}));
+  const RunKey key = RunKeyOf(options, source);
+  std::optional<RunStore> store;
+  std::optional<StoredHistory> history;
+  if (!options.store.empty() && dry_run == nullptr) {
+    store = FIRELINE_TRY(RunStore::Open(options.store, StoreAccess::kCreate));
+    history.emplace(*store, key);
+  }
+  Report report = FIRELINE_TRY(
+      Verify(suite, *source.dataset,
+             {source.where, source.now, options.examples, history ? &*history : nullptr, key.at}));
   report.source = source.name;
   report.engine = source.engine;
+  if (store) FIRELINE_TRY(KeepRun(*store, key, source.dataset->schema(), report));
   return report;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "expr/logic.h"
+#include "rules/metric_identity.h"
 #include "verify/group_summary.h"
 #include "verify/misfits.h"
 
@@ -91,7 +92,10 @@ void RuleRun::JudgeGroups(const Answers& answers) {
                           ? NamedValues(rule_->by, group)
                           : NamedValues({"group"}, {Value::Integer(std::ssize(groups) + 1)});
     groups.push_back({std::move(judgement.outcome), key});
-    for (Metric& metric : judgement.metrics) metric.group = key;
+    for (Metric& metric : judgement.metrics) {
+      metric.group = key;
+      metric.group_id = GroupIdOf(NamedValues(rule_->by, group));
+    }
     metrics_.append_range(judgement.metrics);
   }
   // With no rows there are no groups, and the rule has the verdict that it has on no rows.

@@ -12,6 +12,7 @@
 #include <xxhash.h>
 
 #include "core/error.h"
+#include "rules/metric_identity.h"
 #include "rules/selection.h"
 #include "rules/trace.h"
 #include "verify/misfits.h"
@@ -167,9 +168,7 @@ class Attempt {
       report.results.back().id = ids.Next(rules_[i].rule);
       report.results.back().trace = TraceOf(i);
       for (const Metric& metric : runs_[i].metrics()) {
-        const std::string identity =
-            fmt::format("{}\n{}\n{}\n{}\n{}", metric.instance, metric.name, metric.where,
-                        metric.group.value_or({}).ToString(), metric.value.value_or({}).ToString());
+        const std::string identity = IdentityOf(metric) + metric.value.value_or({}).ToString();
         if (reported.insert(identity).second) report.metrics.push_back(metric);
       }
     }

@@ -1,0 +1,98 @@
+#include "cli/history_verb.h"
+
+#include <algorithm>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/flag_values.h"
+#include "cli/output.h"
+#include "core/calendar.h"
+#include "core/display.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace fireline::cli {
+namespace {
+
+std::string QuotedList(std::vector<std::string> names) {
+  for (std::string& name : names) name = Quoted(name);
+  return DisplayList(names);
+}
+
+}  // namespace
+
+void HistoryFlags::AddStoreTo(CLI::App& command) {
+  command.add_option("--store", store_, "The file that keeps the runs")->type_name("FILE");
+  command.add_option("--format", format_, "table or json")
+      ->check(CLI::IsMember({"table", "json"}).description(""))
+      ->type_name("FORMAT");
+}
+
+void HistoryFlags::AddDatasetTo(CLI::App& command) {
+  command.add_option("--dataset", dataset_, "The dataset of the runs")->type_name("NAME");
+  command.add_option("--tag", tags_, "A tag of the runs")
+      ->type_name("K=V")
+      ->allow_extra_args(false);
+}
+
+void HistoryFlags::AddPeriodTo(CLI::App& command) {
+  command.add_option("--since", since_, "Only runs from this time on")->type_name("TIME");
+  command.add_option("--until", until_, "Only runs up to this time, or to the end of this day")
+      ->type_name("TIME");
+  command.add_option("--last", last_, "Only the newest runs")
+      ->check(CLI::Range(1, 1'000'000'000).description(""))
+      ->type_name("N");
+}
+
+Result<RunStore> HistoryFlags::Open(StoreAccess access) const {
+  if (store_.empty()) return UsageError("--store is required (see --help)");
+  return RunStore::Open(store_, access);
+}
+
+Result<RunFilter> HistoryFlags::Filter() const {
+  RunFilter filter{.dataset = dataset_, .tags = FIRELINE_TRY(TagsOfFlags(tags_)), .last = last_};
+  if (since_) filter.from = FIRELINE_TRY(TimeOfFlag("--since", *since_));
+  if (until_) {
+    const bool whole_day = until_->find_first_of(" T:") == std::string::npos;
+    filter.to = FIRELINE_TRY(TimeOfFlag("--until", *until_)) + (whole_day ? kMicrosPerDay - 1 : 0);
+  }
+  return filter;
+}
+
+Result<RunFilter> HistoryFlags::FilterIn(RunStore& store) const {
+  if (dataset_) {
+    const std::vector<std::string> datasets = FIRELINE_TRY(store.Datasets());
+    if (!datasets.empty() && !std::ranges::contains(datasets, *dataset_)) {
+      return UsageError("the store has no dataset {}; it has {}", Quoted(*dataset_),
+                        QuotedList(datasets));
+    }
+  }
+  return Filter();
+}
+
+Result<RunFilter> HistoryFlags::FilterOfOneDataset(RunStore& store) const {
+  RunFilter filter = FIRELINE_TRY(FilterIn(store));
+  if (filter.dataset) return filter;
+  const std::vector<std::string> datasets = FIRELINE_TRY(store.Datasets());
+  if (datasets.empty()) return UsageError("the store {} has no runs", store_);
+  if (datasets.size() > 1)
+    return UsageError("--dataset must choose one of {}", QuotedList(datasets));
+  filter.dataset = datasets.front();
+  return filter;
+}
+
+HistoryVerb::HistoryVerb(CLI::App& history, HistoryFlags& flags, const std::string& name,
+                         const std::string& summary)
+    : parser_(history.add_subcommand(name, summary)), flags_(&flags) {
+  parser_->footer("");
+  flags.AddStoreTo(*parser_);
+}
+
+bool HistoryVerb::IsChosen() const { return parser_->parsed(); }
+
+Result<ExitCode> HistoryVerb::Print(std::string_view output) {
+  FIRELINE_TRY(WriteStandardOutput(output));
+  return kPassed;
+}
+
+}  // namespace fireline::cli

@@ -1,0 +1,70 @@
+#include <array>
+
+#include "store/store_file.h"
+
+namespace fireline {
+namespace {
+
+// docs/history.md describes these tables. Once a version is released its SQL never changes.
+constexpr std::string_view kStoreVersion1 = R"sql(
+CREATE TABLE runs (
+  id       INTEGER PRIMARY KEY AUTOINCREMENT,
+  dataset  TEXT NOT NULL,
+  at       INTEGER NOT NULL,
+  tags     TEXT NOT NULL,
+  status   TEXT NOT NULL,
+  suite    TEXT NOT NULL,
+  source   TEXT NOT NULL,
+  engine   TEXT NOT NULL,
+  rows     INTEGER NOT NULL,
+  notes    TEXT NOT NULL,
+  excluded INTEGER NOT NULL,
+  UNIQUE (dataset, at, tags)
+) STRICT;
+
+CREATE TABLE run_columns (
+  run      INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  name     TEXT NOT NULL,
+  type     TEXT NOT NULL,
+  PRIMARY KEY (run, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE results (
+  run      INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  rule_id  TEXT NOT NULL,
+  name     TEXT NOT NULL,
+  severity TEXT NOT NULL,
+  status   TEXT NOT NULL,
+  details  TEXT NOT NULL,
+  PRIMARY KEY (run, position)
+) STRICT;
+
+CREATE TABLE metrics (
+  run         INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+  position    INTEGER NOT NULL,
+  entity      TEXT NOT NULL,
+  instance    TEXT NOT NULL,
+  name        TEXT NOT NULL,
+  condition   TEXT NOT NULL,
+  variant     TEXT NOT NULL,
+  group_id    TEXT NOT NULL,
+  group_value TEXT,
+  value       TEXT,
+  number      REAL,
+  error       TEXT NOT NULL,
+  PRIMARY KEY (run, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX metrics_by_name ON metrics (run, name, instance, group_id);
+)sql";
+
+}  // namespace
+
+std::span<const std::string_view> StoreMigrations() {
+  static constexpr std::array kMigrations = {kStoreVersion1};
+  return kMigrations;
+}
+
+}  // namespace fireline
