@@ -41,6 +41,19 @@ std::string DisplayMetric(const Value& value, int digits) {
   return GroupThousands(FixedWithoutZeros(number, std::max(2, digits - 1 - magnitude)));
 }
 
+std::string DisplayRange(std::optional<double> low, std::optional<double> high) {
+  const auto shown = [](double end, int digits = 6) {
+    return DisplayMetric(Value::Double(end), digits);
+  };
+  if (!low) return high ? "at most " + shown(*high) : "any value";
+  if (!high) return "at least " + shown(*low);
+  for (const int digits : {6, 12}) {
+    if (shown(*low, digits) != shown(*high, digits))
+      return shown(*low, digits) + " to " + shown(*high, digits);
+  }
+  return "exactly " + shown(*low, 12);
+}
+
 std::string DisplayCell(const Value& value) {
   if (value.is_null()) return "null";
   if (value.type().id() == TypeId::kString) return Quoted(value.string());

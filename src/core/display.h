@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 
@@ -11,6 +12,9 @@ namespace fireline {
 
 /// A measured value: `336,776`, `6.89538`. `digits` is how many of a double's are significant.
 std::string DisplayMetric(const Value& value, int digits = 6);
+
+/// `900 to 1100`, `at least 900` or `exactly 3`. An end that is not set is open.
+std::string DisplayRange(std::optional<double> low, std::optional<double> high);
 
 /// A cell: `2400`, `'N0EGMQ'`, `(carrier = 'UA', flight = 207)`.
 std::string DisplayCell(const Value& value);

@@ -20,6 +20,7 @@ void AddOutcome(const Outcome& outcome, JsonObject& object) {
       .ValueIfAny("value", outcome.value)
       .CountIfAny("checked_rows", outcome.checked_rows)
       .CountIfAny("failing_rows", outcome.failing_rows);
+  if (outcome.expected) object.Json("expected", JsonRange(*outcome.expected));
   if (outcome.failing_rows) object.Json("examples", JsonList(outcome.examples, JsonValue));
   object.Text("message", outcome.message);
 }

@@ -55,6 +55,13 @@ std::string JsonValue(const Value& value) {
   return is_bare ? value.ToString() : JsonString(value.ToString());
 }
 
+std::string JsonRange(const ExpectedRange& range) {
+  const auto end = [](std::optional<double> number) {
+    return JsonValue(number ? Value::Double(*number) : Value());
+  };
+  return JsonObject().Json("low", end(range.low)).Json("high", end(range.high)).ToString();
+}
+
 std::string JsonArray(const std::vector<std::string>& items, std::optional<int> indent) {
   return Enclose('[', items, ']', indent);
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fireline/report.h"
 #include "fireline/value.h"
 
 namespace fireline {
@@ -18,6 +19,9 @@ std::string JsonString(std::string_view text);
 /// Numbers are exact, but NaN and the infinities are strings. Times are ISO 8601 strings, binary
 /// is hexadecimal, and structs and maps are objects.
 std::string JsonValue(const Value& value);
+
+/// `{"low": 1.5, "high": null}`, where null is an open end.
+std::string JsonRange(const ExpectedRange& range);
 
 /// With an `indent`, each item gets a line of its own, and the closing bracket is that deep.
 std::string JsonArray(const std::vector<std::string>& items,

@@ -30,6 +30,12 @@ std::string XmlText(std::string_view text) {
 std::string TestCase(const RuleResult& result, const std::string& suite) {
   const std::string opening = fmt::format(R"(    <testcase classname="{}" name="{}")",
                                           XmlText(suite), XmlText(result.name));
+  if (const std::string history = XmlText(HistoryPhrase(result)); !history.empty()) {
+    return fmt::format("{}>\n      {}\n    </testcase>\n", opening,
+                       result.status == Verdict::kSkipped
+                           ? fmt::format(R"(<skipped message="{}"/>)", history)
+                           : fmt::format("<system-out>{}</system-out>", history));
+  }
   std::vector<std::string> lines = Explanation(result);
   if (lines.empty()) return opening + "/>\n";
   std::ranges::transform(lines, lines.begin(), XmlText);
@@ -53,14 +59,15 @@ std::string RenderJunit(const Report& report) {
   std::string out =
       fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites {0}>
-  <testsuite {0} skipped="0">
+  <testsuite {0} skipped="{4}">
     <properties>
       <property name="source" value="{1}"/>
       <property name="rows" value="{2}"/>
       <property name="status" value="{3}"/>
     </properties>
 )",
-                  counts, XmlText(report.source), report.rows, ToString(report.status));
+                  counts, XmlText(report.source), report.rows, ToString(report.status),
+                  std::ranges::count(report.results, Verdict::kSkipped, &Outcome::status));
   for (const RuleResult& result : report.results) out += TestCase(result, report.suite);
   std::string notes;
   for (const std::string& note : report.notes) notes += fmt::format("Note: {}\n", XmlText(note));

@@ -39,11 +39,11 @@ std::string RenderMarkdown(const Report& report) {
   out += "| Status | Rule | Value | Details |\n|---|---|--:|---|\n";
   for (const RuleResult* result : WorstFirst(report)) {
     const RunStatus status = StatusOf(*result);
-    std::string details;
+    std::string details = MarkdownText(HistoryPhrase(*result));
     for (const std::string& line : Explanation(*result))
       details += (details.empty() ? "" : "<br>") + MarkdownText(line);
     out += fmt::format("| {0}{1}{0} | {2} | {3} | {4} |\n", status == RunStatus::kPass ? "" : "**",
-                       StatusLabel(status), MarkdownText(Printable(result->name)),
+                       StatusLabel(*result), MarkdownText(Printable(result->name)),
                        MarkdownText(ValuePhrase(*result)), details);
   }
   if (!report.notes.empty()) out += '\n';

@@ -23,6 +23,10 @@ class Painter {
     return Paint(kColours.at(std::to_underlying(status)),
                  fmt::format("{:<{}}", StatusLabel(status), width));
   }
+  [[nodiscard]] std::string Label(const RuleResult& result) const {
+    return result.status == Verdict::kSkipped ? Paint("36", StatusLabel(result) + ' ')
+                                              : Label(StatusOf(result), 5);
+  }
 
  private:
   [[nodiscard]] std::string Paint(std::string_view code, std::string_view text) const {

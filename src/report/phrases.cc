@@ -41,6 +41,16 @@ std::string ValuePhrase(const RuleResult& result) {
                              : DisplayMetric(*result.value);
 }
 
+std::string HistoryPhrase(const RuleResult& result) {
+  if (result.status == Verdict::kSkipped) return Printable(result.message);
+  if (result.status != Verdict::kPass) return "";
+  if (result.expected)
+    return "expected " + DisplayRange(result.expected->low, result.expected->high);
+  const bool partly_judged =
+      result.groups && std::ranges::contains(*result.groups, Verdict::kSkipped, &Outcome::status);
+  return partly_judged ? Printable(result.message) : "";
+}
+
 std::vector<std::string> Explanation(const RuleResult& result) {
   constexpr std::size_t kMostGroups = 5;
   if (StatusOf(result) == RunStatus::kPass) return {};
@@ -60,9 +70,10 @@ std::string SummaryPhrase(const Report& report) {
   const auto count = [&](RunStatus status) {
     return std::ranges::count(report.results, status, StatusOf);
   };
+  const auto skipped = std::ranges::count(report.results, Verdict::kSkipped, &Outcome::status);
   std::string summary =
       fmt::format("{} on {}: {} passed", Counted(std::ssize(report.results), "rule"),
-                  Counted(report.rows, "row"), WithCommas(count(RunStatus::kPass)));
+                  Counted(report.rows, "row"), WithCommas(count(RunStatus::kPass) - skipped));
   if (const auto failed = count(RunStatus::kFail); failed > 0)
     summary += fmt::format(", {} failed", WithCommas(failed));
   if (const auto warned = count(RunStatus::kWarn); warned > 0)
@@ -70,11 +81,16 @@ std::string SummaryPhrase(const Report& report) {
   if (const auto broken = count(RunStatus::kError); broken > 0) {
     summary += fmt::format(", {} could not be evaluated", WithCommas(broken));
   }
+  if (skipped > 0) summary += fmt::format(", {} skipped", WithCommas(skipped));
   return summary;
 }
 
 std::string StatusLabel(RunStatus status) {
   return std::array{"PASS", "WARN", "FAIL", "ERROR"}.at(std::to_underlying(status));
+}
+
+std::string StatusLabel(const RuleResult& result) {
+  return result.status == Verdict::kSkipped ? "SKIP" : StatusLabel(StatusOf(result));
 }
 
 }  // namespace fireline

@@ -49,12 +49,14 @@ std::string RenderTable(const Report& report, bool colour) {
     const std::string value = ValuePhrase(*result);
     const std::string name =
         fmt::format("{:<{}}", Printable(result->name), value.empty() ? 0 : name_width);
-    out += fmt::format("  {}  {}", paint.Label(StatusOf(*result), 5),
+    out += fmt::format("  {}  {}", paint.Label(*result),
                        explanation.empty() ? name : paint.Bold(name));
     out += value.empty() ? "\n" : fmt::format("  {:>{}}\n", value, value_width);
     for (const std::string& line : explanation) out += Wrapped(line);
-    // A rule that only reports, and has no one value to show, says what it found.
-    if (explanation.empty() && value.empty() && result->rule != "schema") {
+    if (const std::string history = HistoryPhrase(*result); !history.empty()) {
+      out += paint.Faint(Wrapped(history));
+    } else if (explanation.empty() && value.empty() && result->rule != "schema") {
+      // A rule that only reports, and has no one value to show, says what it found.
       out += paint.Faint(Wrapped(Printable(result->message)));
     }
     if (!explanation.empty()) out += '\n';

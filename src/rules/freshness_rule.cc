@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "core/calendar.h"
+#include "core/display.h"
 #include "core/duration.h"
 #include "core/error.h"
 #include "rules/judge.h"
@@ -9,10 +10,11 @@
 namespace fireline {
 namespace {
 
-Outcome JudgeAge(const Value& newest, std::int64_t now, std::optional<std::int64_t> max_age,
+Outcome JudgeAge(const Value& newest, std::int64_t now, const FreshnessRule& body,
                  bool show_cells) {
+  const std::optional<std::int64_t> max_age = body.max_age;
   if (newest.is_null()) {
-    return {.status = max_age ? Verdict::kFail : Verdict::kPass,
+    return {.status = max_age || body.anomaly ? Verdict::kFail : Verdict::kPass,
             .message = "the age has no value, since there are no values to measure"};
   }
   const Int128 age =
@@ -26,6 +28,8 @@ Outcome JudgeAge(const Value& newest, std::int64_t now, std::optional<std::int64
   if (max_age && age > *max_age) {
     outcome.status = Verdict::kFail;
     outcome.message += ", but must be at most " + FormatDuration(*max_age) + " old";
+  } else if (body.anomaly) {
+    outcome.message += fmt::format(", an age of {} seconds", DisplayMetric(*outcome.value));
   }
   return outcome;
 }
@@ -38,7 +42,7 @@ Result<Recipe<Judgement>> Plan(const FreshnessRule& body, const Rule& rule,
       FIRELINE_TRY(BindOperand(rule.columns[0], Accepts::kTimes, rule.key, context.bind));
   const auto judge = [body, now = context.bind.now, show_cells = context.examples > 0,
                       metric = MetricOf(body, rule)](const States& states) {
-    Judgement judgement{JudgeAge(states.Get<ExtremesState>(0).max, now, body.max_age, show_cells),
+    Judgement judgement{JudgeAge(states.Get<ExtremesState>(0).max, now, body, show_cells),
                         {metric}};
     judgement.metrics[0].value = judgement.outcome.value;
     if (!judgement.outcome.value) judgement.metrics[0].error = judgement.outcome.message;
@@ -48,8 +52,10 @@ Result<Recipe<Judgement>> Plan(const FreshnessRule& body, const Rule& rule,
 }
 
 std::string Describe(const FreshnessRule& body, const Rule& rule) {
-  if (!body.max_age) return "age of the newest " + rule.columns[0];
-  return fmt::format("newest {} is at most {} old", rule.columns[0], FormatDuration(*body.max_age));
+  const std::string usual = body.anomaly ? " is " + Describe(*body.anomaly) : "";
+  if (!body.max_age) return "age of the newest " + rule.columns[0] + usual;
+  return fmt::format("newest {} is at most {} old{}", rule.columns[0],
+                     FormatDuration(*body.max_age), body.anomaly ? " and its age" + usual : "");
 }
 
 Metric MetricOf(const FreshnessRule& /*body*/, const Rule& rule) {

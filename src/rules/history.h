@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -32,6 +33,14 @@ class MetricHistory {
   /// instance, name, filter, group and variant.
   [[nodiscard]] virtual Result<std::vector<PastValue>> ValuesOf(
       const Metric& metric, const HistoryFilter& filter) const = 0;
+
+  /// The wanted metrics of the newest run that has any, among those at a wanted time. It finds
+  /// groups that have vanished, so a history that keeps no groups need not give it.
+  [[nodiscard]] virtual Result<std::vector<Metric>> LatestMetrics(
+      const HistoryFilter& /*filter*/, const std::function<bool(std::int64_t)>& /*wants_time*/,
+      const std::function<bool(const Metric&)>& /*wants_metric*/) const {
+    return {};
+  }
 };
 
 }  // namespace fireline

@@ -35,6 +35,17 @@ std::vector<const Sql*> ExpressionsOf(const Rule& rule) {
   return expressions;
 }
 
+const AnomalyCondition* AnomalyOf(const Rule& rule) {
+  return std::visit(
+      [](const auto& body) -> const AnomalyCondition* {
+        if constexpr (requires { body.anomaly; }) {
+          if (body.anomaly) return &*body.anomaly;
+        }
+        return nullptr;
+      },
+      rule.body);
+}
+
 std::vector<Metric> FailedMetrics(const Rule& rule, const std::string& error) {
   return std::visit(
       [&](const auto& body) -> std::vector<Metric> {

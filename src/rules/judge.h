@@ -7,6 +7,7 @@
 #include "expr/binder.h"
 #include "fireline/report.h"
 #include "metrics/recipe.h"
+#include "rules/anomaly/verdict.h"
 #include "rules/suite.h"
 
 namespace fireline {
@@ -20,6 +21,7 @@ struct Judgement {
 struct RuleContext {
   BindContext bind;
   std::size_t examples = 0;  ///< With 0, no judgement may hold a cell's value.
+  RunInHistory run;
 };
 
 /// What to measure for a rule and how to judge it, leaving `where` and `by` to the caller.
@@ -30,6 +32,9 @@ std::string NameOf(const Rule& rule);
 
 /// The expressions that the suite wrote for a rule: its filter and its predicate.
 std::vector<const Sql*> ExpressionsOf(const Rule& rule);
+
+/// Null unless the rule is judged against its history.
+const AnomalyCondition* AnomalyOf(const Rule& rule);
 
 /// The metric of a rule that could not be evaluated, if the rule has one.
 std::vector<Metric> FailedMetrics(const Rule& rule, const std::string& error);

@@ -64,6 +64,7 @@ struct ReadingJudge {
   Metric metric;
   std::string subject;
   bool show_cells = true;
+  bool against_history = false;
 
   [[nodiscard]] Judgement operator()(Reading reading) const {
     if (!show_cells)
@@ -73,7 +74,8 @@ struct ReadingJudge {
       judgement.metrics.push_back(
           {metric.entity, metric.instance, std::move(detail.name), std::move(detail.value)});
     }
-    if (judgement.metrics.empty()) {
+    // History must hold the very value that is judged, beside any details.
+    if (judgement.metrics.empty() || (against_history && reading.value)) {
       judgement.metrics.push_back({metric.entity, metric.instance, metric.name, reading.value,
                                    reading.value ? "" : judgement.outcome.message});
     }
@@ -106,12 +108,13 @@ struct ReadingJudge {
   }
 
   [[nodiscard]] Outcome JudgeDetails(const Reading& reading) const {
+    const bool only_reports = conditions.empty() && !against_history;
     if (reading.details.empty()) {
-      return {.status = conditions.empty() ? Verdict::kPass : Verdict::kFail,
+      return {.status = only_reports ? Verdict::kPass : Verdict::kFail,
               .message = fmt::format("the {} has no value, since there are no values to measure",
                                      subject)};
     }
-    if (!conditions.empty()) {
+    if (!only_reports) {
       return {
           .status = Verdict::kError,
           .message = fmt::format("the {} has several values, and a condition needs one", subject)};
@@ -154,14 +157,15 @@ Result<Recipe<Judgement>> Plan(const MetricRule& body, const Rule& rule,
       columns.push_back(FIRELINE_TRY(BindOperand(key, analyzer.accepts, rule.key, context.bind)));
     }
   }
-  return Judged(
-      FIRELINE_TRY(analyzer.plan({columns, arguments, context.bind})),
-      {body.conditions, MetricOf(body, rule), SubjectOf(body, rule), context.examples > 0});
+  return Judged(FIRELINE_TRY(analyzer.plan({columns, arguments, context.bind})),
+                {body.conditions, MetricOf(body, rule), SubjectOf(body, rule), context.examples > 0,
+                 body.anomaly.has_value()});
 }
 
 std::string Describe(const MetricRule& body, const Rule& rule) {
-  const std::string subject = SubjectOf(body, rule);
-  return body.conditions.empty() ? subject : subject + " is " + StateConditions(body.conditions);
+  std::string demands = StateConditions(body.conditions);
+  if (body.anomaly) demands += (demands.empty() ? "" : " and ") + Describe(*body.anomaly);
+  return SubjectOf(body, rule) + (demands.empty() ? "" : " is " + demands);
 }
 
 Metric MetricOf(const MetricRule& body, const Rule& rule) {

@@ -77,6 +77,7 @@ struct MetricRule {
 
 struct FreshnessRule {
   std::optional<std::int64_t> max_age;  ///< Microseconds.
+  std::optional<AnomalyCondition> anomaly;
 };
 
 struct SchemaRule {

@@ -14,8 +14,13 @@ class StoredHistory : public MetricHistory {
 
   [[nodiscard]] Result<std::vector<PastValue>> ValuesOf(const Metric& metric,
                                                         const HistoryFilter& filter) const override;
+  [[nodiscard]] Result<std::vector<Metric>> LatestMetrics(
+      const HistoryFilter& filter, const std::function<bool(std::int64_t)>& wants_time,
+      const std::function<bool(const Metric&)>& wants_metric) const override;
 
  private:
+  [[nodiscard]] RunFilter EarlierRuns(const HistoryFilter& filter) const;
+
   RunStore* store_;
   RunKey judged_;
 };

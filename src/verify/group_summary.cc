@@ -37,13 +37,22 @@ Outcome SummariseGroups(std::span<const GroupResult> groups, std::size_t example
             .value;
   }
   const std::string all = Counted(std::ssize(groups), "group");
+  const auto skipped = std::ranges::count(groups, Verdict::kSkipped, &Outcome::status);
+  if (skipped == std::ssize(groups)) {
+    summary.status = Verdict::kSkipped;
+    summary.message = fmt::format("no group is judged; for {}, {}", DisplayFields(groups[0].group),
+                                  groups[0].message);
+    return summary;
+  }
   if (failed.empty()) {
-    summary.message = all + " checked, and none fails";
+    summary.message = Counted(std::ssize(groups) - skipped, "group") + " checked, and none fails";
   } else {
     summary.status = Verdict::kFail;
     summary.message = fmt::format("{} of {} {}: {}", WithCommas(std::ssize(failed)), all,
                                   failed.size() == 1 ? "fails" : "fail", DisplayList(failed));
   }
+  if (skipped > 0)
+    summary.message += fmt::format("; {} skipped for want of history", Counted(skipped, "group"));
   return summary;
 }
 

@@ -21,7 +21,7 @@ RuleRun JudgeOnNoRows(const Rule& rule, const RuleContext& context) {
   for (const Sql* sql : ExpressionsOf(rule)) {
     if (sql->tree) AddNamedColumns(*sql->tree, schema);
   }
-  RuleRun run(rule, std::nullopt, {{schema, context.bind.now}, context.examples});
+  RuleRun run(rule, std::nullopt, {{schema, context.bind.now}, context.examples, context.run});
   while (!run.done()) {
     MeasureSet measures;
     run.Ask(measures);

@@ -6,13 +6,14 @@
 #include "core/error.h"
 #include "expr/logic.h"
 #include "rules/metric_identity.h"
+#include "verify/anomalies.h"
 #include "verify/group_summary.h"
 #include "verify/misfits.h"
 
 namespace fireline {
 
 RuleRun::RuleRun(const Rule& rule, const std::optional<Error>& error, const RuleContext& context)
-    : rule_(&rule), schema_(&context.bind.schema), examples_(context.examples) {
+    : rule_(&rule), schema_(&context.bind.schema), examples_(context.examples), run_(context.run) {
   result_.name = NameOf(*rule_);
   result_.rule = rule_->key;
   result_.columns = rule_->columns;
@@ -78,6 +79,7 @@ Status RuleRun::Judge(const Answers& answers) {
     JudgeGroups(answers);
   }
   for (Metric& metric : metrics_) metric.where = result_.where;
+  JudgeAnomalies(*rule_, metrics_, run_, examples_, result_);
   if (misfit_) FailForMisfit(*misfit_);
   done_ = true;
   return {};
@@ -110,6 +112,7 @@ void RuleRun::FailForMisfit(const std::string& message) {
   if (is_metric) {
     // A metric of only the cells that parse would pass for the column's own.
     result_.value.reset();
+    result_.expected.reset();
     result_.groups.reset();
     metrics_ = FailedMetrics(*rule_, message);
   }

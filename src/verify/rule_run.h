@@ -48,6 +48,7 @@ class RuleRun {
   const Rule* rule_;
   const Schema* schema_;
   std::size_t examples_;
+  RunInHistory run_;
   ExprPtr where_;
   std::vector<ExprPtr> by_;
   Recipe<Judgement> recipe_;

@@ -47,7 +47,9 @@ class Attempt {
         dataset_(dataset),
         options_(options),
         schema_(dataset.schema()),
-        context_{{schema_, options.now, dataset.KnowsMoreFunctions()}, options.examples},
+        context_{{schema_, options.now, dataset.KnowsMoreFunctions()},
+                 options.examples,
+                 {options.history, options.at}},
         rules_(SelectRules(suite, schema_)) {}
 
   /// No report if the schema was revised.

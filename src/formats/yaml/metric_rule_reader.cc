@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "formats/yaml/anomaly_reader.h"
 #include "formats/yaml/rule_reader.h"
 
 namespace fireline {
@@ -87,6 +88,10 @@ class MetricRuleReader {
     if (const auto found = std::ranges::find(analyzer_.parameters, name, &Parameter::name);
         found != analyzer_.parameters.end()) {
       return ReadParameter(*found, value);
+    }
+    if (name == "anomaly") {
+      body_.anomaly = FIRELINE_TRY(ReadAnomaly(document_, value));
+      return {};
     }
     if (name == "where" && !is_query) {
       rule_.where = FIRELINE_TRY(ReadSql(document_, value, name));
@@ -182,6 +187,7 @@ class MetricRuleReader {
 
   [[nodiscard]] std::vector<std::string_view> KnownKeys() const {
     std::vector<std::string_view> keys(std::from_range, kConditionKeys);
+    keys.emplace_back("anomaly");
     if (analyzer_.columns != Analyzer::Columns::kNone && !syntax_.place.on_column) {
       keys.insert(keys.end(), {"column", "columns"});
     }

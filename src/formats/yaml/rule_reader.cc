@@ -41,6 +41,10 @@ Result<const YamlEntry*> FindRuleEntry(const YamlDocument& document, const YamlN
       stray = &entry;
     }
   }
+  if (stray != nullptr && stray->key.text == "anomaly") {
+    return document.ErrorAt(
+        stray->key, "anomaly is a condition of a metric, as in 'size: {{anomaly: online_normal}}'");
+  }
   if (stray != nullptr && found != nullptr)
     return document.UnknownKey(stray->key, "a rule", kRuleOptions);
   if (found != nullptr) return found;

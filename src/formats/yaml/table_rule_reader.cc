@@ -4,6 +4,7 @@
 #include "core/duration.h"
 #include "core/text.h"
 #include "expr/parser.h"
+#include "formats/yaml/anomaly_reader.h"
 #include "formats/yaml/rule_reader.h"
 
 namespace fireline {
@@ -33,10 +34,10 @@ Result<std::vector<SchemaRule::Column>> ReadDeclaredColumns(const YamlDocument& 
 
 Status ReadFreshnessRule(const RuleSyntax& syntax, Rule& rule) {
   const auto& [document, key, value, place] = syntax;
-  static constexpr std::array<std::string_view, 2> kKeys = {"max", "column"};
+  static constexpr std::array<std::string_view, 3> kKeys = {"max", "anomaly", "column"};
   if (!value.IsNull())
     FIRELINE_TRY(
-        document.ExpectKeys(value, key.text, std::span(kKeys).first(place.on_column ? 1 : 2)));
+        document.ExpectKeys(value, key.text, std::span(kKeys).first(place.on_column ? 2 : 3)));
   FreshnessRule body;
   if (const YamlNode* max = value.Find("max")) {
     const std::string text = FIRELINE_TRY(document.Text(*max, "max"));
@@ -45,6 +46,8 @@ Status ReadFreshnessRule(const RuleSyntax& syntax, Rule& rule) {
       return document.ErrorAt(*max, "max must be a duration such as 30m, 2h or 7d, not {}",
                               Quoted(text));
   }
+  if (const YamlNode* anomaly = value.Find("anomaly"))
+    body.anomaly = FIRELINE_TRY(ReadAnomaly(document, *anomaly));
   if (const YamlNode* column = value.Find("column")) {
     rule.columns = {FIRELINE_TRY(document.Text(*column, "column"))};
   } else if (!place.on_column) {
