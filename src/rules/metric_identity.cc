@@ -24,17 +24,32 @@ std::string DigestOfParts(const std::vector<std::string>& parts) {
   return fmt::format("{:016x}", XXH64(text.data(), text.size(), 0));
 }
 
+/// To spell out a default, as Deequ's files do, makes no other metric.
+constexpr auto kDefaultArguments = std::to_array<std::string_view>(
+    {"bin_count=10.0", "compute_frequencies_as_ratio=true", "include_overflow_bins=false",
+     "max_detail_bins=1000.0", "null_behaviour=Ignore", "number_of_buckets=100.0",
+     "relative_error=0.01", "shrinking_factor=0.64", "sketch_size=2048.0"});
+
+/// False for a parameter that is in the metric's names, or that does not change its value.
+bool TellsApart(std::string_view parameter, std::string_view analyzer) {
+  if (parameter == "quantile") return analyzer == "exact_quantile";
+  if (parameter == "null_behaviour") return analyzer.ends_with("_length");
+  return parameter != "column" && parameter != "instance" && parameter != "quantiles" &&
+         parameter != "filtered_row_outcome";
+}
+
 }  // namespace
 
-std::string VariantOf(const Arguments& arguments) {
-  static constexpr std::array<std::string_view, 4> kInTheNames = {"column", "instance", "quantile",
-                                                                  "quantiles"};
+std::string VariantOf(const MetricRule& body) {
+  const Arguments& arguments = body.arguments;
   std::vector<std::string> parts;
   for (const auto& [name, value] : arguments.values) {
-    if (!std::ranges::contains(kInTheNames, name))
-      parts.push_back(fmt::format("{}={}", name, value.ToString()));
+    std::string part = fmt::format("{}={}", name, value.ToString());
+    if (TellsApart(name, body.analyzer->key) && !std::ranges::contains(kDefaultArguments, part))
+      parts.push_back(std::move(part));
   }
-  if (arguments.predicate && arguments.Has("instance"))
+  if (arguments.predicate && arguments.Has("instance") &&
+      arguments.Text("instance") != arguments.predicate->text)
     parts.push_back(fmt::format("predicate={}", TrimBlanks(arguments.predicate->text)));
   return fmt::format("{}", fmt::join(parts, ", "));
 }

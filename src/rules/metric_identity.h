@@ -10,7 +10,7 @@ namespace fireline {
 // What tells one metric from another, within a run and across runs.
 
 /// The parameters that the metric's names leave out: `pattern=^N\d+$`.
-std::string VariantOf(const Arguments& arguments);
+std::string VariantOf(const MetricRule& body);
 
 /// For a row rule's compliance, whose name may be cut short or be the suite's own.
 std::string VariantOf(const Rule& rule);

@@ -171,9 +171,9 @@ std::string Describe(const MetricRule& body, const Rule& rule) {
 Metric MetricOf(const MetricRule& body, const Rule& rule) {
   const Arguments& arguments = body.arguments;
   Metric metric = MetricAbout(rule.columns, std::string(body.analyzer->metric));
-  metric.variant = VariantOf(arguments);
+  metric.variant = VariantOf(body);
   if (body.analyzer->columns == Analyzer::Columns::kName) metric.entity = "Dataset";
-  if (arguments.Has("quantile")) {
+  if (body.analyzer->key == "approx_quantile") {
     metric.name += '-' + Value::Double(arguments.Number("quantile")).ToString();
   }
   if (arguments.predicate) {
