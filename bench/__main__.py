@@ -17,7 +17,7 @@ def tables(suite: str, data: Path, cache: Path, runs: int) -> Iterator[str]:
     if suite == "spark-client":
         yield from on_spark.client_races(runs)
     elif suite == "deequ":
-        yield on_spark.deequ_race(data, cache, runs)
+        yield on_spark.deequ_race(data, runs)
     else:
         yield race(suite, data, runs).table()
 

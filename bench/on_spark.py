@@ -1,14 +1,12 @@
 """Fireline as a client of Spark: beside PySpark's client, and beside Deequ on the same Spark."""
 
 import json
-import os
 import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from bench.contenders import (
     FIRELINE_DISTINCT_ERROR,
@@ -22,7 +20,6 @@ from bench.race import Race, race_between
 from tools.servers import installed
 from tools.servers.spark import start_spark
 
-DEEQU = "com.amazon.deequ:deequ:2.0.7-spark-3.5"
 # A server that people query has long since compiled its hot paths.
 WARM_UP_QUERIES = 15
 QUERIES_PER_ROUND = 3
@@ -60,34 +57,12 @@ def client_races(rounds: int) -> Iterator[str]:
 
 
 @contextmanager
-def running_deequ(data: Path, cache: Path) -> Iterator[Callable[[], Run]]:
+def running_deequ(data: Path) -> Iterator[Callable[[], Run]]:
     """Gives a function that times one analysis, in a Spark that is already running."""
-    jars = cache.resolve() / "deequ"
-    if not any(jars.glob("*.jar")):
-        installed.fetch_jar(DEEQU, jars)
-    home = installed.spark35_home()
-    settings = SETTINGS | {
-        "spark.master": MASTER,
-        "spark.driver.memory": HEAP,
-        "spark.driver.extraClassPath": f"{jars}/*",
-        "spark.log.level": "ERROR",
-        "spark.ui.showConsoleProgress": "false",
-    }
-    env = os.environ | {
-        "JAVA_HOME": str(installed.JAVA_HOME),
-        "PYTHONPATH": os.pathsep.join(
-            map(str, [ROOT, home.parent, *home.glob("python/lib/py4j*")])
-        ),
-        "SPARK_HOME": str(home),
-        "SPARK_LOCAL_IP": "127.0.0.1",
-    }
-    command = [SERVICES_PYTHON, "-m", "bench.rivals.with_deequ", str(data)]
-    command += [f"{key}={value}" for key, value in settings.items()]
+    command = [SERVICES_PYTHON, "-m", "bench.rivals.with_deequ", str(data.resolve()), MASTER, HEAP]
+    command += [f"{key}={value}" for key, value in SETTINGS.items()]
     pipe = subprocess.PIPE
-    with (
-        TemporaryDirectory() as folder,
-        subprocess.Popen(command, cwd=folder, env=env, stdin=pipe, stdout=pipe, text=True) as deequ,
-    ):
+    with subprocess.Popen(command, cwd=ROOT, stdin=pipe, stdout=pipe, text=True) as deequ:
 
         def next_line() -> str:
             if deequ.stdout is None or not (line := deequ.stdout.readline()):
@@ -104,13 +79,13 @@ def running_deequ(data: Path, cache: Path) -> Iterator[Callable[[], Run]]:
         yield analyse
 
 
-def deequ_race(data: Path, cache: Path, rounds: int) -> str:
+def deequ_race(data: Path, rounds: int) -> str:
     home = installed.spark35_home()
     with (
         start_spark(
             "bench-spark35", home, master=MASTER, heap=HEAP, jvm_options=(), settings=SETTINGS
         ) as spark,
-        running_deequ(data, cache) as analyse,
+        running_deequ(data) as analyse,
     ):
         ours = partial(run, [*check_command("orders", data), "--engine", spark.url])
         field = [

@@ -1,4 +1,4 @@
-"""Deequ's answers to the orders suite: FOLDER and Spark's settings in, JSON Lines out.
+"""Deequ's answers to the orders suite: FOLDER, MASTER, HEAP and settings in, JSON Lines out.
 
 It answers once for each line on standard input, so that its time holds no start-up.
 """
@@ -7,10 +7,9 @@ import json
 import sys
 from typing import Any
 
-from pyspark.sql import SparkSession
-
 from bench.rivals import orders
 from bench.rivals.orders import Row
+from tools.servers.deequ import Deequ, start_deequ
 
 PREDICATES = {
     **{
@@ -24,70 +23,52 @@ PREDICATES = {
 }
 
 
-def analyzers(jvm: Any) -> dict[str, Any]:
-    deequ = jvm.com.amazon.deequ.analyzers
-    none = jvm.scala.Option.empty()
-
-    def sequence(*items: str) -> Any:
-        return jvm.PythonUtils.toSeq(list(items)).toList()
-
-    def regex(pattern: str) -> Any:
-        return jvm.scala.util.matching.Regex(pattern, sequence())
-
-    count = getattr(getattr(deequ, "Histogram$Count$"), "MODULE$")
+def analyzers(deequ: Deequ) -> dict[str, Any]:
+    make = deequ.analyzer
     return {
-        "rows": deequ.Size(none),
-        **{f"completeness_{c}": deequ.Completeness(c, none, none) for c in orders.COMPLETE},
-        **{f"minimum_{c}": deequ.Minimum(c, none, none) for c in ("amount", "quantity")},
-        **{f"maximum_{c}": deequ.Maximum(c, none, none) for c in ("amount", "quantity")},
-        **{f"mean_{c}": deequ.Mean(c, none) for c in ("amount", "discount")},
-        "standard_deviation_amount": deequ.StandardDeviation("amount", none),
-        **{f"sum_{c}": deequ.Sum(c, none) for c in ("tax", "unit_price")},
-        **{n: deequ.Compliance(n, p, none, sequence(), none) for n, p in PREDICATES.items()},
+        "rows": make("Size"),
+        **{f"completeness_{c}": make("Completeness", c) for c in orders.COMPLETE},
+        **{f"minimum_{c}": make("Minimum", c) for c in ("amount", "quantity")},
+        **{f"maximum_{c}": make("Maximum", c) for c in ("amount", "quantity")},
+        **{f"mean_{c}": make("Mean", c) for c in ("amount", "discount")},
+        "standard_deviation_amount": make("StandardDeviation", "amount"),
+        **{f"sum_{c}": make("Sum", c) for c in ("tax", "unit_price")},
+        **{name: make("Compliance", name, predicate) for name, predicate in PREDICATES.items()},
         **{
-            f"{c}_pattern": deequ.PatternMatch(c, regex(pattern), none, none)
+            f"{c}_pattern": make("PatternMatch", c, deequ.regex(pattern))
             for c, pattern in orders.PATTERNS.items()
         },
-        "min_length_email": deequ.MinLength("email", none, none),
-        "max_length_note": deequ.MaxLength("note", none, none),
-        **{f"uniqueness_{c}": deequ.Uniqueness(sequence(c), none, none) for c in orders.UNIQUE},
-        **{f"distinct_{c}": deequ.ApproxCountDistinct(c, none) for c in orders.DISTINCT},
+        "min_length_email": make("MinLength", "email"),
+        "max_length_note": make("MaxLength", "note"),
+        **{f"uniqueness_{c}": make("Uniqueness", [c]) for c in orders.UNIQUE},
+        **{f"distinct_{c}": make("ApproxCountDistinct", c) for c in orders.DISTINCT},
         **{
-            name: deequ.ApproxQuantile(c, quantile, orders.RANK_ERROR, none)
+            name: make("ApproxQuantile", c, quantile, orders.RANK_ERROR)
             for name, (c, quantile) in orders.QUANTILES.items()
         },
-        "entropy_country": deequ.Entropy("country", none),
-        "histogram_status": deequ.Histogram("status", none, 1000, none, True, count),
-        "correlation_amount_tax": deequ.Correlation("amount", "tax", none),
+        "entropy_country": make("Entropy", "country"),
+        "histogram_status": make("Histogram", "status"),
+        "correlation_amount_tax": make("Correlation", "amount", "tax"),
     }
 
 
-def measure(spark: Any, folder: str) -> Row:
-    jvm = spark._jvm
-    named = analyzers(jvm)
-    run = jvm.com.amazon.deequ.analyzers.runners.AnalysisRunner.onData(
-        spark.read.parquet(folder)._jdf
-    )
-    for analyzer in named.values():
-        run = run.addAnalyzer(analyzer)
-    context = run.run()
+def measure(deequ: Deequ, folder: str) -> Row:
+    named = analyzers(deequ)
+    context = deequ.analyse(deequ.session.read().parquet(folder), named.values())
     row: Row = {name: context.metric(a).get().value().get() for name, a in named.items()}
     histogram: Any = row["histogram_status"]
-    bins = jvm.scala.collection.JavaConverters.mapAsJavaMap(histogram.values())
+    bins = deequ.converters.mapAsJavaMap(histogram.values())
     row["histogram_status"] = {key: bins[key].absolute() for key in bins}
     return row
 
 
 def main() -> None:
-    folder, *settings = sys.argv[1:]
-    builder = SparkSession.builder
-    for setting in settings:
-        builder = builder.config(*setting.split("=", 1))
-    spark = builder.getOrCreate()
-    print("ready", flush=True)
-    for _ in sys.stdin:
-        print(json.dumps(measure(spark, folder)), flush=True)
-    spark.stop()
+    folder, master, heap, *pairs = sys.argv[1:]
+    settings = dict(pair.split("=", 1) for pair in pairs)
+    with start_deequ("2.0.7", master=master, heap=heap, jvm_options=(), settings=settings) as deequ:
+        print("ready", flush=True)
+        for _ in sys.stdin:
+            print(json.dumps(measure(deequ, folder)), flush=True)
 
 
 if __name__ == "__main__":

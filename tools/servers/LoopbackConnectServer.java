@@ -4,6 +4,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connect.service.SparkConnectInterceptorRegistry;
 import org.apache.spark.sql.connect.service.SparkConnectService;
 import org.sparkproject.connect.grpc.netty.NettyServerBuilder;
+import py4j.GatewayServer;
 
 /**
  * Serves Spark 3.5's own Connect service on one address. That version's main class listens on every
@@ -14,6 +15,10 @@ public final class LoopbackConnectServer {
 
   public static void main(String[] args) throws Exception {
     SparkConf conf = SparkSession.builder().getOrCreate().sparkContext().getConf();
+    if (conf.contains("spark.py4j.gateway.port")) {
+      // Lets Python call the libraries in this JVM. It listens on loopback alone.
+      new GatewayServer(null, Integer.parseInt(conf.get("spark.py4j.gateway.port"))).start();
+    }
     InetSocketAddress address =
         new InetSocketAddress(
             conf.get("spark.connect.grpc.binding.address"),

@@ -1,4 +1,4 @@
-"""Where the servers' programs are. `./dev` makes the environment; Spark 3.5 comes on first use."""
+"""Where the servers' programs are. `./dev` makes the environment; the rest come on first use."""
 
 import os
 import shutil
@@ -32,6 +32,16 @@ def spark35_home() -> Path:
         fetch_jar(connect, partial / "pyspark/jars")
         partial.rename(folder)
     return folder / "pyspark"
+
+
+def deequ_jar(version: str) -> Path:
+    """Deequ for Spark 3.5, from Maven Central."""
+    jar = ENVS / f"deequ/deequ-{version}-spark-3.5.jar"
+    if not jar.exists():
+        partial = ENVS / "deequ/partial"
+        fetch_jar(f"com.amazon.deequ:deequ:{version}-spark-3.5", partial)
+        (partial / jar.name).rename(jar)
+    return jar
 
 
 def fetch_jar(coordinates: str, folder: Path) -> None:

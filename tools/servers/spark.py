@@ -29,8 +29,9 @@ def start_spark(
     heap: str = "1g",
     jvm_options: Sequence[str] = QUICK_JVM,
     settings: Mapping[str, str] | None = None,
+    jars: Sequence[Path] = (),
 ) -> Iterator[SparkServer]:
-    """`home` is one of those in `installed`, and `heap` is the driver's."""
+    """`home` is one of those in `installed`, and `heap` and `jars` are the driver's."""
     port, ui_port = free_ports(2)
 
     def is_ready() -> bool:
@@ -60,7 +61,7 @@ def start_spark(
             str(folder / "bin/spark-submit"),
             f"--master={master}",
             *(f"--conf={key}={value}" for key, value in chosen.items()),
-            f"--driver-class-path={folder}",
+            f"--driver-class-path={':'.join(map(str, [folder, *jars]))}",
             f"--class={prepare_main_class(folder)}",
             "spark-internal",
         ]
