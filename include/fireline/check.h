@@ -21,6 +21,8 @@ struct CheckOptions : SourceOptions {
   std::string dataset;  ///< The history that the run belongs to; the source's name if empty.
   std::optional<std::int64_t> at;  ///< The run's time, in microseconds since 1970; `now` if unset.
   std::map<std::string, std::string, std::less<>> tags;
+  /// A Deequ metrics repository that does as the store does: a file, or `table:NAME` on Spark.
+  std::string repository;
 };
 
 /// Runs a suite on a source. An error means that nothing could be checked; a rule that cannot be

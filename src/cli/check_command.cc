@@ -78,6 +78,9 @@ void CheckCommand::AddHistoryFlags(CLI::App& command) {
   const auto not_empty = [](const std::string& text) { return text.empty() ? "it is empty" : ""; };
   add("--store", options_.store, "FILE", "Keep the run in this file, and take baselines from it")
       ->check(not_empty);
+  add("--repository", options_.repository, "PATH",
+      "The same in a Deequ metrics repository: a file, or table:NAME")
+      ->check(not_empty);
   add("--dataset", options_.dataset, "NAME", "The history that it belongs to; SOURCE by default")
       ->check(not_empty);
   add("--at", at_, "TIME", "Its time in that history; --now by default")->check(not_empty);
@@ -100,6 +103,8 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
     }
     if (!options_.store.empty() && IsSamePath(path, options_.store))
       return UsageError("--output would overwrite the store {}", options_.store);
+    if (!options_.repository.empty() && IsSamePath(path, options_.repository))
+      return UsageError("--output would overwrite the repository {}", options_.repository);
     FIRELINE_TRY(CheckWritable(path));
     outputs.push_back({format, path});
   }

@@ -25,6 +25,7 @@ HistoryCommand::HistoryCommand(CLI::App& program)
   flags_.AddDatasetTo(history);
   flags_.AddPeriodTo(history);
   verbs_.push_back(MakeListVerb(history, flags_));
+  verbs_.push_back(MakeImportVerb(history, flags_));
 }
 
 bool HistoryCommand::IsChosen() const { return parser_->parsed(); }

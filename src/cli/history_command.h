@@ -24,5 +24,6 @@ class HistoryCommand : public Command {
 // Each verb is in a file of its own, and has a line in the constructor.
 
 std::unique_ptr<HistoryVerb> MakeListVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeImportVerb(CLI::App& history, HistoryFlags& flags);
 
 }  // namespace fireline::cli

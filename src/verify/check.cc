@@ -6,6 +6,7 @@
 #include "expr/guard.h"
 #include "rules/judge.h"
 #include "store/stored_history.h"
+#include "verify/repository_use.h"
 #include "verify/run_keeping.h"
 #include "verify/source.h"
 #include "verify/suite_file.h"
@@ -42,19 +43,23 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   const Source source =
       FIRELINE_TRY(OpenSource(options, {suite.read, options.examples > 0, dry_run}));
-  const RunKey key = RunKeyOf(options, source);
+  const RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
+  const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
   std::optional<RunStore> store;
   std::optional<StoredHistory> history;
   if (!options.store.empty() && dry_run == nullptr) {
     store = FIRELINE_TRY(RunStore::Open(options.store, StoreAccess::kCreate));
     history.emplace(*store, key);
   }
+  const MetricHistory* past = repository->history();
+  if (past == nullptr && history) past = &*history;
   Report report = FIRELINE_TRY(
-      Verify(suite, *source.dataset,
-             {source.where, source.now, options.examples, history ? &*history : nullptr, key.at}));
+      Verify(suite, *source.dataset, {source.where, source.now, options.examples, past, key.at}));
   report.source = source.name;
   report.engine = source.engine;
+  const Status in_repository = dry_run == nullptr ? repository->Keep(report) : Status{};
   if (store) FIRELINE_TRY(KeepRun(*store, key, source.dataset->schema(), report));
+  FIRELINE_TRY(in_repository);
   return report;
 }
 

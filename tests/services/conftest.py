@@ -1,7 +1,8 @@
 """Real servers on loopback, each started once per run and only if a test asks for it.
 
-FIRELINE_TEST_SPARK (with FIRELINE_TEST_SPARK_UI), FIRELINE_TEST_SPARK35 and FIRELINE_TEST_TRINO
-name running servers to use instead. They must see this machine's temporary files.
+FIRELINE_TEST_SPARK (with FIRELINE_TEST_SPARK_UI), FIRELINE_TEST_SPARK35, FIRELINE_TEST_TRINO and
+FIRELINE_TEST_DEEQU (URL,GATEWAY_PORT) name running servers to use instead. They must see this
+machine's temporary files.
 """
 
 import os
@@ -10,8 +11,10 @@ from contextlib import closing, nullcontext
 import pytest
 from budget import within_budget
 from clients import Spark, Trino
+from oracle import NEWEST
 from trino_security import TrinoSecurity
 
+from tools.servers.deequ import Deequ, start_deequ
 from tools.servers.installed import spark35_home, spark41_home
 from tools.servers.spark import TWO_EXECUTORS, SparkServer, start_spark
 from tools.servers.trino import start_trino
@@ -53,6 +56,17 @@ def spark35(tmp_path_factory):
     folder = tmp_path_factory.mktemp("spark35")
     with launch as started, closing(Spark(started.url, started.ui, folder)) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def deequ():
+    if running := os.environ.get("FIRELINE_TEST_DEEQU"):
+        url, gateway_port = running.split(",")
+        launch = closing(Deequ(url, int(gateway_port)))
+    else:
+        launch = start_deequ(NEWEST, settings={"spark.sql.shuffle.partitions": "1"})
+    with launch as started:
+        yield started
 
 
 @pytest.fixture(scope="session")

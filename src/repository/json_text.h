@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include "fireline/error.h"
+
+namespace fireline::repository {
+
+// Deequ's JSON has bare `NaN`, `Infinity` and `-Infinity`. Parsing makes them strings.
+
+using Json = nlohmann::ordered_json;
+
+/// Fails, with the line, unless the text is one JSON value.
+Status CheckJson(std::string_view text);
+
+/// For text that passed `CheckJson`, or a value within it.
+Json ParseJson(std::string_view text);
+
+/// The text of each item of a checked array or object, so that it can be kept byte for byte.
+std::vector<std::string_view> ItemTexts(std::string_view container);
+
+/// The text of a checked object's member.
+std::optional<std::string_view> MemberText(std::string_view object, std::string_view key);
+
+/// Indented as Deequ does it, for a value that starts `depth` levels in.
+std::string PrintJson(const Json& json, int depth = 0);
+
+/// An array of items that are already text.
+std::string PrintArray(const std::vector<std::string>& items, int depth = 0);
+
+/// A number, or a string that spells NaN or an infinity.
+std::optional<double> NumberIn(const Json& json);
+
+/// Null if it is absent, or if `object` is no object.
+const Json& MemberOf(const Json& object, std::string_view key);
+
+/// A member that is a string.
+std::optional<std::string> TextIn(const Json& object, std::string_view key);
+
+}  // namespace fireline::repository

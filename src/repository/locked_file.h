@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "fireline/error.h"
+
+namespace fireline::repository {
+
+/// A file that is not there is empty.
+Result<std::string> ReadIfAny(const std::filesystem::path& path);
+
+/// Fails if `UpdateFile` could not write there, so that a long run is not wasted.
+Status CheckReplaceable(const std::filesystem::path& path);
+
+/// Replaces a file by a function of its content, one process at a time. Readers need no lock: they
+/// see the old file or the new, whenever the writer dies.
+Status UpdateFile(const std::filesystem::path& path,
+                  const std::function<Result<std::string>(std::string_view)>& update,
+                  const std::stop_token& stop);
+
+}  // namespace fireline::repository
