@@ -47,10 +47,11 @@ Result<std::string> FillParameters(std::string_view text, const Parameters& para
                                    const std::function<std::string(std::string_view)>& escape) {
   std::string filled;
   for (std::size_t open = 0; (open = text.find("${")) != std::string_view::npos;) {
-    filled += text.substr(0, open);
+    const bool is_escaped = text.substr(0, open).ends_with('$');
+    filled += text.substr(0, is_escaped ? open - 1 : open);
     text.remove_prefix(open + 2);
     const std::size_t length = std::ranges::find_if_not(text, IsParameterNameByte) - text.begin();
-    if (length == 0 || !text.substr(length).starts_with('}')) {
+    if (is_escaped || length == 0 || !text.substr(length).starts_with('}')) {
       filled += "${";
       continue;
     }
