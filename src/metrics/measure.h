@@ -51,7 +51,7 @@ struct Measure {
   std::vector<double> quantiles;  ///< Empty for the whole of a sketch.
   bool interpolates = false;      ///< Whether exact quantiles may lie between two values.
   bool higher_moments = false;    ///< The third and the fourth.
-  std::size_t top_bins = 0;
+  std::size_t top_bins = 0;       ///< 0 for all, of a value that is known to have few.
   Reference reference;
   std::string sql;
 };

@@ -10,6 +10,7 @@
 #include "engines/sql/known_keys.h"
 #include "engines/sql/own_queries.h"
 #include "engines/sql/shared_scan.h"
+#include "engines/sql/whole_histograms.h"
 #include "expr/logic.h"
 
 namespace fireline {
@@ -65,6 +66,7 @@ class SqlDataset final : public Dataset {
       return EvaluationError("--where: {}", from.error().message);
     Answers answers(asked.size());
     FIRELINE_TRY(AnswerInSharedScans(session_, relation_, asked, where, answers));
+    FIRELINE_TRY(AnswerWholeHistograms(session_, relation_, asked, where, answers));
     ExamplesQuery examples(relation_, where);
     for (std::size_t i = 0; i < asked.size(); ++i) {
       const Status answered = AnswerAlone(i, asked[i], where, answers[i], examples);
@@ -109,7 +111,7 @@ class SqlDataset final : public Dataset {
     PreparedLookup prepared{measure};
     if (measure.kind == Measure::Kind::kLookup)
       prepared = FIRELINE_TRY(known_keys_.Prepare(measure, relation_));
-    if (!CanShareQuery(measure, relation_.settings.dialect)) {
+    if (!CanShareQuery(measure, relation_.settings.dialect) && !IsWholeHistogram(measure)) {
       const OwnQuery query = FIRELINE_TRY(QueryFor(prepared, where));
       answer = query.decode(FIRELINE_TRY(FetchAll(session_, query.sql)));
     }
