@@ -1,6 +1,7 @@
 #include "engines/local/scan/accumulator.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -72,6 +73,16 @@ void AddHashes(DistinctSketchState& state, Complete args) {
   for (const std::uint64_t hash : SparkHashes(args[0])) state.Add(hash);
 }
 
+/// The entries of a small dictionary that occur, each once; any other column as it is.
+Column WithoutRepeatedCodes(const Column& column) {
+  if (!column.dictionary || column.dictionary->rows >= column.rows) return column;
+  Column occurs = Column::Allocate(TypeId::kBoolean, column.dictionary->rows);
+  const std::span<std::uint8_t> flags = occurs.MutableValues<std::uint8_t>();
+  std::ranges::fill(flags, 0);
+  for (const std::uint32_t code : column.Codes()) flags[code] = 1;
+  return RowSelection(occurs).Apply(*column.dictionary);
+}
+
 /// For the measures that skip nulls and need nothing but their state.
 template <class Kind>
 class ValueAccumulator final : public Accumulator {
@@ -80,7 +91,11 @@ class ValueAccumulator final : public Accumulator {
       : state_(std::get<Kind>(EmptyState(measure))), add_(add) {}
 
   void Add(const MeasuredRows& rows) override {
-    const std::vector<Column> complete = WithoutNulls(rows.args);
+    constexpr bool kIgnoresRepeats =
+        std::is_same_v<Kind, ExtremesState> || std::is_same_v<Kind, DistinctSketchState>;
+    const std::vector<Column> complete =
+        kIgnoresRepeats ? WithoutNulls(std::array{WithoutRepeatedCodes(rows.args[0])})
+                        : WithoutNulls(rows.args);
     if (complete[0].rows > 0) add_(state_, complete);
   }
 

@@ -75,8 +75,9 @@ std::vector<Key> KeysOfColumn(const Column& column) {
   return keys;
 }
 
+/// Flattened, so that the hash is compiled for one length and keeps none of its branches.
 template <class T>
-std::uint64_t SparkHashOf(T value, std::uint64_t seed) {
+[[gnu::flatten]] std::uint64_t SparkHashOf(T value, std::uint64_t seed) {
   return XXH64(&value, sizeof value, seed);
 }
 
