@@ -14,6 +14,7 @@
 #include "cli/check_command.h"
 #include "cli/exit.h"
 #include "cli/history_command.h"
+#include "cli/profile_commands.h"
 #include "cli/query_commands.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -24,6 +25,8 @@ namespace {
 constexpr const char* kFirelineSummary =
     "Fireline tells you whether a table is fit to use, and which rows are not.";
 constexpr const char* kFirelineFooter = R"(Examples:
+  fireline profile orders.parquet
+  fireline suggest orders.parquet > orders.yaml
   fireline check orders.parquet --suite orders.yaml
   fireline query "FROM 'orders.parquet' LIMIT 5" --engine local --format table
   fireline tables sales --engine sc://spark:15002
@@ -50,6 +53,8 @@ class CommandLine {
     parser_.get_formatter()->long_option_alignment_ratio(0.15F);
     if (!as_scq) {
       commands_.push_back(std::make_unique<CheckCommand>(parser_));
+      for (const auto product : {ProfileCommand::kProfile, ProfileCommand::kSuite})
+        commands_.push_back(std::make_unique<ProfileCommand>(parser_, product));
       commands_.push_back(std::make_unique<HistoryCommand>(parser_));
     }
     commands_.push_back(std::make_unique<QueryCommands>(parser_, as_scq));

@@ -18,6 +18,7 @@ class Painter {
 
   [[nodiscard]] std::string Bold(std::string_view text) const { return Paint("1", text); }
   [[nodiscard]] std::string Faint(std::string_view text) const { return Paint("2", text); }
+  [[nodiscard]] std::string Accent(std::string_view text) const { return Paint("36", text); }
   [[nodiscard]] std::string Label(RunStatus status, std::size_t width = 0) const {
     static constexpr std::array kColours = {"32", "1;33", "1;31", "1;35"};
     return Paint(kColours.at(std::to_underlying(status)),

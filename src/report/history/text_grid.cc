@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/text.h"
+#include "report/terminal_width.h"
 
 namespace fireline {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 std::size_t VisibleWidth(std::string text) {
   for (std::size_t code = 0; (code = text.find('\x1b', code)) != std::string::npos;)
     text.erase(code, text.find('m', code) - code + 1);
-  return CountCodePoints(text);
+  return TerminalWidth(text);
 }
 
 }  // namespace

@@ -5,12 +5,11 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <utf8proc.h>
 
 #include "core/text.h"
-#include "core/utf8.h"
 #include "report/json_writer.h"
 #include "report/rows/cell_text.h"
+#include "report/terminal_width.h"
 
 namespace fireline {
 namespace {
@@ -102,20 +101,6 @@ class DelimitedText : public TextLayout {
 
   char delimiter_;
 };
-
-bool IsVisibleAscii(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
-}
-
-/// How many columns of a terminal the text takes.
-std::size_t TerminalWidth(std::string_view text) {
-  if (IsVisibleAscii(text)) return text.size();
-  std::size_t width = 0;
-  while (!text.empty()) {
-    width += utf8proc_charwidth(static_cast<utf8proc_int32_t>(TakeCodePoint(text)));
-  }
-  return width;
-}
 
 /// Holds rows back to find the columns' widths. Once it holds too much it settles on those seen so
 /// far, and a wider cell after that only pushes its own line out.

@@ -1,0 +1,72 @@
+#include "cli/profile_commands.h"
+
+#include <CLI/CLI.hpp>
+
+#include "cli/output.h"
+#include "cli/terminal.h"
+#include "core/error.h"
+
+namespace fireline::cli {
+namespace {
+
+constexpr const char* kProfileFooter = R"(Examples:
+  fireline profile orders.parquet
+  fireline profile lake/orders --where "day = '2031-06-10'" --format json
+  fireline profile sales.orders --engine sc://spark:15002)";
+
+constexpr const char* kSuggestFooter = R"(Examples:
+  fireline suggest orders.parquet > orders.yaml
+  fireline suggest orders.csv --delimiter ';' --decimal ,
+  fireline suggest sales.orders --engine sc://spark:15002 --format deequ)";
+
+}  // namespace
+
+ProfileCommand::ProfileCommand(CLI::App& program, Product product)
+    : product_(product),
+      parser_(product == Product::kProfile
+                  ? program.add_subcommand("profile", "Describe each column of a table")
+                  : program.add_subcommand("suggest", "Write a suite that a table passes today")),
+      format_(product == Product::kProfile ? "table" : "yaml") {
+  const bool profiles = product == Product::kProfile;
+  CLI::App& command = *parser_;
+  command.footer(profiles ? kProfileFooter : kSuggestFooter);
+  command.add_option("--format", format_, "The output: " + format_ + ", json or deequ")
+      ->check(CLI::IsMember(std::vector<std::string>{format_, "json", "deequ"}).description(""))
+      ->type_name("FORMAT");
+  command
+      .add_option("--histogram-limit", histogram_limit_,
+                  "Count the values of columns that have about this many at most")
+      ->check(CLI::Range(0, 10'000).description(""))
+      ->type_name("N")
+      ->capture_default_str();
+  command
+      .add_option("--examples", examples_,
+                  profiles ? "Common values to show for each column; 0 counts none"
+                           : "With 0, suggest no rule that lists a column's values")
+      ->check(CLI::Range(0, 10'000).description(""))
+      ->type_name("N")
+      ->capture_default_str();
+  source_.AddTo(command);
+}
+
+bool ProfileCommand::IsChosen() const { return parser_->parsed(); }
+
+Result<std::string> ProfileCommand::Produce(const SourceOptions& source) const {
+  const ProfileOptions options{source, histogram_limit_, examples_ > 0};
+  if (product_ == Product::kSuite) {
+    const SuggestedSuite suite = FIRELINE_TRY(SuggestSuite(options));
+    return format_ == "yaml" ? suite.yaml : RenderDeequJson(suite);
+  }
+  const Profile profile = FIRELINE_TRY(ProfileSource(options));
+  if (format_ == "table") return RenderTable(profile, WantsColour(stdout), examples_);
+  return format_ == "json" ? RenderJson(profile) : RenderDeequJson(profile);
+}
+
+Result<ExitCode> ProfileCommand::Run() {
+  const std::string output =
+      FIRELINE_TRY(source_.Read([&](const SourceOptions& source) { return Produce(source); }));
+  FIRELINE_TRY(WriteStandardOutput(output));
+  return kPassed;
+}
+
+}  // namespace fireline::cli
