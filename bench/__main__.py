@@ -10,7 +10,7 @@ from bench import datasets, on_spark
 from bench.process import ROOT, BenchmarkError
 from bench.race import race
 
-SUITES = ["orders", "orders-footers", "spark-client", "deequ"]
+SUITES = ["orders", "orders-footers", "profile", "spark-client", "deequ"]
 
 
 def tables(suite: str, data: Path, cache: Path, runs: int) -> Iterator[str]:

@@ -23,6 +23,8 @@ def allowed_range(truth: int | list[float], distinct_error: float) -> tuple[floa
 
 def agrees(name: str, answer: object, expected: object) -> bool:
     if isinstance(answer, int | float) and isinstance(expected, int | float):
+        if name.startswith("null_percent_"):  # SUMMARIZE rounds it to two places.
+            return math.isclose(answer, expected, abs_tol=0.00501)
         tolerance = 0 if name.startswith(EXACT) else RELATIVE_TOLERANCE
         return math.isclose(answer, expected, rel_tol=tolerance)
     return answer == expected

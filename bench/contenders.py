@@ -1,15 +1,18 @@
 """The programs that are timed. A new rival is a module in `rivals` and an entry here."""
 
 import json
+import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from bench.process import ROOT, Run, python, run
+from bench.rivals.orders import PROFILED_MEDIANS
 
-Answers = dict[str, float | dict[str, float]]
+Answers = dict[str, float | str | dict[str, float]]
 
 PROGRAM = os.environ.get("FIRELINE_BIN", str(ROOT / "build/release/fireline"))
 
@@ -44,6 +47,27 @@ def parse_report(output: str) -> Answers:
     return answers
 
 
+def parse_profile(output: str) -> Answers:
+    """What a profile shares with DuckDB's SUMMARIZE, in DuckDB's terms."""
+    profile = json.loads(output)
+    answers: Answers = {"rows": profile["rows"]}
+    for column in profile["columns"]:
+        name, present = column["column"], profile["rows"] - column["nullCount"]
+        answers[f"null_percent_{name}"] = 100 * column["nullCount"] / profile["rows"]
+        answers[f"distinct_{name}"] = column["approximateNumDistinctValues"]
+        for extreme in {"minimum", "maximum"} & set(column):
+            value = column[extreme]
+            if isinstance(value, str):
+                value = datetime.fromisoformat(value).replace(tzinfo=None).isoformat()
+            answers[f"{extreme}_{name}"] = value
+        if "mean" in column:
+            answers[f"mean_{name}"] = column["mean"]
+            answers[f"sample_deviation_{name}"] = column["stdDev"] / math.sqrt(1 - 1 / present)
+        if name in PROFILED_MEDIANS:
+            answers[f"median_{name}"] = column["approxPercentiles"][49]
+    return answers
+
+
 def check_command(suite: str, data: Path) -> list[str]:
     return [PROGRAM, "check", str(data), "--suite", f"bench/{suite}.yaml", "--format", "json"]
 
@@ -54,6 +78,12 @@ def contenders(suite: str, data: Path) -> list[Contender]:
     def rival(module: str, name: str = suite) -> Callable[[], Run]:
         return partial(run, python(f"rivals.{module}", name, data))
 
+    if suite == "profile":
+        profile = partial(run, [PROGRAM, "profile", str(data), "--format", "json"])
+        return [
+            Contender("Fireline", profile, FIRELINE_DISTINCT_ERROR, parse_profile),
+            Contender("DuckDB, SUMMARIZE", rival("summarize"), DUCKDB_DISTINCT_ERROR),
+        ]
     ours = partial(run, check_command(suite, data))
     field = [
         Contender("Fireline", ours, FIRELINE_DISTINCT_ERROR, parse_report),

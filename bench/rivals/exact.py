@@ -1,6 +1,7 @@
 """The truth behind the metrics that engines only estimate. It is not timed."""
 
 import math
+from collections.abc import Iterable, Mapping
 from glob import glob
 
 import numpy as np
@@ -10,14 +11,16 @@ from bench.rivals import orders
 from bench.rivals.orders import Row
 
 
-def sketched_metrics(files: str) -> Row:
+def sketched_metrics(
+    files: str, distinct: Iterable[str], quantiles: Mapping[str, tuple[str, float]]
+) -> Row:
     """Exact distinct counts, and for each quantile the values at either end of its rank error."""
     paths = glob(files)
     truth: Row = {}
-    for column in orders.DISTINCT:
+    for column in distinct:
         values = pq.read_table(paths, columns=[column])[column].drop_null()
         truth[f"distinct_{column}"] = len(values.unique())
-    for name, (column, quantile) in orders.QUANTILES.items():
+    for name, (column, quantile) in quantiles.items():
         ordered = np.sort(pq.read_table(paths, columns=[column])[column].drop_null().to_numpy())
         last = len(ordered) - 1
         truth[name] = [
@@ -27,5 +30,14 @@ def sketched_metrics(files: str) -> Row:
     return truth
 
 
+def of_orders(files: str) -> Row:
+    return sketched_metrics(files, orders.DISTINCT, orders.QUANTILES)
+
+
+def of_profile(files: str) -> Row:
+    medians = {f"median_{column}": (column, 0.5) for column in orders.PROFILED_MEDIANS}
+    return sketched_metrics(files, pq.read_schema(glob(files)[0]).names, medians)
+
+
 if __name__ == "__main__":
-    orders.answer({"orders": sketched_metrics, "orders-footers": lambda _: {}})
+    orders.answer({"orders": of_orders, "orders-footers": lambda _: {}, "profile": of_profile})

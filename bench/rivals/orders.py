@@ -26,6 +26,8 @@ PATTERNS = {
 UNIQUE = ["order_id", "order_key"]
 DISTINCT = ["customer_id", "email"]
 QUANTILES = {"median_amount": ("amount", 0.5), "p95_tax": ("tax", 0.95)}
+# SUMMARIZE rounds the quartiles of decimals, and its digest blurs those of few values.
+PROFILED_MEDIANS = ["order_id", "customer_id", "amount", "tax"]
 RANK_ERROR = 0.01
 NULL_BIN = "NullValue"
 

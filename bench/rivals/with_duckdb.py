@@ -5,6 +5,11 @@ import duckdb
 from bench.rivals import orders
 from bench.rivals.orders import Row
 
+SETTINGS = (
+    "SET autoinstall_known_extensions = false; SET enable_progress_bar = false;"
+    "SET preserve_insertion_order = false; SET parquet_metadata_cache = true"
+)
+
 # Sampling is several times faster than `approx_quantile`. At this size, the allowed rank error is
 # five standard errors.
 QUANTILE_SAMPLE = 62_500
@@ -105,10 +110,7 @@ def raw_statistics(files: str) -> Row:
 
 
 if __name__ == "__main__":
-    duckdb.execute(
-        "SET autoinstall_known_extensions = false; SET enable_progress_bar = false;"
-        "SET preserve_insertion_order = false; SET parquet_metadata_cache = true"
-    )
+    duckdb.execute(SETTINGS)
     orders.answer(
         {"orders": all_metrics, "orders-footers": footer_metrics, "raw-statistics": raw_statistics}
     )
