@@ -4,7 +4,9 @@ import math
 import uuid
 
 import pyarrow as pa
+import pyarrow.csv
 import pytest
+from harness import ROOT
 from test_profile import assert_describes, by_name, mixed_table, profile
 from test_remote_check import spark_api
 from test_suggest import rules, suggest
@@ -40,6 +42,14 @@ def test_a_profile_takes_two_queries_and_agrees(ws, server, mixed):
         assert set(local) == set(remote)
         for field in ("type", "dataType", "histogram", "minimum", "maximum"):
             assert local.get(field) == remote.get(field)
+
+
+def test_flights_fit_in_two_queries_on_trino(ws, trino):
+    options = pyarrow.csv.ConvertOptions(null_values=["NA"], strings_can_be_null=True)
+    flights = pyarrow.csv.read_csv(ROOT / "examples/flights.csv", convert_options=options)
+    table = trino.load(f"profile_{uuid.uuid4().hex}", flights)
+    assert_describes(profile(ws, table, "--engine", trino.url), flights)
+    assert scans_of(trino, table) == 2
 
 
 def test_odd_names_and_cells(ws, server):
