@@ -82,7 +82,7 @@ Candidate LengthCandidate(const ColumnProfile& column, std::int64_t shortest,
                           std::int64_t longest) {
   const bool may_grow = IsNamedAsIdentifier(column) || MovesWithTime(column) ||
                         column.data_class != DataClass::kString;
-  const bool is_code = shortest == longest ? !(may_grow && longest < 8)
+  const bool is_code = shortest == longest ? !may_grow || longest >= 8
                                            : !may_grow && longest - shortest <= 2 &&
                                                  column.present >= kFewestForExactLengths;
   const std::int64_t low = is_code ? shortest : std::min<std::int64_t>(shortest, 1);
