@@ -74,16 +74,14 @@ void CheckCommand::AddHistoryFlags(CLI::App& command) {
   const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
     return command.add_option(flag, target, help)->type_name(value)->group("HISTORY");
   };
-  // An unset shell variable must not quietly lose the run, or start another history.
-  const auto not_empty = [](const std::string& text) { return text.empty() ? "it is empty" : ""; };
   add("--store", options_.store, "FILE", "Keep the run in this file, and take baselines from it")
-      ->check(not_empty);
+      ->check(RefuseEmpty);
   add("--repository", options_.repository, "PATH",
       "The same in a Deequ metrics repository: a file, or table:NAME")
-      ->check(not_empty);
+      ->check(RefuseEmpty);
   add("--dataset", options_.dataset, "NAME", "The history that it belongs to; SOURCE by default")
-      ->check(not_empty);
-  add("--at", at_, "TIME", "Its time in that history; --now by default")->check(not_empty);
+      ->check(RefuseEmpty);
+  add("--at", at_, "TIME", "Its time in that history; --now by default")->check(RefuseEmpty);
   add("--tag", tags_, "K=V", "A label; the same dataset, time and tags replace a run")
       ->allow_extra_args(false);
 }

@@ -31,6 +31,8 @@ std::vector<std::string> SplitList(const std::vector<std::string>& lists) {
   return items;
 }
 
+std::string RefuseEmpty(const std::string& text) { return text.empty() ? "it is empty" : ""; }
+
 Result<std::map<std::string, std::string, std::less<>>> TagsOfFlags(
     const std::vector<std::string>& flags) {
   std::map<std::string, std::string, std::less<>> tags;
@@ -44,6 +46,12 @@ Result<std::map<std::string, std::string, std::less<>>> TagsOfFlags(
 
 Result<std::int64_t> TimeOfFlag(std::string_view flag, const std::string& text) {
   if (const std::optional<std::int64_t> time = ParseTimestamp(text)) return *time;
+  // ISO 8601 lets an offset follow the minutes, which Spark does not.
+  constexpr std::size_t kMinutesEnd = std::string_view("2031-06-10T14:00").size();
+  if (text.size() > kMinutesEnd) {
+    if (const auto time = ParseTimestamp(std::string(text).insert(kMinutesEnd, ":00")))
+      return *time;
+  }
   return UsageError("{} takes a time such as 2031-06-10T14:00:00+02:00, not {}", flag,
                     Quoted(text));
 }

@@ -18,6 +18,9 @@ Result<std::pair<std::string, std::string>> SplitPair(const std::string& text,
 /// Splits at commas, but not at the one in `decimal(10,2)`.
 std::vector<std::string> SplitList(const std::vector<std::string>& lists);
 
+/// A check of a flag for the parser, so that an unset shell variable is not taken for no flag.
+std::string RefuseEmpty(const std::string& text);
+
 /// The values of `--tag`.
 Result<std::map<std::string, std::string, std::less<>>> TagsOfFlags(
     const std::vector<std::string>& flags);

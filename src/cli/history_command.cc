@@ -25,6 +25,13 @@ HistoryCommand::HistoryCommand(CLI::App& program)
   flags_.AddDatasetTo(history);
   flags_.AddPeriodTo(history);
   verbs_.push_back(MakeListVerb(history, flags_));
+  verbs_.push_back(MakeShowVerb(history, flags_));
+  verbs_.push_back(MakeMetricVerb(history, flags_));
+  verbs_.push_back(MakeCompareVerb(history, flags_));
+  verbs_.push_back(MakeExcludeVerb(history, flags_));
+  verbs_.push_back(MakeIncludeVerb(history, flags_));
+  verbs_.push_back(MakePruneVerb(history, flags_));
+  verbs_.push_back(MakeBackfillVerb(history, flags_));
   verbs_.push_back(MakeImportVerb(history, flags_));
 }
 

@@ -24,6 +24,13 @@ class HistoryCommand : public Command {
 // Each verb is in a file of its own, and has a line in the constructor.
 
 std::unique_ptr<HistoryVerb> MakeListVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeShowVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeMetricVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeCompareVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeExcludeVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeIncludeVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakePruneVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeBackfillVerb(CLI::App& history, HistoryFlags& flags);
 std::unique_ptr<HistoryVerb> MakeImportVerb(CLI::App& history, HistoryFlags& flags);
 
 }  // namespace fireline::cli

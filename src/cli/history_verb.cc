@@ -29,15 +29,20 @@ void HistoryFlags::AddStoreTo(CLI::App& command) {
 }
 
 void HistoryFlags::AddDatasetTo(CLI::App& command) {
-  command.add_option("--dataset", dataset_, "The dataset of the runs")->type_name("NAME");
+  command.add_option("--dataset", dataset_, "The dataset of the runs")
+      ->check(RefuseEmpty)
+      ->type_name("NAME");
   command.add_option("--tag", tags_, "A tag of the runs")
       ->type_name("K=V")
       ->allow_extra_args(false);
 }
 
 void HistoryFlags::AddPeriodTo(CLI::App& command) {
-  command.add_option("--since", since_, "Only runs from this time on")->type_name("TIME");
+  command.add_option("--since", since_, "Only runs from this time on")
+      ->check(RefuseEmpty)
+      ->type_name("TIME");
   command.add_option("--until", until_, "Only runs up to this time, or to the end of this day")
+      ->check(RefuseEmpty)
       ->type_name("TIME");
   command.add_option("--last", last_, "Only the newest runs")
       ->check(CLI::Range(1, 1'000'000'000).description(""))

@@ -32,7 +32,9 @@ Status CheckVersion(const std::string& path, std::int64_t version, std::int64_t 
 /// Comes before any statement, as even reading lets SQLite replay a journal into the file.
 Status CheckHeader(const sqlite::Database& database, std::int64_t current) {
   const std::string header = FIRELINE_TRY(database.FirstBytes(kHeaderSize));
-  if (header.empty()) return {};
+  // SQLite takes a file of one byte for an empty one.
+  std::error_code unknown;
+  if (header.empty() && std::filesystem::file_size(database.path(), unknown) != 1) return {};
   if (header.size() < kHeaderSize || !header.starts_with("SQLite format 3") ||
       HeaderField(header, kApplicationIdOffset) != kApplicationId) {
     return SourceError("{} is not a Fireline store", database.path());

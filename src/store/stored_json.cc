@@ -119,6 +119,12 @@ StoredJson OutcomeToStored(const Outcome& outcome) {
   if (outcome.value) json["value"] = ValueToStored(*outcome.value);
   if (outcome.checked_rows) json["checked_rows"] = *outcome.checked_rows;
   if (outcome.failing_rows) json["failing_rows"] = *outcome.failing_rows;
+  if (outcome.expected) {
+    const auto end = [](std::optional<double> bound) {
+      return bound ? DataToStored(Value::Double(*bound)) : StoredJson();
+    };
+    json["expected"] = {{"low", end(outcome.expected->low)}, {"high", end(outcome.expected->high)}};
+  }
   for (const Value& example : outcome.examples) json["examples"].push_back(ValueToStored(example));
   return json;
 }
@@ -130,6 +136,13 @@ Outcome OutcomeFromStored(const StoredJson& json) {
     outcome.checked_rows = json["checked_rows"].get<std::int64_t>();
   if (json.contains("failing_rows"))
     outcome.failing_rows = json["failing_rows"].get<std::int64_t>();
+  if (json.contains("expected")) {
+    const auto end = [&](const char* side) -> std::optional<double> {
+      const Value bound = DataFromStored(json["expected"].at(side), TypeId::kDouble);
+      return bound.is_null() ? std::nullopt : std::optional(bound.floating());
+    };
+    outcome.expected = {end("low"), end("high")};
+  }
   for (const StoredJson& example : json.value("examples", StoredJson::array()))
     outcome.examples.push_back(ValueFromStored(example));
   return outcome;

@@ -10,10 +10,10 @@
 #include "verify/run_keeping.h"
 #include "verify/source.h"
 #include "verify/suite_file.h"
+#include "verify/suite_guard.h"
 #include "verify/verification.h"
 
 namespace fireline {
-namespace {
 
 /// All of a suite's SQL passes the guard before a server hears of any.
 Status GuardSuite(const Suite& suite, Dialect dialect, const CheckOptions& options) {
@@ -36,6 +36,8 @@ Status GuardSuite(const Suite& suite, Dialect dialect, const CheckOptions& optio
   }
   return {};
 }
+
+namespace {
 
 Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* dry_run) {
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));

@@ -23,11 +23,6 @@ int UsableCores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-std::int64_t MicrosNow() {
-  const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::microseconds>(since_1970).count();
-}
-
 Result<ExprPtr> ParseWhere(const SourceOptions& options) {
   if (options.where.empty()) return nullptr;
   Result<ExprPtr> where = ParseExpression(options.where, options.parameters);
@@ -70,6 +65,11 @@ Status OpenOnServer(const SourceOptions& options, const SourceUse& use, Dialect 
 }
 
 }  // namespace
+
+std::int64_t MicrosNow() {
+  const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::microseconds>(since_1970).count();
+}
 
 Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use) {
   if (options.source.empty() == options.query.empty())

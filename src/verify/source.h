@@ -29,6 +29,9 @@ struct SourceUse {
   std::vector<std::string>* dry_run = nullptr;
 };
 
+/// The clock, in microseconds since 1970.
+std::int64_t MicrosNow();
+
 Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use = {});
 
 }  // namespace fireline
