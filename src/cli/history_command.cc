@@ -32,6 +32,7 @@ HistoryCommand::HistoryCommand(CLI::App& program)
   verbs_.push_back(MakeIncludeVerb(history, flags_));
   verbs_.push_back(MakePruneVerb(history, flags_));
   verbs_.push_back(MakeBackfillVerb(history, flags_));
+  verbs_.push_back(MakeBacktestVerb(history, flags_));
   verbs_.push_back(MakeImportVerb(history, flags_));
 }
 

@@ -31,6 +31,7 @@ std::unique_ptr<HistoryVerb> MakeExcludeVerb(CLI::App& history, HistoryFlags& fl
 std::unique_ptr<HistoryVerb> MakeIncludeVerb(CLI::App& history, HistoryFlags& flags);
 std::unique_ptr<HistoryVerb> MakePruneVerb(CLI::App& history, HistoryFlags& flags);
 std::unique_ptr<HistoryVerb> MakeBackfillVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeBacktestVerb(CLI::App& history, HistoryFlags& flags);
 std::unique_ptr<HistoryVerb> MakeImportVerb(CLI::App& history, HistoryFlags& flags);
 
 }  // namespace fireline::cli

@@ -1,7 +1,7 @@
 #include <CLI/CLI.hpp>
 
-#include "cli/flag_values.h"
 #include "cli/history_command.h"
+#include "cli/metric_flags.h"
 #include "cli/terminal.h"
 #include "core/error.h"
 #include "report/history/metric_series.h"
@@ -15,38 +15,19 @@ class MetricVerb : public HistoryVerb {
   MetricVerb(CLI::App& history, HistoryFlags& flags)
       : HistoryVerb(history, flags, "metric", "Show metrics over time") {
     CLI::App& command = parser();
-    // Empty text means a metric that has none, and the parser would take it for no flag.
-    const auto into = [](std::optional<std::string>& part) {
-      return [&part](const std::string& text) { part = text; };
-    };
-    command.add_option("NAME", selector_.name, "Such as Size or mean; all by default")
-        ->type_name("");
-    command.add_option("COLUMN", selector_.instance, "Its column, or 'instance' in a report")
-        ->type_name("");
-    command
-        .add_option_function<std::string>("--where", into(selector_.where),
-                                          "Its rule's filter, as the suite has it")
-        ->type_name("SQL");
-    command.add_option("--group", group_, "Its group, for a rule with 'by'")
-        ->type_name("COLUMN=VALUE")
-        ->allow_extra_args(false);
-    command
-        .add_option_function<std::string>("--variant", into(selector_.variant),
-                                          "Its 'variant' in a report")
-        ->type_name("TEXT");
+    metric_.AddTo(command, "Such as Size or mean; all by default");
     command.add_flag("--each-run", each_run_, "List every run even if several metrics match");
     flags.AddDatasetTo(command);
     flags.AddPeriodTo(command);
   }
 
   Result<ExitCode> Run() override {
-    for (const std::string& pair : group_)
-      selector_.group.insert(FIRELINE_TRY(SplitPair(pair, "--group takes COLUMN=VALUE, and")));
+    const MetricSelector selector = FIRELINE_TRY(metric_.Selector());
     RunStore store = FIRELINE_TRY(flags().Open());
     const RunFilter filter = FIRELINE_TRY(flags().FilterOfOneDataset(store));
     std::vector<MetricSeries> metrics;
     FIRELINE_TRY(store.database().Read([&]() -> Status {
-      for (const Metric& metric : FIRELINE_TRY(SelectMetrics(store, selector_, filter)))
+      for (const Metric& metric : FIRELINE_TRY(SelectMetrics(store, selector, filter)))
         metrics.emplace_back(metric, FIRELINE_TRY(store.Series(metric, filter)));
       return {};
     }));
@@ -56,8 +37,7 @@ class MetricVerb : public HistoryVerb {
   }
 
  private:
-  MetricSelector selector_;
-  std::vector<std::string> group_;
+  MetricFlags metric_;
   bool each_run_ = false;
 };
 
