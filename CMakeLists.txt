@@ -7,6 +7,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(cmake/dependencies.cmake)
 include(cmake/spark_connect.cmake)
+include(cmake/embedded_protos.cmake)
 
 # No fused multiply-add, so that doubles come out the same on every processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
@@ -31,7 +32,9 @@ list(FILTER cli_sources INCLUDE REGEX "^src/cli/")
 list(REMOVE_ITEM library_sources ${test_sources} ${cli_sources})
 set(spark_sources ${library_sources})
 list(FILTER spark_sources INCLUDE REGEX "^src/engines/spark/")
-list(REMOVE_ITEM library_sources ${spark_sources})
+set(protobuf_sources ${library_sources})
+list(FILTER protobuf_sources INCLUDE REGEX "^src/formats/protobuf/")
+list(REMOVE_ITEM library_sources ${spark_sources} ${protobuf_sources})
 
 # Apart from the rest, which neither sees nor waits for the generated code.
 add_library(fireline_spark OBJECT ${spark_sources})
@@ -40,11 +43,18 @@ target_link_libraries(fireline_spark PRIVATE fireline_dependencies fireline_spar
                                              absl::log_globals)
 group_sources_by_folder(fireline_spark)
 
+add_library(fireline_protobuf OBJECT ${protobuf_sources})
+target_include_directories(fireline_protobuf PRIVATE include src ${PROJECT_BINARY_DIR}/embedded)
+target_link_libraries(fireline_protobuf PRIVATE fireline_dependencies protobuf::libprotobuf
+                                                absl::log_globals)
+group_sources_by_folder(fireline_protobuf)
+
 add_library(fireline_library STATIC ${library_sources})
 add_library(Fireline::fireline ALIAS fireline_library)
 set_target_properties(fireline_library PROPERTIES OUTPUT_NAME fireline)
 target_include_directories(fireline_library PUBLIC include PRIVATE src)
-target_link_libraries(fireline_library PRIVATE fireline_dependencies fireline_spark)
+target_link_libraries(fireline_library PRIVATE fireline_dependencies fireline_protobuf
+                                               fireline_spark)
 group_sources_by_folder(fireline_library)
 
 add_executable(fireline ${cli_sources})

@@ -16,7 +16,7 @@
 namespace fireline::cli {
 namespace {
 
-const std::vector<std::string> kReportFormats = {"table", "json", "junit", "markdown"};
+const std::vector<std::string> kReportFormats = {"table", "json", "junit", "markdown", "deequ"};
 
 constexpr const char* kCheckFooter = R"(Examples:
   fireline check orders.parquet --suite orders.yaml
@@ -39,6 +39,7 @@ bool IsSamePath(const std::filesystem::path& left, const std::filesystem::path& 
 
 std::string Render(const Report& report, std::string_view format, bool colour) {
   if (format == "json") return RenderJson(report);
+  if (format == "deequ") return RenderDeequ(report);
   if (format == "junit") return RenderJunit(report);
   if (format == "markdown") return RenderMarkdown(report);
   return RenderTable(report, colour);
@@ -50,7 +51,8 @@ CheckCommand::CheckCommand(CLI::App& program)
     : parser_(program.add_subcommand("check", "Check a table against a suite of rules")) {
   CLI::App& command = *parser_;
   command.footer(kCheckFooter);
-  command.add_option("--suite", options_.suite_file, "The rules, in YAML")
+  command
+      .add_option("--suite", options_.suite_file, "The rules, in YAML or one of Deequ's formats")
       ->required()
       ->type_name("FILE");
   command.add_flag("--show-sql", show_sql_, "Print the queries that a server would run, and stop");
@@ -60,7 +62,7 @@ CheckCommand::CheckCommand(CLI::App& program)
       ->check(CLI::Range(0, 10'000).description(""))
       ->type_name("N")
       ->capture_default_str();
-  command.add_option("--format", format_, "The report: table, json, junit or markdown")
+  command.add_option("--format", format_, "The report: table, json, junit, markdown or deequ")
       ->check(CLI::IsMember(kReportFormats).description(""))
       ->type_name("FORMAT");
   command.add_option("--output", outputs_, "Also write a report to a file")

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/error.h"
+#include "formats/deequ/verification_suite.h"
 #include "formats/yaml/suite_reader.h"
 
 namespace fireline {
@@ -18,6 +19,8 @@ struct SuiteFormat {
 
 /// The first that recognises a file reads it.
 constexpr std::array kSuiteFormats = {
+    SuiteFormat{IsBinaryVerificationSuite, ReadBinaryVerificationSuite},
+    SuiteFormat{IsJsonVerificationSuite, ReadJsonVerificationSuite},
     SuiteFormat{[](std::string_view) { return true; }, ReadYamlSuite},
 };
 

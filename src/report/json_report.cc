@@ -1,5 +1,6 @@
 #include "fireline/report.h"
 #include "report/json_writer.h"
+#include "rules/trace.h"
 
 namespace fireline {
 namespace {
@@ -34,6 +35,8 @@ std::string GroupJson(const GroupResult& group) {
 std::string ResultJson(const RuleResult& result) {
   JsonObject object;
   object.Text("id", result.id).Text("name", result.name).Text("rule", result.rule);
+  if (result.trace && result.trace->rule.check)
+    object.Text("check", result.trace->rule.check->description);
   if (result.columns.size() == 1) object.Text("column", result.columns[0]);
   if (result.columns.size() > 1) object.Json("columns", JsonList(result.columns, JsonString));
   object.TextIfAny("where", result.where).Text("severity", ToString(result.severity));

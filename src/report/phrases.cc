@@ -52,13 +52,13 @@ std::string HistoryPhrase(const RuleResult& result) {
 }
 
 std::vector<std::string> Explanation(const RuleResult& result) {
-  constexpr std::size_t kMostGroups = 5;
+  constexpr std::size_t kMostGroupsTold = 5;
   if (StatusOf(result) == RunStatus::kPass) return {};
   std::vector<std::string> lines = {result.groups ? Printable(result.message)
                                                   : WithExamples(result)};
   for (const GroupResult& group :
        result.groups ? std::span(*result.groups) : std::span<const GroupResult>()) {
-    if (group.status == Verdict::kFail && lines.size() <= kMostGroups) {
+    if (group.status == Verdict::kFail && lines.size() <= kMostGroupsTold) {
       lines.push_back(DisplayFields(group.group) + ": " + WithExamples(group));
     }
   }

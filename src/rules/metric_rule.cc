@@ -128,6 +128,21 @@ struct ReadingJudge {
   }
 };
 
+/// For the formats in which a number out of range spoils its rule alone, as in Deequ.
+Status CheckRanges(const Analyzer& analyzer, const Arguments& arguments) {
+  for (const Analyzer::Parameter& parameter : analyzer.parameters) {
+    if (!arguments.Has(parameter.name)) continue;
+    const Value& given = arguments.values.find(parameter.name)->second;
+    for (const Value& item : given.type().IsNested() ? given.items() : std::vector{given}) {
+      if (!item.type().IsFloating()) continue;
+      if (item.floating() >= parameter.low && item.floating() <= parameter.high) continue;
+      return EvaluationError("{} must be from {} to {}, not {}", parameter.name, parameter.low,
+                             parameter.high, item.floating());
+    }
+  }
+  return {};
+}
+
 Recipe<Judgement> Judged(Recipe<Reading> recipe, const ReadingJudge& judge) {
   Recipe<Judgement> judged{std::move(recipe.measures)};
   if (recipe.next_round) {
@@ -148,6 +163,7 @@ Recipe<Judgement> Judged(Recipe<Reading> recipe, const ReadingJudge& judge) {
 Result<Recipe<Judgement>> Plan(const MetricRule& body, const Rule& rule,
                                const RuleContext& context) {
   const Analyzer& analyzer = *body.analyzer;
+  FIRELINE_TRY(CheckRanges(analyzer, body.arguments));
   Arguments arguments = body.arguments;
   std::vector<ExprPtr> columns;
   if (analyzer.columns == Analyzer::Columns::kName) {

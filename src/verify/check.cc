@@ -44,7 +44,8 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   const Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters));
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   const Source source =
-      FIRELINE_TRY(OpenSource(options, {suite.read, options.examples > 0, dry_run}));
+      FIRELINE_TRY(OpenSource(options, {suite.read, options.examples > 0, dry_run,
+                                        suite.source_plan, "data of " + suite.name}));
   const RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
   const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
   std::optional<RunStore> store;

@@ -108,6 +108,7 @@ void RuleRun::JudgeGroups(const Answers& answers) {
 
 void RuleRun::FailForMisfit(const std::string& message) {
   if (result_.status == Verdict::kError) return;
+  misfit_ = message;
   const bool is_metric = !std::holds_alternative<RowRule>(rule_->body);
   if (is_metric) {
     // A metric of only the cells that parse would pass for the column's own.

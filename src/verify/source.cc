@@ -12,6 +12,7 @@
 #include "engines/sql/sql_dataset.h"
 #include "expr/guard.h"
 #include "expr/parser.h"
+#include "formats/deequ/plan_guard.h"
 #include "formats/read_settings.h"
 
 namespace fireline {
@@ -64,6 +65,23 @@ Status OpenOnServer(const SourceOptions& options, const SourceUse& use, Dialect 
   return {};
 }
 
+Status OpenPlan(const SourceOptions& options, const SourceUse& use, Source& source) {
+  if (source.where) FIRELINE_TRY(CheckCalls(source.where));
+  const std::string plan = FIRELINE_TRY(GuardPlan(use.plan));
+  source.name = use.plan_name;
+  source.engine = "spark";
+  source.session = FIRELINE_TRY(Connect(options.engine, options.connection, options.stop));
+  SqlSession& session = *source.session;
+  const Result<std::string> view = session.NamePlan(plan);
+  if (!view && view.error().kind == ErrorKind::kEvaluation)
+    return SourceError("the suite's data plan: {}", view.error().message);
+  Relation relation =
+      FIRELINE_TRY(Relation::DescribeQuery(session, "SELECT * FROM " + FIRELINE_TRY(view)));
+  source.dataset = MakeSqlDataset(session, std::move(relation),
+                                  {options.parameters, source.now, use.shows_cells, use.dry_run});
+  return {};
+}
+
 }  // namespace
 
 std::int64_t MicrosNow() {
@@ -72,13 +90,21 @@ std::int64_t MicrosNow() {
 }
 
 Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use) {
-  if (options.source.empty() == options.query.empty())
+  const bool from_plan = options.source.empty() && options.query.empty() && !use.plan.empty();
+  if (!from_plan && options.source.empty() == options.query.empty())
     return UsageError("give either a SOURCE or --query");
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
   Source source;
   source.name = options.source.empty() ? options.query : options.source;
   source.where = FIRELINE_TRY(ParseWhere(options));
   source.now = options.now.value_or(MicrosNow());
+  if (from_plan) {
+    if (dialect != Dialect::kSpark)
+      return UsageError(
+          "the suite's data is a Spark plan; give --engine sc://HOST:PORT, or a SOURCE");
+    FIRELINE_TRY(OpenPlan(options, use, source));
+    return source;
+  }
   FIRELINE_TRY(dialect ? OpenOnServer(options, use, *dialect, source)
                        : OpenLocally(options, use, source));
   return source;

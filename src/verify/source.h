@@ -27,6 +27,9 @@ struct SourceUse {
   bool shows_cells = true;  ///< Whether messages may quote a cell.
   /// If set, a server's queries go here and are not run.
   std::vector<std::string>* dry_run = nullptr;
+  /// A suite's own source, for when the options name none.
+  std::string plan;
+  std::string plan_name;
 };
 
 /// The clock, in microseconds since 1970.

@@ -149,6 +149,7 @@ class Attempt {
 
   [[nodiscard]] std::shared_ptr<const RuleTrace> TraceOf(std::size_t index) const {
     RuleTrace trace{rules_[index].rule, runs_[index].metrics()};
+    trace.met_misfit = runs_[index].met_misfit();
     for (const std::string& key : trace.rule.columns) {
       const Result<ExprPtr> column = BindColumnKey(key, context_.bind);
       trace.column_types.push_back(column ? std::optional((*column)->type) : std::nullopt);

@@ -25,8 +25,8 @@ constexpr int kMostFruitlessStreams = 5;
 
 class Execution {
  public:
-  Execution(Client& client, const std::string& sql, const ResultSink& sink)
-      : client_(client), sql_(sql), reader_(sink) {}
+  Execution(Client& client, const wire::Plan& plan, const ResultSink& sink)
+      : client_(client), plan_(plan), reader_(sink) {}
 
   Status Run() {
     FIRELINE_TRY(client_.CheckNotStopped());
@@ -68,11 +68,10 @@ class Execution {
               true});
   }
 
-  /// A command runs when the server plans it, so one kind of request serves every statement.
   Call Submit() {
     wire::ExecutePlanRequest request;
     request.set_operation_id(id_);
-    request.mutable_plan()->mutable_root()->mutable_sql()->set_query(sql_);
+    *request.mutable_plan() = plan_;
     request.add_request_options()->mutable_reattach_options()->set_reattachable(true);
     return client_.Start("ExecutePlan", std::move(request));
   }
@@ -146,7 +145,7 @@ class Execution {
   }
 
   Client& client_;
-  const std::string& sql_;
+  const wire::Plan& plan_;
   ResultReader reader_;
   const std::string id_ = NewUuid();
   std::string last_response_id_;
@@ -157,8 +156,8 @@ class Execution {
 
 }  // namespace
 
-Status Execute(Client& client, const std::string& sql, const ResultSink& sink) {
-  return Execution(client, sql, sink).Run();
+Status Execute(Client& client, const wire::Plan& plan, const ResultSink& sink) {
+  return Execution(client, plan, sink).Run();
 }
 
 }  // namespace fireline::spark

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <initializer_list>
 #include <sstream>
+#include <tuple>
 #include <utility>
 
 #include "core/error.h"
@@ -75,6 +76,11 @@ class SparkSession final : public SqlSession {
                const std::stop_token& stop)
       : client_(std::move(endpoint), std::move(trusted_pem), connect_timeout, stop) {}
 
+  ~SparkSession() override {
+    for (const std::string& view : views_to_drop_)
+      std::ignore = FetchAll(*this, "DROP VIEW IF EXISTS " + view);
+  }
+
   Status Open(bool keep_server_settings) {
     const bool imposes = client_.owns_session() && !keep_server_settings;
     const RpcResult<void> opened = imposes ? ImposeSettings() : LearnSettings();
@@ -109,7 +115,24 @@ class SparkSession final : public SqlSession {
 
   Status Run(const std::string& sql, const ResultSink& sink) override {
     FIRELINE_TRY(CheckEncoding(sql));
-    return Execute(client_, sql, sink);
+    // A command runs when the server plans it, so one kind of request serves every statement.
+    wire::Plan plan;
+    plan.mutable_root()->mutable_sql()->set_query(sql);
+    return Execute(client_, plan, sink);
+  }
+
+  Result<std::string> NamePlan(const std::string& bytes) override {
+    // The fields that our definition lacks travel on unchanged.
+    wire::Plan given;
+    if (!given.ParseFromString(bytes)) return UsageError("the plan is damaged");
+    wire::Plan plan;
+    wire::CreateView& view = *plan.mutable_command()->mutable_create_dataframe_view();
+    *view.mutable_input() = std::move(*given.mutable_root());
+    view.set_name("fireline_" + ReplaceAll(NewUuid(), "-", ""));
+    FIRELINE_TRY(Execute(client_, plan,
+                         {[](auto) { return Status{}; }, [](auto) { return Result<bool>(true); }}));
+    if (!client_.owns_session()) views_to_drop_.push_back(view.name());
+    return view.name();
   }
 
  private:
@@ -149,6 +172,7 @@ class SparkSession final : public SqlSession {
 
   Client client_;
   SessionSettings settings_;
+  std::vector<std::string> views_to_drop_;  ///< Those in a session that outlives us.
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "core/error.h"
+#include "core/regex.h"
 #include "core/text.h"
 #include "expr/parser.h"
 #include "rules/judge.h"
@@ -115,7 +116,7 @@ void CopyArguments(const Arguments& arguments, DeequAnalyzer& analyzer) {
       (name == "null_behaviour" ? options.null_behaviour : options.filtered_row_outcome) =
           value.string();
       analyzer.options = options;
-    } else if (name != "type") {  // It picks a share for the condition, and changes no metric.
+    } else if (name != "type" && name != "empty_match") {  // Deequ's analyzers lack these.
       analyzer.parameters[name] = value;
     }
   }
@@ -137,6 +138,12 @@ Status CheckColumnCount(const Analyzer& ours, const DeequAnalyzer& analyzer) {
   const std::int64_t needed = ours.columns == kTwo ? 2 : std::int64_t{ours.columns != kNone};
   if (std::cmp_equal(count, needed)) return {};
   return UsageError("{} needs {}, not {}", analyzer.name, Counted(needed, "column"), count);
+}
+
+bool MatchesEmptyText(const std::string& pattern) {
+  const auto match =
+      Regex::Compile(pattern).and_then([](const Regex& regex) { return regex.Find(""); });
+  return match && match->has_value();
 }
 
 Result<Sql> ParseDeequSql(const std::string& text, const Parameters& parameters) {
@@ -197,6 +204,9 @@ Result<Rule> RuleOf(const DeequAnalyzer& analyzer, const Parameters& parameters)
     arguments.predicate = FIRELINE_TRY(ParseDeequSql(arguments.Text("predicate"), parameters));
     arguments.values.erase("predicate");
   }
+  // To Deequ an empty match is a miss. Other patterns keep the faster test, and their history.
+  if (arguments.Has("pattern") && MatchesEmptyText(arguments.Text("pattern")))
+    arguments.values["empty_match"] = Value::Boolean(false);
   if (analyzer.options) {
     arguments.values["null_behaviour"] = Value::String(analyzer.options->null_behaviour);
     arguments.values["filtered_row_outcome"] =

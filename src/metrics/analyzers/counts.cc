@@ -47,8 +47,12 @@ Plan ZerosCount(const AnalyzerCall& call) {
 
 Plan PatternMatch(const AnalyzerCall& call) {
   const ExprPtr pattern = Literal(Value::String(call.arguments.Text("pattern")));
-  return ShareWhere(
-      FIRELINE_TRY(BindPredicate(Call("rlike", {call.columns[0], pattern}), call.context)));
+  const ExprPtr matches =
+      call.arguments.Flag("empty_match", true)
+          ? Call("rlike", {call.columns[0], pattern})
+          : IsNotNull(FIRELINE_TRY(
+                Bind(Call("regexp_substr", {call.columns[0], pattern}), call.context)));
+  return ShareWhere(FIRELINE_TRY(BindPredicate(matches, call.context)));
 }
 
 Plan Compliance(const AnalyzerCall& call) {
@@ -118,7 +122,7 @@ std::vector<Analyzer> CountAnalyzers() {
       {"completeness", "Completeness", Columns::kOne, Accepts::kFlat, Completeness, WithOptions()},
       {"zeros_count", "ZerosCount", Columns::kOne, Accepts::kNumbers, ZerosCount},
       {"pattern_match", "PatternMatch", Columns::kOne, Accepts::kText, PatternMatch,
-       WithOptions({{"pattern", Takes::kPattern, true}})},
+       WithOptions({{"pattern", Takes::kPattern, true}, {"empty_match", Takes::kFlag}})},
       {"compliance", "Compliance", Columns::kAny, Accepts::kAnything, Compliance,
        WithOptions({{"predicate", Takes::kPredicate, true}, {"instance", Takes::kText}})},
       {"data_type",

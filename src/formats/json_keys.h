@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace fireline {
+
+/// Whether the text is a JSON object with one of these keys at its top. The text need not be valid
+/// or whole, so that a format's own reader gets to name the fault.
+bool HasTopJsonKey(std::string_view text, std::span<const std::string_view> keys);
+
+std::string_view WithoutByteOrderMark(std::string_view text);
+
+}  // namespace fireline
