@@ -155,6 +155,63 @@ def detection(strategy, **more):
     return {"analyzer": SIZE, "anomaly_detection_strategy": strategy} | more
 
 
+def judge_sizes(ws, suite, sizes, *flags):
+    """Checks a table of each size in turn, a day apart, and gives the last Deequ report."""
+    for day, size in sizes:
+        source = ws.parquet({"n": list(range(size))})
+        history = ["--store", "runs.db", "--at", f"1970-01-{day:02}", *flags]
+        report = ws.check(source, encode(suite), *history, format="deequ").report
+    return report
+
+
+def test_anomaly_detections_have_deequs_defaults(ws):
+    strategies = [
+        {"absolute_change_strategy": {"max_rate_increase": 15.0, "order": 2}},
+        {"relative_rate_of_change_strategy": {"max_rate_decrease": 0.5, "max_rate_increase": 2.0}},
+        {"simple_thresholds_strategy": {"lower_bound": 1.0, "upper_bound": 50.0}},
+        {"batch_normal_strategy": {"upper_deviation_factor": 1.0}},
+        {"batch_normal_strategy": {"lower_deviation_factor": 1.0}},
+        {"online_normal_strategy": {"upper_deviation_factor": 3.0}},
+    ]
+    suite = {"anomaly_detections": [detection(strategy) for strategy in strategies]}
+    first = judge_sizes(ws, suite, [(1, 10)])
+    assert first["checks"][0] == {
+        "check": "Anomaly check for Size(None)",
+        "check_level": "Warning",
+        "check_status": "Warning",
+        "constraint": "AnomalyConstraint(Size(None))",
+        "constraint_status": "Failure",
+        "constraint_message": "Can't execute the assertion: requirement failed:"
+        " There have to be previous results in the MetricsRepository!!",
+    }
+    checks = judge_sizes(ws, suite, [(2, 20), (3, 45)])["checks"]
+    failed = "Value: 45.0 does not meet the constraint requirement!"
+    assert [row["constraint_message"] for row in checks] == ["", failed, "", failed, "", ""]
+
+
+def test_a_detections_config_picks_its_history(ws):
+    day = 86_400_000
+    steady = {"absolute_change_strategy": {"max_rate_decrease": 0.0, "max_rate_increase": 0.0}}
+    configs = [
+        {},
+        {"with_tag_values": {"region": "eu"}},
+        {"before_date": day},
+        {"after_date": day + 1, "with_tag_values": {"region": "eu"}},
+    ]
+    suite = {"anomaly_detections": [detection(steady, config=config) for config in configs]}
+    judge_sizes(ws, suite, [(2, 5)], "--tag", "region=eu")
+    report = judge_sizes(ws, suite, [(3, 9), (4, 5)])
+    statuses = [row["check_status"] for row in report["checks"]]
+    assert statuses == ["Error", "Success", "Success", "Error"]
+
+
+def test_a_detection_without_history_is_in_no_check(ws, data):
+    suite = {"anomaly_detections": [detection({"simple_thresholds_strategy": {}})]}
+    report = ws.check(data, suite, format="deequ").report
+    assert (report["status"], report["checks"]) == ("Success", [])
+    assert "not judged" in report["notes"][0]
+
+
 @pytest.mark.parametrize(
     ("suite", "words"),
     [

@@ -95,7 +95,7 @@ def test_a_plan_that_could_write_or_run_code_is_refused(ws, spark, table):
         frame.select(f.reflect(*java)),
         frame.where(f.call_function("`Java_Method`", *java) == "1"),
         frame.where("reflect('java.lang.Math', 'abs', n) = '1'"),
-        frame.select(f.udf(lambda n: n, "long")("n")),
+        frame.select(f.udf(lambda n: n)("n")),
         spark.session.read.format("jdbc").load(),
         spark.session.read.option("sessionInitStatement", "SELECT 1").table(table),
         spark.session.readStream.table(table),
