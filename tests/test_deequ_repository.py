@@ -286,6 +286,41 @@ def test_a_file_keeps_its_link_and_mode_and_loses_its_stale_checksums(ws, repo):
     assert not checksums.exists()
 
 
+def deequ_suite(repository, date=JUNE_10):
+    strategy = {"absoluteChangeStrategy": {"maxRateDecrease": -1, "maxRateIncrease": 1}}
+    return {
+        "repository": repository,
+        "resultKey": {"datasetDate": date, "tags": {"zone": "eu"}},
+        "anomalyDetections": [{"anomalyDetectionStrategy": strategy, "analyzer": {"size": {}}}],
+    }
+
+
+def test_a_deequ_suite_uses_its_own_repository_and_key(ws, repo):
+    def check_on(date):
+        suite = deequ_suite({"fileSystem": {"path": "new/metrics.json"}}, date)
+        return ws.run(
+            "check",
+            "data.parquet",
+            "--suite",
+            ws.write("s/s.json", json.dumps(suite)),
+            "--format",
+            "json",
+        )
+
+    assert [check_on(date).statuses for date in (5, 6)] == [["fail"], ["pass"]]
+    saved = json.loads((ws.folder / "s/new/metrics.json").read_text())
+    assert saved == [run_of(5, size(3), zone="eu"), run_of(6, size(3), zone="eu")]
+
+
+def test_a_suite_alone_makes_only_json_files(ws, repo):
+    suite = deequ_suite({"fileSystem": {"path": "profile.sh"}})
+    (note,) = ws.check("data.parquet", suite).report["notes"]
+    assert "only --repository makes a file" in note
+    assert not (ws.folder / "profile.sh").exists()
+    ws.check("data.parquet", suite, "--repository", repo, "--tag", "zone=us")
+    assert json.loads(repo.read_text()) == [run_of(JUNE_10, size(3), zone="us")]
+
+
 def start(ws, number, **options):
     flags = ["--suite", "size.yaml", "--repository", "metrics.json", "--tag", f"n={number}"]
     command = [PROGRAM, "check", "data.parquet", *flags]

@@ -2,8 +2,10 @@
 
 import json
 import math
+import re
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from types import SimpleNamespace
 
 import numpy as np
@@ -30,25 +32,31 @@ def same(values):
     return pytest.approx(values, rel=1e-9, nan_ok=True)
 
 
+class Flights:
+    """The table, and Deequ's answers to all of its analyzers."""
+
+    def __init__(self, deequ, source, path):
+        nulls = pyarrow.csv.ConvertOptions(null_values=["NA"], strings_can_be_null=True)
+        self.table = pyarrow.csv.read_csv(source, convert_options=nulls).drop_columns("time_hour")
+        pq.write_table(self.table, path)
+        self.deequ, self.path = deequ, path
+        self.frame = deequ.session.read().parquet(str(path))
+        self.frame.createOrReplaceTempView("primary")
+        self.storable, self.unstorable = oracle.storable(deequ), oracle.unstorable(deequ)
+
+    @cached_property
+    def stored(self):
+        return oracle.analyse(self.deequ, self.frame, [made for _, made in self.storable])
+
+    @cached_property
+    def unstored(self):
+        return oracle.analyse(self.deequ, self.frame, [made for _, made in self.unstorable])
+
+
 @pytest.fixture(scope="module")
 def flights(cases, deequ, tmp_path_factory):
-    """The table, and Deequ's answers to all of its analyzers."""
-    nulls = pyarrow.csv.ConvertOptions(null_values=["NA"], strings_can_be_null=True)
-    table = pyarrow.csv.read_csv(cases / "data/flights.csv.gz", convert_options=nulls)
     path = tmp_path_factory.mktemp("flights") / "flights.parquet"
-    pq.write_table(table.drop_columns("time_hour"), path)
-    frame = deequ.session.read().parquet(str(path))
-    frame.createOrReplaceTempView("primary")
-    storable, unstorable = oracle.storable(deequ), oracle.unstorable(deequ)
-    return SimpleNamespace(
-        table=table,
-        path=path,
-        frame=frame,
-        storable=storable,
-        unstorable=unstorable,
-        stored=oracle.analyse(deequ, frame, [analyzer for _, analyzer in storable]),
-        unstored=oracle.analyse(deequ, frame, [analyzer for _, analyzer in unstorable]),
-    )
+    return Flights(deequ, cases / "data/flights.csv.gz", path)
 
 
 @pytest.fixture(params=["file", "table"])
@@ -70,6 +78,14 @@ def repository(request, deequ, tmp_path):
 
     return SimpleNamespace(
         flags=["--repository", f"table:{name}", "--engine", deequ.url], open=open_table
+    )
+
+
+def in_order(row):
+    """Without the list of numeric types, in which Deequ prints an object's address."""
+    return sorted(
+        (key, re.sub(r"one of \(.*?\)", "one of (…)", value) if isinstance(value, str) else value)
+        for key, value in row.items()
     )
 
 
@@ -188,6 +204,93 @@ def test_we_read_what_deequ_wrote(ws, deequ, flights, repository):
         assert [result["expected"]["low"] for result in run.results] == same(baselines[:count])
 
 
+def test_our_check_results_are_deequs(ws, deequ, flights):
+    kinds, some = deequ.api.constraints.Constraint, deequ.some
+    analyzers = deequ.api.analyzers
+    # What tsumugi's server passes for options that are left out.
+    options = analyzers.AnalyzerOptions(
+        analyzers.NullBehavior.Ignore(), analyzers.FilteredRowOutcome.NULL()
+    )
+    options, none = some(options), deequ.scala(None)
+
+    def equals(number):
+        return deequ.scala([number]).toSet()  # A set is a function.
+
+    def ours(kind, expected, hint=None, **given):
+        field = "long_expectation" if kind == "size" else "double_expectation"
+        constraint = {"analyzer": {kind: given}, "sign": "EQ", field: expected}
+        return constraint | ({"hint": hint} if hint else {})
+
+    one, key, late = equals(1.0), oracle.FLIGHT, "arr_delay > 15"
+    passing = [
+        (ours("size", 336776), kinds.sizeConstraint(equals(336776), none, none)),
+        (
+            ours("maximum", 1301, column="dep_delay"),
+            kinds.maxConstraint("dep_delay", equals(1301.0), none, none, options),
+        ),
+    ]
+    failing = [
+        (
+            ours("size", 1, where=oracle.JFK),
+            kinds.sizeConstraint(equals(1), some(oracle.JFK), none),
+        ),
+        (
+            ours("completeness", 1, "Ask ops.", column="tailnum"),
+            kinds.completenessConstraint("tailnum", one, none, some("Ask ops."), options),
+        ),
+        (
+            ours("compliance", 1, instance="late", predicate=late),
+            kinds.complianceConstraint("late", late, one, none, none, deequ.scala([]), options),
+        ),
+        (
+            ours("pattern_match", 1, column="tailnum", pattern=oracle.TAIL),
+            kinds.patternMatchConstraint(
+                "tailnum", deequ.regex(oracle.TAIL), one, none, none, none, options
+            ),
+        ),
+        (
+            ours("unique_value_ratio", 1, columns=key),
+            kinds.uniqueValueRatioConstraint(deequ.scala(key), one, none, none, options),
+        ),
+        (ours("sum", 1, column="distance"), kinds.sumConstraint("distance", one, none, none)),
+        (
+            ours("exact_quantile", 1, column="air_time", quantile=0.5),
+            kinds.exactQuantileConstraint("air_time", 0.5, one, none, none),
+        ),
+    ]
+    broken = [
+        (ours("mean", 1, column="nowhere"), kinds.meanConstraint("nowhere", one, none, none)),
+        (ours("mean", 1, column="origin"), kinds.meanConstraint("origin", one, none, none)),
+        (
+            ours("min_length", 1, column="day"),
+            kinds.minLengthConstraint("day", one, none, none, options),
+        ),
+    ]
+    checks = []
+    builder = deequ.api.VerificationSuite().onData(flights.frame)
+    for name, level, pairs in [
+        ("passing", "Error", passing),
+        ("failing", "Warning", failing),
+        ("broken", "Error", broken),
+    ]:
+        checks.append(
+            {"checkLevel": level, "description": name, "constraints": [c for c, _ in pairs]}
+        )
+        level = deequ.api.checks.CheckLevel.withName(level)
+        builder.addCheck(deequ.api.checks.Check(level, name, deequ.scala([c for _, c in pairs])))
+    result = builder.run()
+
+    report = ws.check(flights.path, {"checks": checks}, format="deequ").report
+    results = deequ.api.VerificationResult
+    assert report["status"] == result.status().toString()
+    for part, render in [
+        ("checks", results.checkResultsAsJson),
+        ("metrics", results.successMetricsAsJson),
+    ]:
+        theirs = json.loads(render(result, deequ.scala([])))
+        assert sorted(map(in_order, report[part])) == sorted(map(in_order, theirs))
+
+
 @pytest.fixture
 def table(spark):
     name = f"metrics_{uuid.uuid4().hex[:8]}"
@@ -219,3 +322,20 @@ def test_eight_processes_append_at_once(tmp_path, spark, table):
         assert list(pool.map(save, range(8))) == [(0, "")] * 8
     saved = spark.sql(f"SELECT DISTINCT metricValue FROM {table} ORDER BY 1")
     assert [row[0] for row in saved] == [f"Success({number}.0)" for number in range(8)]
+
+
+def test_only_the_flag_writes_and_only_to_a_repository(ws, spark, table):
+    suite = {
+        "required_analyzers": [{"size": {}}],
+        "repository": {"spark_table": {"table_name": table}},
+        "result_key": {"dataset_date": 1},
+    }
+    (note,) = ws.check(rows_of(1), suite, "--engine", spark.url).report["notes"]
+    assert f"only --repository table:{table} lets a check write there" in note
+    assert spark.sql(f"SHOW TABLES LIKE '{table}'") == []
+
+    spark.sql(f"CREATE TABLE {table} (id int) USING parquet")
+    for name, cause in [(table, "it has no string column resultKey"), ("a; b", "a; b")]:
+        run = ws.check(rows_of(1), suite, "--engine", spark.url, "--repository", f"table:{name}")
+        assert run.code == 2
+        assert cause in run.error
