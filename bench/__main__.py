@@ -6,18 +6,20 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import datasets, on_spark
+from bench import datasets, incremental, on_spark
 from bench.process import ROOT, BenchmarkError
 from bench.race import race
 
-SUITES = ["orders", "orders-footers", "profile", "spark-client", "deequ"]
+SUITES = ["orders", "orders-footers", "profile", "incremental", "spark-client", "deequ"]
 
 
-def tables(suite: str, data: Path, cache: Path, runs: int) -> Iterator[str]:
+def tables(suite: str, data: Path, cache: Path, rows: int, runs: int) -> Iterator[str]:
     if suite == "spark-client":
         yield from on_spark.client_races(runs)
     elif suite == "deequ":
         yield on_spark.deequ_race(data, runs)
+    elif suite == "incremental":
+        yield incremental.rerun_race(cache, rows, runs)
     else:
         yield race(suite, data, runs).table()
 
@@ -38,7 +40,7 @@ def main() -> None:
         print(f"{args.rows:,} rows, {megabytes:,.0f} MB, {len(os.sched_getaffinity(0))} cores.")
         print(f"Seconds are the median of {args.runs}; a ratio is that over Fireline's.")
         for suite in args.suite or SUITES:
-            for table in tables(suite, data, args.cache, args.runs):
+            for table in tables(suite, data, args.cache, args.rows, args.runs):
                 print(f"\n{table}", flush=True)
     except BenchmarkError as error:
         sys.exit(f"bench: {error}")

@@ -9,12 +9,18 @@ from bench.agreement import disagreements
 
 def test_the_engines_agree_on_the_local_suites(tmp_path):
     command = [sys.executable, "-m", "bench", "--rows=20000", "--runs=1", f"--cache={tmp_path}"]
-    command += ["--suite=orders", "--suite=orders-footers", "--suite=profile"]
+    command += [
+        "--suite=orders",
+        "--suite=orders-footers",
+        "--suite=profile",
+        "--suite=incremental",
+    ]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert "orders: 40 metrics, on which all agree" in done.stdout
     assert "orders-footers: 14 metrics, on which all agree" in done.stdout
     assert "profile: 73 metrics, on which all agree" in done.stdout
+    assert "incremental, one file added to 100: 37 metrics, on which all agree" in done.stdout
 
 
 REFERENCE = {"rows": 10**10, "mean": 1.0, "bins": {"a": 1}, "distinct": 100, "median": 5}

@@ -23,6 +23,10 @@ struct CheckOptions : SourceOptions {
   std::map<std::string, std::string, std::less<>> tags;
   /// A Deequ metrics repository that does as the store does: a file, or `table:NAME` on Spark.
   std::string repository;
+
+  bool incremental = false;  ///< Keeps each file's states, and reads only what changed.
+  std::string save_states;   ///< Keeps the run's states as this partition of the dataset.
+  std::vector<std::string> from_states;  ///< In place of a source: partitions, by name or glob.
 };
 
 /// Runs a suite on a source. An error means that nothing could be checked; a rule that cannot be

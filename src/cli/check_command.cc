@@ -86,6 +86,16 @@ void CheckCommand::AddHistoryFlags(CLI::App& command) {
   add("--at", at_, "TIME", "Its time in that history; --now by default")->check(RefuseEmpty);
   add("--tag", tags_, "K=V", "A label; the same dataset, time and tags replace a run")
       ->allow_extra_args(false);
+  command
+      .add_flag("--incremental", options_.incremental,
+                "Read only the files that are new or changed")
+      ->group("HISTORY");
+  add("--save-states", options_.save_states, "NAME",
+      "Keep the states, as this partition of --dataset")
+      ->check(not_empty);
+  add("--from-states", options_.from_states, "NAME",
+      "In place of SOURCE, merge these partitions; globs work")
+      ->check(not_empty);
 }
 
 Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {

@@ -5,7 +5,8 @@
 namespace fireline {
 namespace {
 
-// docs/history.md describes these tables. Once a version is released its SQL never changes.
+// docs/history.md and docs/incremental.md describe these tables. Once a version is released its SQL
+// never changes.
 constexpr std::string_view kStoreVersion1 = R"sql(
 CREATE TABLE runs (
   id       INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -58,6 +59,21 @@ CREATE TABLE metrics (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX metrics_by_name ON metrics (run, name, instance, group_id);
+
+CREATE TABLE states (
+  id      INTEGER PRIMARY KEY,
+  dataset TEXT NOT NULL,
+  kind    TEXT NOT NULL,
+  name    TEXT NOT NULL,
+  content BLOB NOT NULL,
+  UNIQUE (dataset, kind, name)
+) STRICT;
+
+CREATE TABLE state_files (
+  state INTEGER NOT NULL REFERENCES states ON DELETE CASCADE,
+  name  TEXT NOT NULL,
+  PRIMARY KEY (state, name)
+) STRICT, WITHOUT ROWID;
 )sql";
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "verify/repository_use.h"
 #include "verify/run_keeping.h"
 #include "verify/source.h"
+#include "verify/state_keeping.h"
 #include "verify/suite_file.h"
 #include "verify/suite_guard.h"
 #include "verify/verification.h"
@@ -43,15 +44,14 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
   const Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters));
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
-  const Source source =
-      FIRELINE_TRY(OpenSource(options, {suite.read, options.examples > 0, dry_run,
-                                        suite.source_plan, "data of " + suite.name}));
+  std::optional<RunStore> store;
+  StateKeeping states(options, store);
+  const Source source = FIRELINE_TRY(states.Open({suite.read, options.examples > 0, dry_run, suite.source_plan, "data of " + suite.name}));
   const RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
   const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
-  std::optional<RunStore> store;
   std::optional<StoredHistory> history;
   if (!options.store.empty() && dry_run == nullptr) {
-    store = FIRELINE_TRY(RunStore::Open(options.store, StoreAccess::kCreate));
+    if (!store) store = FIRELINE_TRY(RunStore::Open(options.store, StoreAccess::kCreate));
     history.emplace(*store, key);
   }
   const MetricHistory* past = repository->history();
@@ -61,7 +61,11 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   report.source = source.name;
   report.engine = source.engine;
   const Status in_repository = dry_run == nullptr ? repository->Keep(report) : Status{};
-  if (store) FIRELINE_TRY(KeepRun(*store, key, source.dataset->schema(), report));
+  const auto keep_run = [&]() -> Status {
+    if (store) FIRELINE_TRY(KeepRun(*store, key, source.dataset->schema(), report));
+    return {};
+  };
+  FIRELINE_TRY(states.Keep(report, keep_run));
   FIRELINE_TRY(in_repository);
   return report;
 }

@@ -11,6 +11,8 @@
 
 namespace fireline {
 
+class FileMemory;
+
 /// A source that is ready for questions, on any engine.
 struct Source {
   std::string name;    ///< As it was given, or its query.
@@ -30,6 +32,7 @@ struct SourceUse {
   /// A suite's own source, for when the options name none.
   std::string plan;
   std::string plan_name;
+  FileMemory* memory = nullptr;  ///< If set, local files are read incrementally.
 };
 
 /// The clock, in microseconds since 1970.

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "core/error.h"
+#include "engines/local/incremental/file_memory.h"
+#include "engines/local/incremental/incremental_scan.h"
 #include "engines/local/local_queries.h"
 #include "engines/local/references.h"
 #include "engines/local/repeated_keys.h"
@@ -41,7 +43,9 @@ class LocalDataset final : public Dataset {
     }
 
     const Schema bound_to = schema();
-    Answers scanned = FIRELINE_TRY(RunScan(*source_.table, tasks, source_.scan));
+    Answers scanned =
+        FIRELINE_TRY(options_.memory != nullptr ? RunIncrementalScan(source_, tasks, options_)
+                                                : RunScan(*source_.table, tasks, source_.scan));
     if (schema() != bound_to) return answers;
     for (Result<GroupedStates>& states : scanned) {
       if (!states) continue;
@@ -49,6 +53,7 @@ class LocalDataset final : public Dataset {
     }
     FIRELINE_TRY(FindRepeatedKeys(source_, tasks, scanned));
     for (std::size_t i = 0; i < asked.size(); ++i) answers[asked[i]] = std::move(scanned[i]);
+    if (options_.memory != nullptr) NoteRereading(measures, answers);
     FIRELINE_TRY(AnswerQueries(source_, options_, measures, where, answers));
     return answers;
   }
@@ -60,6 +65,22 @@ class LocalDataset final : public Dataset {
   }
 
  private:
+  void NoteRereading(std::span<const Measure> measures, const Answers& answers) const {
+    for (std::size_t i = 0; i < measures.size(); ++i) {
+      if (!answers[i]) continue;
+      if (measures[i].kind == Measure::Kind::kQuery) {
+        options_.memory->Note("custom_sql reads every file");
+        for (const std::size_t file : source_.scan.files)
+          options_.memory->Count(source_.files[file].path, true);
+      }
+      for (const auto& [group, state] : *answers[i]) {
+        const auto* keys = std::get_if<KeyCountsState>(&state);
+        if (keys != nullptr && !keys->repeated.rows.empty())
+          options_.memory->Note("key columns were also searched for examples of repeated keys");
+      }
+    }
+  }
+
   Result<ScanTask> TaskFor(const Measure& measure) {
     if (measure.kind == Measure::Kind::kLookup)
       return LookupTask(measure, schema(), options_.table, source_.notes);

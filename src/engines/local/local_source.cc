@@ -6,6 +6,7 @@
 #include "engines/local/columnar/columnar_tables.h"
 #include "engines/local/files/listing.h"
 #include "engines/local/files/partitions.h"
+#include "engines/local/incremental/file_memory.h"
 #include "engines/local/text/text_tables.h"
 
 namespace fireline {
@@ -24,6 +25,7 @@ Result<std::unique_ptr<Table>> OpenTable(std::vector<std::string> paths,
 Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOptions& options,
                                       bool open_all) {
   const Listing listing = FIRELINE_TRY(ListFiles(source, options.table.read.format));
+  if (options.memory != nullptr) FIRELINE_TRY(options.memory->Track(listing.files));
   const Partitions all = Partitions::Of(listing.files);
   const std::vector<bool> may_match = all.MayMatch(options.where, options.now);
 
@@ -33,6 +35,7 @@ Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOpti
                    .stop = options.stop};
   Partitions kept{all.schema};
   std::vector<std::string> paths;
+  std::vector<SourceFile> files;
   for (std::size_t i = 0; i < listing.files.size(); ++i) {
     // With no file left to read, the last one still gives the columns.
     const bool is_last_resort = paths.empty() && i + 1 == listing.files.size();
@@ -42,15 +45,17 @@ Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOpti
       scan.bytes += listing.files[i].bytes;
     }
     paths.push_back(listing.files[i].path);
+    files.push_back(listing.files[i]);
     scan.file_names.push_back(listing.files[i].name);
     kept.values.push_back(all.values[i]);
   }
   const bool is_pruned = paths.size() < listing.files.size();
   TableOptions table_options = options.table;
   table_options.read.format = listing.format;
+  table_options.memory = options.memory;
   std::unique_ptr<Table> table = FIRELINE_TRY(OpenTable(std::move(paths), table_options));
   return LocalSource{AddPartitionColumns(std::move(table), std::move(kept)), std::move(scan),
-                     listing.notes, is_pruned};
+                     listing.notes, is_pruned, std::move(files)};
 }
 
 }  // namespace fireline

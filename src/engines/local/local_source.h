@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engines/local/files/listing.h"
 #include "engines/local/scan/parallel_scan.h"
 #include "engines/local/table.h"
 #include "expr/parameters.h"
@@ -19,6 +20,7 @@ struct LocalOptions {
   bool use_footers = true;
   ProgressCallback on_progress;
   std::stop_token stop;
+  FileMemory* memory = nullptr;  ///< Set for an incremental run.
 };
 
 /// A file, folder or glob, opened as one table.
@@ -26,7 +28,8 @@ struct LocalSource {
   std::unique_ptr<Table> table;
   ScanOptions scan;
   std::vector<std::string> notes;
-  bool is_pruned = false;  ///< Whether some files were left unopened.
+  bool is_pruned = false;         ///< Whether some files were left unopened.
+  std::vector<SourceFile> files;  ///< The table's.
 
   /// With `open_all`, the files that `where` rules out still give their columns.
   static Result<LocalSource> Open(const std::string& source, const LocalOptions& options,

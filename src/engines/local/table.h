@@ -16,6 +16,8 @@
 
 namespace fireline {
 
+class FileMemory;
+
 /// What a file's metadata proves about one column of one chunk. What it does not prove is absent.
 struct ColumnFacts {
   std::optional<std::int64_t> nulls;
@@ -25,7 +27,8 @@ struct ColumnFacts {
 };
 
 /// A run of rows from one file: the unit of parallel work. Where chunks begin and end depends
-/// on the files alone, never on the number of threads. One thread uses a chunk at a time.
+/// on the files alone, never on the number of threads. One thread uses a chunk at a time, and
+/// reads it once; but one that knows its `rows` may be read by any number of threads.
 class Chunk {
  public:
   using BatchSink = std::function<Status(const Batch&)>;
@@ -41,7 +44,7 @@ class Chunk {
   [[nodiscard]] virtual ColumnFacts Facts(std::size_t /*column*/) const { return {}; }
 
   /// Hands the rows to `sink` in order, and stops at its first error. A batch is valid during
-  /// the call alone. `requests` has no repeats, and may be empty. Call it at most once.
+  /// the call alone. `requests` has no repeats, and may be empty.
   virtual Status Read(std::span<const ColumnRequest> requests, const BatchSink& sink) = 0;
 };
 
@@ -49,6 +52,15 @@ class Chunk {
 class TableScan {
  public:
   virtual ~TableScan() = default;
+
+  /// Whether the table remembers all that reading these columns of a file shows beside the rows,
+  /// such as its faults. If not, every chunk of the file must be read for them. Call it before
+  /// `Next`, on a table that has a memory.
+  virtual bool Recall(std::size_t /*file*/, std::span<const ColumnRequest> /*requests*/) {
+    return false;
+  }
+  /// Leaves out the chunks of a file that was recalled, and does not open it.
+  virtual void Skip(std::size_t /*file*/) {}
 
   /// The next chunk in file order, or null after the last. Callers take turns, so leave what
   /// work can wait to `Chunk::Read`.
@@ -70,6 +82,9 @@ class Table {
   [[nodiscard]] virtual const Schema& schema() const = 0;
   /// How the files were read and what is wrong with them, as of the latest finished scan.
   [[nodiscard]] virtual SourceFindings Findings() const = 0;
+  /// All that decides a file's cells besides its bytes, the given options and the schema: what
+  /// the reader took from the other files.
+  [[nodiscard]] virtual std::string HowRead(std::size_t /*file*/) const { return {}; }
   /// `files` are indices, in rising order.
   virtual std::unique_ptr<TableScan> StartScan(std::vector<std::size_t> files) = 0;
 };
@@ -80,6 +95,8 @@ struct TableOptions {
   int threads = 1;
   /// False under `--examples 0`: no note, fault or error may then quote a cell.
   bool show_cells = true;
+  /// If set, a file is not opened for what earlier runs found in it.
+  FileMemory* memory = nullptr;
 };
 
 }  // namespace fireline

@@ -22,6 +22,9 @@ class DistinctSketchState {
   [[nodiscard]] std::int64_t Estimate() const;
 
  private:
+  template <class>
+  friend struct Stored;
+
   static constexpr int kIndexBits = 9;
 
   std::array<std::uint8_t, 1 << kIndexBits> registers_{};

@@ -21,12 +21,6 @@ std::size_t PartitionOf(std::uint64_t low) { return low >> (64 - kPartitionBits)
 
 }  // namespace
 
-struct KeyCountsState::Run {
-  std::vector<std::uint64_t> lows;
-  std::vector<std::uint64_t> highs;  ///< Empty if all are 0.
-  std::vector<std::int64_t> counts;  ///< Empty if all are 1.
-};
-
 std::int64_t KeySpectrum::Rows() const {
   std::int64_t rows = 0;
   for (const auto& [count, keys] : keys_by_count) rows += count * keys;

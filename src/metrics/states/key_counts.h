@@ -42,7 +42,15 @@ class KeyCountsState {
   SampleState repeated;  ///< The first keys that occur more than once, if the measure asks.
 
  private:
-  struct Run;
+  template <class>
+  friend struct Stored;
+
+  struct Run {
+    std::vector<std::uint64_t> lows;
+    std::vector<std::uint64_t> highs;  ///< Empty if all are 0.
+    std::vector<std::int64_t> counts;  ///< Empty if all are 1.
+  };
+
   using PartitionVisitor = std::function<void(std::span<const Key>, std::span<const std::int64_t>)>;
 
   /// Visits the distinct keys and their counts in one of `shares` parts of the key space.

@@ -49,6 +49,9 @@ class QuantileSketchState {
   [[nodiscard]] std::optional<double> Quantile(double quantile) const;
 
  private:
+  template <class>
+  friend struct Stored;
+
   struct Level {
     std::vector<double> values;
     std::size_t capacity = 0;
@@ -85,6 +88,9 @@ class ExactQuantilesState {
   [[nodiscard]] std::optional<double> Observed(double quantile) const;
 
  private:
+  template <class>
+  friend struct Stored;
+
   [[nodiscard]] double At(std::int64_t index) const;
 
   std::vector<double> numbers_;

@@ -45,6 +45,9 @@ class ValueCountsState {
   } unlisted;
 
  private:
+  template <class>
+  friend struct Stored;
+
   KeyIndex index_;
   std::vector<Int128> counts_;
   std::vector<Value> values_;

@@ -163,9 +163,9 @@ class IpcFile final : public ColumnarFile {
 
 Result<std::unique_ptr<Table>> OpenArrowTable(std::vector<std::string> paths,
                                               const TableOptions& options) {
-  return OpenMergedTable(
-      std::move(paths), "Arrow IPC", options.threads,
-      [&](const std::string& path) { return IpcFile::Make(path, options.show_cells); });
+  return OpenMergedTable(std::move(paths), "Arrow IPC", options, [&](const std::string& path) {
+    return IpcFile::Make(path, options.show_cells);
+  });
 }
 
 }  // namespace fireline

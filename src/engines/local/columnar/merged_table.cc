@@ -10,6 +10,7 @@
 #include "engines/arrow/arrow_status.h"
 #include "engines/local/columnar/merged_schema.h"
 #include "engines/local/columnar/widening.h"
+#include "engines/local/incremental/file_memory.h"
 
 namespace fireline {
 namespace {
@@ -17,13 +18,26 @@ namespace {
 struct MergedTable final : Table {
   std::string format;
   std::vector<std::string> paths;
-  std::vector<std::unique_ptr<ColumnarFile>> files;
+  FileOpener open;
+  FileMemory* memory = nullptr;
+  std::vector<std::vector<Field>> fields;
+  std::vector<std::unique_ptr<ColumnarFile>> files;  ///< Null until opened.
   MergedSchema merged;
   std::vector<std::atomic<bool>> nanoseconds_cut;  ///< For each column.
 
   [[nodiscard]] const Schema& schema() const override { return merged.schema(); }
   [[nodiscard]] SourceFindings Findings() const override;
   std::unique_ptr<TableScan> StartScan(std::vector<std::size_t> indices) override;
+
+  Status Open(std::size_t file) {
+    files[file] = FIRELINE_TRY(InFile(file, [&] { return open(paths[file]); }));
+    return {};
+  }
+
+  /// The question to the memory of whether a column of a file loses nanoseconds.
+  [[nodiscard]] Digest CutQuestion(std::size_t column) const {
+    return DigestOf(std::string("nanoseconds"), schema().columns[column].name);
+  }
 
   /// The one boundary at which a library's exceptions become errors.
   template <class Action>
@@ -96,7 +110,11 @@ class SegmentChunk final : public Chunk {
 
     for (std::size_t read = 0; read < reads.size(); ++read) {
       if (!reads[read].nanoseconds_cut) continue;
-      table_.nanoseconds_cut[requests[positions[read]].column] = true;
+      const std::size_t column = requests[positions[read]].column;
+      table_.nanoseconds_cut[column] = true;
+      if (table_.memory != nullptr &&
+          !table_.memory->Holds(table_.paths[file_], table_.CutQuestion(column)))
+        table_.memory->Remember(table_.paths[file_], table_.CutQuestion(column), Seal(true));
     }
     return {};
   }
@@ -120,9 +138,27 @@ class SegmentScan final : public TableScan {
   SegmentScan(MergedTable& table, std::vector<std::size_t> files)
       : table_(table), files_(std::move(files)) {}
 
+  bool Recall(std::size_t file, std::span<const ColumnRequest> requests) override {
+    for (const ColumnRequest& request : requests) {
+      const Type& type = table_.schema().columns[request.column].type;
+      if (!type.IsNumeric() && type.id() != TypeId::kString &&
+          table_.memory->Holds(table_.paths[file], table_.CutQuestion(request.column))) {
+        table_.nanoseconds_cut[request.column] = true;
+      }
+    }
+    return true;
+  }
+
+  void Skip(std::size_t file) override { std::erase(files_, file); }
+
   Result<std::unique_ptr<Chunk>> Next() override {
     for (; position_ < files_.size(); ++position_, segment_ = 0) {
       const std::size_t file = files_[position_];
+      if (!table_.files[file]) {
+        FIRELINE_TRY(table_.Open(file));
+        if (table_.files[file]->fields() != table_.fields[file])
+          return SourceError("{} changed while it was being read", table_.paths[file]);
+      }
       if (segment_ < table_.files[file]->segments().size()) {
         return std::make_unique<SegmentChunk>(table_, file, segment_++);
       }
@@ -157,19 +193,25 @@ std::unique_ptr<TableScan> MergedTable::StartScan(std::vector<std::size_t> indic
 }  // namespace
 
 Result<std::unique_ptr<Table>> OpenMergedTable(std::vector<std::string> paths,
-                                               std::string_view format, int threads,
+                                               std::string_view format, const TableOptions& options,
                                                const FileOpener& open) {
   auto table = std::make_unique<MergedTable>();
   table->format = format;
   table->paths = std::move(paths);
+  table->open = open;
+  table->memory = options.memory;
+  table->files.resize(table->paths.size());
 
-  std::vector<Result<std::unique_ptr<ColumnarFile>>> opened(table->paths.size());
-  ParallelFor(opened.size(), threads, [&](std::size_t file) {
-    opened[file] = table->InFile(file, [&] { return open(table->paths[file]); });
+  const Digest question = DigestOf(std::string("fields"), table->format);
+  std::vector<Result<std::vector<Field>>> found(table->paths.size());
+  ParallelFor(found.size(), options.threads, [&](std::size_t file) {
+    found[file] = RecallOrFind<std::vector<Field>>(
+        options.memory, table->paths[file], question,
+        [&] { return table->Open(file).transform([&] { return table->files[file]->fields(); }); });
   });
-  for (std::size_t file = 0; file < opened.size(); ++file) {
-    table->files.push_back(FIRELINE_TRY(std::move(opened[file])));
-    FIRELINE_TRY(table->merged.Add(table->paths[file], table->files[file]->fields()));
+  for (std::size_t file = 0; file < found.size(); ++file) {
+    table->fields.push_back(FIRELINE_TRY(std::move(found[file])));
+    FIRELINE_TRY(table->merged.Add(table->paths[file], table->fields[file]));
   }
   table->nanoseconds_cut = std::vector<std::atomic<bool>>(table->schema().columns.size());
   return table;

@@ -134,7 +134,7 @@ class ParquetFile final : public ColumnarFile {
 
 Result<std::unique_ptr<Table>> OpenParquetTable(std::vector<std::string> paths,
                                                 const TableOptions& options) {
-  return OpenMergedTable(std::move(paths), "Parquet", options.threads, ParquetFile::Make);
+  return OpenMergedTable(std::move(paths), "Parquet", options, ParquetFile::Make);
 }
 
 }  // namespace fireline

@@ -77,6 +77,16 @@ class PartitionedScan final : public TableScan {
   PartitionedScan(Table& table, std::vector<std::size_t> files, PartitionLayout& layout)
       : table_(table), inner_(table.StartScan(std::move(files))), layout_(layout) {}
 
+  bool Recall(std::size_t file, std::span<const ColumnRequest> requests) override {
+    std::vector<ColumnRequest> stored;
+    for (const auto& [column, view] : requests) {
+      if (column < layout_.stored.size()) stored.push_back({layout_.stored[column], view});
+    }
+    return inner_->Recall(file, stored);
+  }
+
+  void Skip(std::size_t file) override { inner_->Skip(file); }
+
   Result<std::unique_ptr<Chunk>> Next() override {
     std::unique_ptr<Chunk> chunk = FIRELINE_TRY(inner_->Next());
     if (!chunk) return nullptr;
@@ -104,6 +114,12 @@ class PartitionedTable final : public Table {
 
   [[nodiscard]] const Schema& schema() const override { return layout_.schema; }
   [[nodiscard]] SourceFindings Findings() const override { return inner_->Findings(); }
+  [[nodiscard]] std::string HowRead(std::size_t file) const override {
+    // A folder of another file can hide one of this file's columns.
+    std::string how = inner_->HowRead(file);
+    for (const SchemaColumn& column : layout_.partitions.schema.columns) how += '/' + column.name;
+    return how;
+  }
   std::unique_ptr<TableScan> StartScan(std::vector<std::size_t> files) override {
     return std::make_unique<PartitionedScan>(*inner_, std::move(files), layout_);
   }

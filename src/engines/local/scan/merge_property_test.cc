@@ -8,6 +8,7 @@
 
 #include "engines/local/scan/accumulator.h"
 #include "engines/local/scan/hashing.h"
+#include "metrics/bytes/state_bytes.h"
 #include "testing/results.h"
 
 namespace fireline {
@@ -177,6 +178,40 @@ TEST_P(MergeProperty, AnySplitMergedInAnyOrderEqualsOneScan) {
   }));
 }
 
+TEST_P(MergeProperty, AStoredStateMergesAsTheOriginalDoesAndDamageIsRefused) {
+  EXPECT_TRUE(rc::check([&](std::uint64_t seed) {
+    Random random(seed);
+    const std::size_t rows = random() % (std::size_t{4} << (random() % 9));
+    std::vector<Column> columns;
+    for (const Type& type : GetParam().types) columns.push_back(RandomColumn(type, rows, random));
+    const Group group = {Value::String("a"), Value::Null(TypeId::kDate)};
+    GroupedStates original = {{group, SplitAndMerge(columns, random)}};
+    const std::string sealed = SealStates(original);
+    GroupedStates restored = Unwrap(UnsealStates(sealed));
+
+    const State more = SplitAndMerge(columns, random);
+    for (State* state : {&original.at(group), &restored.at(group)}) {
+      Unwrap(Merge(*state, more));
+      Settle(*state, 1);
+    }
+    const Observer observe{columns[0].type};
+    RC_ASSERT(std::ranges::equal(std::visit(observe, original.at(group)),
+                                 std::visit(observe, restored.at(group))));
+    RC_ASSERT(SealStates(original) == SealStates(restored));
+
+    std::string damaged = sealed;
+    damaged[random() % damaged.size()] ^= static_cast<char>(1 << (random() % 8));
+    RC_ASSERT(!UnsealStates(damaged));
+    RC_ASSERT(!UnsealStates(sealed.substr(0, random() % sealed.size())));
+    // Behind a checksum that fits, the reader must still stay within the bytes.
+    damaged.resize(damaged.size() - sizeof(Digest));
+    ByteWriter resealed{};
+    resealed.bytes = damaged;
+    resealed(DigestOfBytes(damaged));
+    std::ignore = UnsealStates(resealed.bytes);
+  }));
+}
+
 const Type kWideDecimal = Type::Decimal(38, 2);
 
 INSTANTIATE_TEST_SUITE_P(
@@ -210,6 +245,27 @@ TEST(States, AFinalAnswerCannotBeMerged) {
   State answer = AnswerState{Value::Integer(1)};
   EXPECT_EQ(MessageOf(Merge(answer, answer)),
             "an engine's final answer cannot be merged with another state");
+}
+
+TEST(States, AreStoredAsTheManualSays) {
+  std::string sealed = SealStates({{Group{}, CountState{0x0107}}});
+  EXPECT_EQ(sealed.substr(0, sealed.size() - sizeof(Digest)), std::string("FLST\1\0"
+                                                                          "\1\0\0"
+                                                                          "\7\1\0\0\0\0\0\0",
+                                                                          17));
+  sealed[4] = 2;
+  EXPECT_EQ(MessageOf(UnsealStates(sealed)),
+            "the states are in format 2, and this version of Fireline reads format 1");
+}
+
+// Stored key counts are worthless once these change: raise the version with them.
+TEST(States, KeysAreThoseOfTheirHashVersion) {
+  const auto key_of = [](const Value& value) {
+    return KeysOf({{Column::FromValues(value.type(), {&value, 1})}})[0];
+  };
+  EXPECT_EQ(kKeyHashVersion, 1);
+  EXPECT_EQ(key_of(Value::Integer(1)).low, 0xB456BCFC34C2CB2C);  // Murmur3's finaliser.
+  EXPECT_EQ(key_of(Value::String("")), (Key{0x6001C324468D497F, 0x99AA06D3014798D8}));  // XXH3.
 }
 
 TEST(States, KeyCountsSurviveCompaction) {

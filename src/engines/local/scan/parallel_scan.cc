@@ -16,15 +16,11 @@ namespace {
 
 class ParallelScan {
  public:
-  ParallelScan(Table& table, std::span<const ScanTask> tasks, const ScanOptions& options,
-               const std::function<bool(const Answers&)>& enough)
-      : options_(options),
-        enough_(enough),
-        plan_(tasks, options.use_footers),
-        scan_(table.StartScan(options.files)),
-        total_(plan_.EmptyAnswers()) {}
+  ParallelScan(TableScan& scan, const ScanOptions& options, const ChunkMeasurer& measure,
+               const AnswerSink& take)
+      : options_(options), measure_(measure), take_(take), scan_(scan) {}
 
-  Result<Answers> Run() {
+  Status Run() {
     ParallelFor(options_.threads, options_.threads, [&](std::size_t) {
       try {
         while (WaitForRoom() && MeasureNextChunk()) {
@@ -34,14 +30,14 @@ class ParallelScan {
         throw;
       }
     });
-    if (total_ && !stopped_) FIRELINE_TRY(scan_->Finish());
-    return std::move(total_);
+    return status_;
   }
 
  private:
   struct Measured {
     Result<Answers> answers;
     std::int64_t bytes = 0;
+    std::size_t file = 0;
   };
 
   /// Bounds the states that wait in memory behind one slow chunk.
@@ -57,14 +53,14 @@ class ParallelScan {
     if (exhausted_) return false;
     const std::size_t position = started_++;
     Result<std::unique_ptr<Chunk>> chunk =
-        options_.stop.stop_requested() ? Fail(ErrorKind::kStopped, "stopped") : scan_->Next();
+        options_.stop.stop_requested() ? Fail(ErrorKind::kStopped, "stopped") : scan_.Next();
     exhausted_ = !chunk || !*chunk;
     lock.unlock();
     if (!chunk) {
       Deliver(position, {std::unexpected(chunk.error())});
     } else if (*chunk) {
       Chunk& rows = **chunk;
-      Deliver(position, {plan_.Measure(rows, options_.file_names[rows.file()]), rows.bytes()});
+      Deliver(position, {measure_(rows), rows.bytes(), rows.file()});
     }
     return true;
   }
@@ -75,28 +71,14 @@ class ParallelScan {
     waiting_.emplace(position, std::move(measured));
     while (!stopped_ && waiting_.contains(merged_)) {
       Measured next = std::move(waiting_.extract(merged_++).mapped());
-      if (next.answers) {
-        MergeAnswers(*std::move(next.answers));
-      } else {
-        total_ = std::move(next.answers);
-      }
-      stopped_ = !total_ || (enough_ && enough_(*total_));
+      if (!next.answers) status_ = std::unexpected(next.answers.error());
+      stopped_ = !status_ || !take_(next.file, *std::move(next.answers));
       bytes_done_ += next.bytes;
     }
     merged_some_.notify_all();
     if (options_.on_progress && options_.bytes > 0) {
       options_.on_progress(
           std::min(1.0, static_cast<double>(bytes_done_) / static_cast<double>(options_.bytes)));
-    }
-  }
-
-  void MergeAnswers(Answers later) {
-    for (std::size_t i = 0; i < later.size(); ++i) {
-      Result<GroupedStates>& answer = (*total_)[i];
-      if (!answer) continue;
-      const Status merged = later[i].and_then(
-          [&](GroupedStates& states) { return Merge(*answer, std::move(states)); });
-      if (!merged) answer = std::unexpected(merged.error());
     }
   }
 
@@ -107,11 +89,11 @@ class ParallelScan {
   }
 
   const ScanOptions& options_;
-  const std::function<bool(const Answers&)>& enough_;
-  const ScanPlan plan_;
+  const ChunkMeasurer& measure_;
+  const AnswerSink& take_;
 
   std::mutex scan_mutex_;
-  std::unique_ptr<TableScan> scan_;
+  TableScan& scan_;
   std::size_t started_ = 0;
   bool exhausted_ = false;
 
@@ -121,14 +103,43 @@ class ParallelScan {
   std::size_t merged_ = 0;
   std::int64_t bytes_done_ = 0;
   bool stopped_ = false;
-  Result<Answers> total_;
+  Status status_;
 };
 
 }  // namespace
 
+Status MeasureChunks(TableScan& scan, const ScanOptions& options, const ChunkMeasurer& measure,
+                     const AnswerSink& take) {
+  return ParallelScan(scan, options, measure, take).Run();
+}
+
+void MergeAnswers(Answers& total, Answers later) {
+  for (std::size_t i = 0; i < later.size(); ++i) {
+    Result<GroupedStates>& answer = total[i];
+    if (!answer) continue;
+    const Status merged =
+        later[i].and_then([&](GroupedStates& states) { return Merge(*answer, std::move(states)); });
+    if (!merged) answer = std::unexpected(merged.error());
+  }
+}
+
 Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const ScanOptions& options,
                         const std::function<bool(const Answers&)>& enough) {
-  return ParallelScan(table, tasks, options, enough).Run();
+  const ScanPlan plan(tasks, options.use_footers);
+  const std::unique_ptr<TableScan> scan = table.StartScan(options.files);
+  Answers total = plan.EmptyAnswers();
+  bool has_enough = false;
+  const auto measure = [&](Chunk& chunk) {
+    return plan.Measure(chunk, options.file_names[chunk.file()]);
+  };
+  const auto take = [&](std::size_t /*file*/, Answers later) {
+    MergeAnswers(total, std::move(later));
+    has_enough = enough && enough(total);
+    return !has_enough;
+  };
+  FIRELINE_TRY(MeasureChunks(*scan, options, measure, take));
+  if (!has_enough) FIRELINE_TRY(scan->Finish());
+  return total;
 }
 
 }  // namespace fireline

@@ -22,6 +22,18 @@ struct ScanOptions {
   std::stop_token stop;
 };
 
+using ChunkMeasurer = std::function<Result<Answers>(Chunk&)>;
+/// Returns whether it wants more.
+using AnswerSink = std::function<bool(std::size_t file, Answers)>;
+
+/// Measures a chunk per thread, and hands their answers to `take` one at a time, in file order.
+/// The caller finishes the scan.
+Status MeasureChunks(TableScan& scan, const ScanOptions& options, const ChunkMeasurer& measure,
+                     const AnswerSink& take);
+
+/// Merges each task's states. A task keeps its first error.
+void MergeAnswers(Answers& total, Answers later);
+
 /// Answers all the tasks in one pass, a chunk per thread. Chunks' states are merged in file
 /// order, so the answers do not depend on the number of threads. They are not yet settled.
 ///

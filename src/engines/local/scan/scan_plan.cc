@@ -121,6 +121,12 @@ class StepRunner {
   std::vector<GroupRun> groups_;
 };
 
+void SortAndDropRepeats(std::vector<ColumnRequest>& requests) {
+  std::ranges::sort(requests, {},
+                    [](ColumnRequest request) { return std::pair(request.column, request.view); });
+  requests.erase(std::ranges::unique(requests).begin(), requests.end());
+}
+
 }  // namespace
 
 ScanPlan::ScanPlan(std::span<const ScanTask> tasks, bool use_footers) : use_footers_(use_footers) {
@@ -151,12 +157,22 @@ Answers ScanPlan::EmptyAnswers() const {
   return answers;
 }
 
-Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file) const {
+std::vector<ColumnRequest> ScanPlan::Inputs() const {
+  std::vector<ColumnRequest> requests;
+  for (const Result<Step>& step : steps_) {
+    if (step) requests.append_range(step->inputs);
+  }
+  SortAndDropRepeats(requests);
+  return requests;
+}
+
+Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file,
+                                  const std::vector<bool>& chosen) const {
   Answers answers = EmptyAnswers();
   std::vector<std::pair<std::size_t, StepRunner>> runners;
   std::vector<ColumnRequest> requests;
   for (std::size_t i = 0; i < steps_.size(); ++i) {
-    if (!steps_[i]) continue;
+    if (!steps_[i] || (!chosen.empty() && !chosen[i])) continue;
     if (auto proven = use_footers_ ? steps_[i]->proof.Answer(chunk) : std::nullopt) {
       answers[i] = *std::move(proven);
       continue;
@@ -165,9 +181,7 @@ Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file) const {
     requests.append_range(steps_[i]->inputs);
   }
   if (runners.empty()) return answers;
-  std::ranges::sort(requests, {},
-                    [](ColumnRequest request) { return std::pair(request.column, request.view); });
-  requests.erase(std::ranges::unique(requests).begin(), requests.end());
+  SortAndDropRepeats(requests);
 
   Evaluator evaluator(program_, requests);
   FIRELINE_TRY(chunk.Read(requests, [&](const Batch& batch) -> Status {

@@ -32,7 +32,12 @@ class ScanPlan {
   [[nodiscard]] Answers EmptyAnswers() const;
 
   /// Reads each column that the footer leaves in doubt, once. `file` prefixes examples' places.
-  [[nodiscard]] Result<Answers> Measure(Chunk& chunk, const std::string& file) const;
+  /// If `chosen` has a flag for each task, the others get the answer for no rows.
+  [[nodiscard]] Result<Answers> Measure(Chunk& chunk, const std::string& file,
+                                        const std::vector<bool>& chosen = {}) const;
+
+  /// The columns that the tasks need, where no footer helps.
+  [[nodiscard]] std::vector<ColumnRequest> Inputs() const;
 
   struct Step {
     const ScanTask* task = nullptr;

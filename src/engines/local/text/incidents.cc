@@ -75,6 +75,12 @@ void IncidentLog::Merge(const IncidentLog& later) {
   }
 }
 
+void IncidentLog::PlaceIn(std::size_t file) {
+  for (Entry& entry : entries_) {
+    for (Place& place : entry.places) place.file = file;
+  }
+}
+
 std::string IncidentLog::Describe(std::size_t kind, std::span<const std::string> paths) const {
   static_assert(kIncidentWordings.size() == kKinds);
   const IncidentWording& wording = kIncidentWordings[kind];

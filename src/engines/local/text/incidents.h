@@ -39,6 +39,9 @@ class IncidentLog {
   /// `detail` is kept from the first incident of its kind.
   void Add(Incident incident, Place place, std::string_view detail = {});
   void Merge(const IncidentLog& later);
+  /// For the log of one file, which is stored without the file's index.
+  void PlaceIn(std::size_t file);
+  static void Fields(auto& self, auto& visit) { visit(self.entries_); }
 
   [[nodiscard]] std::optional<Malformation> Faults(std::span<const std::string> paths) const;
   [[nodiscard]] std::vector<std::string> Remarks(std::span<const std::string> paths) const;
@@ -51,6 +54,8 @@ class IncidentLog {
     std::int64_t count = 0;
     std::vector<Place> places;
     std::string detail;
+
+    static void Fields(auto& self, auto& visit) { visit(self.count, self.places, self.detail); }
   };
 
   [[nodiscard]] std::string Describe(std::size_t kind, std::span<const std::string> paths) const;

@@ -44,6 +44,8 @@ class TextFormat {
   [[nodiscard]] virtual std::optional<std::vector<std::string>> ListedColumns() const = 0;
   /// The files from whose first rows the types are to be guessed.
   [[nodiscard]] virtual std::vector<std::size_t> FilesToSample() const = 0;
+  /// The options in use, and whatever else decides how a file is split.
+  [[nodiscard]] virtual std::string HowRead(std::size_t file) const = 0;
 
   /// Opens a file at its first row, and logs what lies above it.
   virtual Result<BlockReader> OpenRows(std::size_t file, IncidentLog& log) const = 0;

@@ -1,9 +1,11 @@
 #include "engines/local/text/text_scan.h"
 
+#include <algorithm>
 #include <unordered_map>
 #include <utility>
 
 #include "core/error.h"
+#include "engines/local/incremental/file_memory.h"
 #include "engines/local/text/column_batch.h"
 
 namespace fireline::text {
@@ -40,7 +42,7 @@ class TextScan::TextChunk final : public Chunk {
       return sink(MakeBatch(requests, lines, all));
     };
     FIRELINE_TRY(scan_.format_.SplitRows(block_, file_, wanted, report_.log, convert));
-    return scan_.Submit(index_, std::move(report_));
+    return scan_.Submit(index_, file_, std::move(report_));
   }
 
  private:
@@ -83,10 +85,72 @@ class TextScan::TextChunk final : public Chunk {
 TextScan::TextScan(const TextFormat& format, const CellRules& rules, Plan plan)
     : format_(format), rules_(rules), plan_(std::move(plan)) {}
 
+bool TextScan::Recall(std::size_t file, std::span<const ColumnRequest> requests) {
+  const TextColumns& columns = *plan_.columns;
+  std::set<std::string> requested;
+  for (const ColumnRequest& request : requests)
+    requested.insert(columns.schema.columns[request.column].name);
+  const Digest question = DigestOf(format_.HowRead(file), std::vector(std::from_range, requested),
+                                   columns.indices.empty(), plan_.first_blocks_only,
+                                   plan_.block_bytes, plan_.show_cells);
+  std::optional<FileReport> known =
+      plan_.memory->Recall<FileReport>(format_.paths()[file], question);
+  const auto is_known = [&](const std::string& name) { return columns.indices.contains(name); };
+  if (!known || !std::ranges::all_of(known->known_columns, is_known)) {
+    by_file_[file] = {.question = question};
+    return false;
+  }
+
+  FileReport& report = by_file_[file] = *std::move(known);
+  report.is_recalled = true;
+  report.rows.log.PlaceIn(file);
+  report.above_rows.PlaceIn(file);
+  const NamedSurveys surveys = std::exchange(report.rows.surveys, {});
+  for (std::size_t i = 0; i < surveys.names().size(); ++i) {
+    const std::string& name = surveys.names()[i];
+    if (requested.contains(name) || !is_known(name))
+      (report.rows.surveys[name] = surveys.at(i)).PlaceIn(file);
+  }
+  for (const auto& [column, view] : requests) {
+    if (report.has_blocks && view == CellView::kTyped) report.rows.converted.insert(column);
+  }
+  return true;
+}
+
+TextScan::FileReport* TextScan::FreshReport(std::size_t file) {
+  const auto report = by_file_.find(file);
+  return report == by_file_.end() || report->second.is_recalled ? nullptr : &report->second;
+}
+
+void TextScan::Take(std::size_t file, const ScanReport& report) {
+  if (by_file_.empty()) merged_.Merge(report);
+  if (FileReport* fresh = FreshReport(file)) {
+    fresh->rows.Merge(report);
+    fresh->has_blocks = true;
+  }
+}
+
+void TextScan::Remember(std::size_t file, FileReport report) {
+  if (!format_.ListedColumns()) {
+    for (const SchemaColumn& column : plan_.columns->schema.columns)
+      report.known_columns.push_back(column.name);
+  }
+  if (!plan_.show_cells) {
+    for (const std::string& name : report.rows.surveys.names())
+      report.rows.surveys[name].BlankExamples();
+  }
+  plan_.memory->Remember(format_.paths()[file], report.question, Seal(report));
+}
+
 Result<std::unique_ptr<Chunk>> TextScan::Next() {
   while (reader_ || files_opened_ < plan_.files.size()) {
-    if (!reader_)
-      reader_ = FIRELINE_TRY(format_.OpenRows(plan_.files[files_opened_++], above_rows_));
+    if (!reader_) {
+      const std::size_t file = plan_.files[files_opened_++];
+      IncidentLog above;
+      reader_ = FIRELINE_TRY(format_.OpenRows(file, above));
+      if (by_file_.empty()) above_rows_.Merge(above);
+      if (FileReport* fresh = FreshReport(file)) fresh->above_rows = std::move(above);
+    }
     Block block = FIRELINE_TRY(reader_->Next(plan_.block_bytes));
     if (block.text.empty() || plan_.first_blocks_only) reader_.reset();
     if (block.text.empty()) continue;
@@ -96,20 +160,28 @@ Result<std::unique_ptr<Chunk>> TextScan::Next() {
   return nullptr;
 }
 
-Status TextScan::Submit(std::size_t chunk, ScanReport report) {
+Status TextScan::Submit(std::size_t chunk, std::size_t file, ScanReport report) {
   const std::scoped_lock lock(mutex_);
-  waiting_.emplace(chunk, std::move(report));
+  waiting_.try_emplace(chunk, file, std::move(report));
   while (auto next = waiting_.extract(chunks_merged_)) {
-    merged_.Merge(next.mapped());
+    Take(next.mapped().first, next.mapped().second);
     ++chunks_merged_;
   }
-  if (merged_.surveys.names().size() > kMaxTextColumns) return TooManyColumns();
+  const FileReport* fresh = FreshReport(file);
+  if ((fresh != nullptr ? fresh->rows : merged_).surveys.names().size() > kMaxTextColumns)
+    return TooManyColumns();
   return {};
 }
 
 Status TextScan::Finish() {
   // Reports still wait only if the caller had no use for some chunk before them.
-  for (const auto& [chunk, report] : waiting_) merged_.Merge(report);
+  for (const auto& [chunk, report] : waiting_) Take(report.first, report.second);
+  for (auto& [file, report] : by_file_) {
+    merged_.Merge(report.rows);
+    above_rows_.Merge(report.above_rows);
+    if (merged_.surveys.names().size() > kMaxTextColumns) return TooManyColumns();
+    if (!report.is_recalled) Remember(file, std::move(report));
+  }
   merged_.log.Merge(above_rows_);
   return plan_.on_finish(merged_);
 }

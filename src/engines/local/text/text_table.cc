@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "engines/local/incremental/file_memory.h"
 #include "engines/local/text/text_columns.h"
 #include "engines/local/text/text_scan.h"
 
@@ -39,7 +40,8 @@ class TextTable final : public Table {
         rules_(std::move(rules)),
         threads_(std::max(options.threads, 1)),
         show_cells_(options.show_cells),
-        block_bytes_(block_bytes) {}
+        block_bytes_(block_bytes),
+        memory_(options.memory) {}
 
   Status GuessSchema() {
     const std::optional<std::vector<std::string>> listed = format_->ListedColumns();
@@ -69,8 +71,16 @@ class TextTable final : public Table {
     return findings;
   }
 
+  [[nodiscard]] std::string HowRead(std::size_t file) const override {
+    return format_->HowRead(file);
+  }
+
   std::unique_ptr<TableScan> StartScan(std::vector<std::size_t> files) override {
-    TextScan::Plan plan{.columns = columns_, .files = files, .block_bytes = block_bytes_};
+    TextScan::Plan plan{.columns = columns_,
+                        .files = files,
+                        .block_bytes = block_bytes_,
+                        .memory = memory_,
+                        .show_cells = show_cells_};
     plan.on_finish = [this, files = std::move(files)](const ScanReport& report) {
       return Revise(report, files);
     };
@@ -113,7 +123,17 @@ class TextTable final : public Table {
                    .files = files,
                    .block_bytes = sample_only ? std::min(kSampleBytes, block_bytes_) : block_bytes_,
                    .first_blocks_only = sample_only,
+                   .memory = memory_,
+                   .show_cells = show_cells_,
                    .on_finish = adopt});
+    for (const std::size_t file : files) {
+      if (memory_ == nullptr) break;
+      if (scan.Recall(file, {})) {
+        scan.Skip(file);
+      } else if (!sample_only) {
+        memory_->Count(format_->paths()[file], true);
+      }
+    }
     FIRELINE_TRY(DrainScan(scan, threads_));
     if (!sample_only) fully_surveyed_ = files;
     return {};
@@ -147,6 +167,7 @@ class TextTable final : public Table {
   int threads_;
   bool show_cells_;
   std::size_t block_bytes_;
+  FileMemory* memory_;
 
   NamedSurveys surveys_;  ///< For each column, from the sample or the latest scan that read it.
   std::shared_ptr<const TextColumns> columns_;  ///< A scan keeps those that it started with.

@@ -44,6 +44,9 @@ struct NamedCells {
 struct Place {
   std::size_t file = 0;
   std::int64_t line = 0;
+
+  /// A file's index differs from run to run.
+  static void Fields(auto& self, auto& visit) { visit(self.line); }
 };
 
 /// All that a cell could be, as a set of bits. They depend on the cell and the options alone, so

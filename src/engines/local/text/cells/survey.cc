@@ -1,5 +1,9 @@
 #include "engines/local/text/cells/survey.h"
 
+#include <algorithm>
+
+#include "core/text.h"
+
 namespace fireline::text {
 namespace {
 
@@ -60,6 +64,20 @@ void Survey::Merge(const Survey& later) {
   if (has_too_many_fields_) return;
   fields_.Merge(later.fields_);
   if (later.has_too_many_fields_ || fields_.names().size() > kMaxStructFields) GiveUpOnFields();
+}
+
+void Survey::PlaceIn(std::size_t file) {
+  for (Tally& tally : tallies_) tally.first.file = file;
+}
+
+void Survey::BlankExamples() {
+  for (Tally& tally : tallies_) {
+    const std::string_view cell = TrimBlanks(tally.example);
+    const bool is_date =
+        (tally.traits & (trait::kDayFirst | trait::kMonthFirst)) != 0 && !cell.empty();
+    const std::size_t mark = std::min(cell.find_first_not_of("0123456789"), cell.size() - 1);
+    tally.example = is_date ? std::string(1, cell[mark]) : "";
+  }
 }
 
 std::int64_t Survey::Count(Traits with, Traits without) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <unordered_map>
 #include <vector>
 
@@ -27,6 +28,15 @@ class NamedSurveys {
 
   void Merge(const NamedSurveys& later);
 
+  static void Fields(auto& self, auto& visit) {
+    visit(self.names_, self.surveys_);
+    if constexpr (std::remove_reference_t<decltype(visit)>::kReads) {
+      for (const std::string& name : self.names_) self.indices_.emplace(name, self.indices_.size());
+      visit.Require(self.indices_.size() == self.names_.size() &&
+                    self.surveys_.size() == self.names_.size());
+    }
+  }
+
  private:
   std::vector<std::string> names_;
   std::vector<Survey> surveys_;
@@ -43,12 +53,24 @@ class Survey {
     std::int64_t cells = 0;
     Place first;
     std::string example;  ///< The start of the first cell.
+
+    static void Fields(auto& self, auto& visit) {
+      visit(self.traits, self.cells, self.first, self.example);
+    }
   };
 
   /// `traits`, `cells` and `lines` run in step, but `lines` is empty for the insides of a column.
   void Add(std::span<const Traits> traits, std::span<const Cell> cells, std::size_t file,
            std::span<const std::int64_t> lines);
   void Merge(const Survey& later);
+  /// For the survey of one file, which is stored without the file's index.
+  void PlaceIn(std::size_t file);
+  /// Keeps nothing of any cell but the mark that parts a date.
+  void BlankExamples();
+
+  static void Fields(auto& self, auto& visit) {
+    visit(self.tallies_, self.fields_, self.elements_, self.has_too_many_fields_);
+  }
 
   /// How many cells have all the traits of `with` and none of `without`.
   [[nodiscard]] std::int64_t Count(Traits with, Traits without = 0) const;

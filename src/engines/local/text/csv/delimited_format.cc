@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "engines/local/text/csv/file_layouts.h"
 #include "engines/local/text/csv/tokenizer.h"
+#include "metrics/bytes/bytes.h"
 
 namespace fireline::text {
 namespace {
@@ -60,6 +61,10 @@ class DelimitedFormat final : public TextFormat {
   }
 
   [[nodiscard]] std::vector<std::size_t> FilesToSample() const override { return sampled_files_; }
+
+  [[nodiscard]] std::string HowRead(std::size_t file) const override {
+    return Seal(read(), layouts_[file]);
+  }
 
   Result<BlockReader> OpenRows(std::size_t file, IncidentLog& log) const override {
     const Layout& layout = layouts_[file];
@@ -151,7 +156,7 @@ Result<std::unique_ptr<TextFormat>> OpenDelimitedFormat(std::vector<std::string>
   ReadOptions read = options.read;
   if (!read.format) read.format = "csv";
   if (!read.nulls) read.nulls = {"NA", "N/A", "NULL", "\\N"};
-  std::vector<Layout> layouts = FIRELINE_TRY(FindFileLayouts(paths, read, options.threads));
+  std::vector<Layout> layouts = FIRELINE_TRY(FindFileLayouts(paths, read, options));
   auto format =
       std::make_unique<DelimitedFormat>(std::move(paths), std::move(read), std::move(layouts));
   if (format->ListedColumns()->size() > kMaxTextColumns) return TooManyColumns();

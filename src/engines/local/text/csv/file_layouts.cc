@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/text.h"
+#include "engines/local/incremental/file_memory.h"
 #include "engines/local/text/csv/sniffer.h"
 #include "engines/local/text/input/lines.h"
 
@@ -56,12 +57,18 @@ Result<Layout> FindFileLayout(const std::string& path, ReadOptions read, Dialect
 }  // namespace
 
 Result<std::vector<Layout>> FindFileLayouts(std::span<const std::string> paths,
-                                            const ReadOptions& read, int threads) {
+                                            const ReadOptions& read, const TableOptions& options) {
   Sniffer sniffer;
+  const auto layout_of = [&](const std::string& path, const ReadOptions& given, Dialect likely) {
+    const Digest question = DigestOf(std::string("layout"), given, likely.delimiter, likely.quote,
+                                     likely.prefers_backslash);
+    return RecallOrFind<Layout>(options.memory, path, question,
+                                [&] { return FindFileLayout(path, given, likely, sniffer); });
+  };
   Dialect expected = FIRELINE_TRY(ExpectedDialect(read));
   std::vector<Layout> layouts;
   while (layouts.size() < paths.size() && (layouts.empty() || layouts.back().names.empty())) {
-    layouts.push_back(FIRELINE_TRY(FindFileLayout(paths[layouts.size()], read, expected, sniffer)));
+    layouts.push_back(FIRELINE_TRY(layout_of(paths[layouts.size()], read, expected)));
   }
   if (layouts.size() == paths.size()) return layouts;
 
@@ -71,9 +78,8 @@ Result<std::vector<Layout>> FindFileLayouts(std::span<const std::string> paths,
   expected = layouts.back().dialect;
   const std::span<const std::string> others = paths.subspan(layouts.size());
   std::vector<Result<Layout>> found(others.size());
-  ParallelFor(others.size(), threads, [&](std::size_t i) {
-    found[i] = FindFileLayout(others[i], like_first, expected, sniffer);
-  });
+  ParallelFor(others.size(), options.threads,
+              [&](std::size_t i) { found[i] = layout_of(others[i], like_first, expected); });
   for (Result<Layout>& layout : found) layouts.push_back(FIRELINE_TRY(std::move(layout)));
   return layouts;
 }

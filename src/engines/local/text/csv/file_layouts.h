@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engines/local/table.h"
 #include "engines/local/text/csv/layout.h"
 #include "fireline/error.h"
 #include "fireline/read_options.h"
@@ -12,6 +13,6 @@ namespace fireline::text {
 
 /// Samples each file for its layout. The later files are expected to be like the first.
 Result<std::vector<Layout>> FindFileLayouts(std::span<const std::string> paths,
-                                            const ReadOptions& read, int threads);
+                                            const ReadOptions& read, const TableOptions& options);
 
 }  // namespace fireline::text

@@ -30,6 +30,14 @@ struct Layout {
   std::size_t ragged_rows = 0;
   std::size_t unclosed_quotes = 0;
   double share_of_words = 0;  ///< A wrong delimiter turns numbers and dates into words.
+
+  static void Fields(auto& self, auto& visit) {
+    auto& [syntax, columns, width, header, top, first_row, titles, repeated, open_quote, sampled,
+           ragged, unclosed, words] = self;
+    auto& [delimiter, quote, prefers_backslash] = syntax;
+    visit(delimiter, quote, prefers_backslash, columns, width, header, top, first_row, titles,
+          repeated, open_quote, sampled, ragged, unclosed, words);
+  }
 };
 
 /// Reads the layout off the start of a file. The first row is the header unless the rows below

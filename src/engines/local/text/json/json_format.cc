@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/text.h"
+#include "engines/local/incremental/file_memory.h"
 #include "engines/local/text/input/lines.h"
 #include "engines/local/text/json/json_cells.h"
 #include "engines/local/text/json/json_records.h"
@@ -80,6 +81,8 @@ class JsonFormat final : public TextFormat {
   }
   [[nodiscard]] std::vector<std::size_t> FilesToSample() const override { return sampled_files_; }
 
+  [[nodiscard]] std::string HowRead(std::size_t /*file*/) const override { return Seal(read_); }
+
   Result<BlockReader> OpenRows(std::size_t file, IncidentLog& /*log*/) const override {
     const auto cutter =
         framings_[file] == JsonFraming::kLines ? WholeLinesSize : WholeJsonValuesSize;
@@ -145,8 +148,11 @@ Result<std::unique_ptr<TextFormat>> OpenJsonFormat(std::vector<std::string> path
                    .nulls = given.nulls,
                    .types = given.types};
   std::vector<Result<std::optional<JsonFraming>>> found(paths.size());
-  ParallelFor(paths.size(), options.threads,
-              [&](std::size_t file) { found[file] = FindFileFraming(paths[file], read); });
+  const Digest question = DigestOf(std::string("framing"), read);
+  ParallelFor(paths.size(), options.threads, [&](std::size_t file) {
+    found[file] = RecallOrFind<std::optional<JsonFraming>>(
+        options.memory, paths[file], question, [&] { return FindFileFraming(paths[file], read); });
+  });
 
   std::vector<JsonFraming> framings;
   std::vector<std::size_t> sampled_files;
