@@ -16,6 +16,8 @@ namespace fireline {
 struct CheckOptions : SourceOptions {
   std::string suite_file;
   std::size_t examples = 5;  ///< With 0, no cell's value is in the report.
+  /// The files, or the server's table, that a suite means by the name of another table.
+  std::map<std::string, std::string, std::less<>> references;
 
   std::string store;    ///< The file that keeps the run and gives its baselines; none if empty.
   std::string dataset;  ///< The history that the run belongs to; the source's name if empty.

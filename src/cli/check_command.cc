@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -55,6 +56,9 @@ CheckCommand::CheckCommand(CLI::App& program)
       .add_option("--suite", options_.suite_file, "The rules, in YAML or one of Deequ's formats")
       ->required()
       ->type_name("FILE");
+  command.add_option("--reference", references_, "The files or table that a suite's alias means")
+      ->type_name("ALIAS=SOURCE")
+      ->allow_extra_args(false);
   command.add_flag("--show-sql", show_sql_, "Print the queries that a server would run, and stop");
   command
       .add_option("--examples", options_.examples,
@@ -106,7 +110,9 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
       return UsageError("--output takes one of {}, then '=' and a file, not {}",
                         fmt::join(kReportFormats, ", "), Quoted(output));
     }
-    for (const std::string& input : {source_.source(), options_.suite_file}) {
+    std::vector<std::string> inputs = {source_.source(), options_.suite_file};
+    inputs.append_range(std::views::values(options_.references));
+    for (const std::string& input : inputs) {
       std::error_code absent;
       if (std::filesystem::equivalent(path, input, absent))
         return UsageError("--output would overwrite the input {}", input);
@@ -124,6 +130,12 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
 bool CheckCommand::IsChosen() const { return parser_->parsed(); }
 
 Result<ExitCode> CheckCommand::Run() {
+  for (const std::string& reference : references_) {
+    const auto [alias, source] =
+        FIRELINE_TRY(SplitPair(reference, "--reference takes ALIAS=SOURCE, and"));
+    if (source.empty() || !options_.references.emplace(alias, source).second)
+      return UsageError("--reference must give {} exactly one source", Quoted(alias));
+  }
   const std::vector<Output> outputs = FIRELINE_TRY(Outputs());
   if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
   options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));

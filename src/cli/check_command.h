@@ -35,6 +35,7 @@ class CheckCommand : public Command {
   std::vector<std::string> outputs_;
   std::optional<std::string> at_;
   std::vector<std::string> tags_;
+  std::vector<std::string> references_;
 };
 
 }  // namespace fireline::cli

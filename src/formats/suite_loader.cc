@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "formats/deequ/verification_suite.h"
+#include "formats/dqdl/suite_reader.h"
 #include "formats/yaml/suite_reader.h"
 
 namespace fireline {
@@ -21,6 +22,7 @@ struct SuiteFormat {
 constexpr std::array kSuiteFormats = {
     SuiteFormat{IsBinaryVerificationSuite, ReadBinaryVerificationSuite},
     SuiteFormat{IsJsonVerificationSuite, ReadJsonVerificationSuite},
+    SuiteFormat{IsDqdl, ReadDqdlSuite},
     SuiteFormat{[](std::string_view) { return true; }, ReadYamlSuite},
 };
 

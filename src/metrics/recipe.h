@@ -27,6 +27,10 @@ class States {
     return answer != nullptr ? &answer->value : nullptr;
   }
   [[nodiscard]] std::int64_t Count(std::size_t index) const { return Get<CountState>(index).rows; }
+  /// For a recipe whose measures follow those of another.
+  [[nodiscard]] States From(std::size_t first) const {
+    return States({states_.begin() + static_cast<std::ptrdiff_t>(first), states_.end()});
+  }
 
  private:
   std::vector<const State*> states_;

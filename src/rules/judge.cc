@@ -5,9 +5,25 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/error.h"
 #include "core/text.h"
 
 namespace fireline {
+namespace {
+
+Result<Recipe<Judgement>> Plan(const UnsupportedRule& body, const Rule& /*rule*/,
+                               const RuleContext& /*context*/) {
+  return EvaluationError("{}", body.reason);
+}
+
+Result<Recipe<Judgement>> Plan(const CompositeRule& /*body*/, const Rule& rule,
+                               const RuleContext& /*context*/) {
+  return EvaluationError("{} has no measures of its own", rule.key);
+}
+
+std::string Describe(const UnsupportedRule& /*body*/, const Rule& rule) { return rule.key; }
+
+}  // namespace
 
 Result<Recipe<Judgement>> PlanRule(const Rule& rule, const RuleContext& context) {
   return std::visit([&](const auto& body) { return Plan(body, rule, context); }, rule.body);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -13,35 +12,6 @@
 
 namespace fireline {
 namespace {
-
-using Relation = Condition::Relation;
-
-/// Rounding must not decide a verdict: 0.1 + 0.2 is 0.3 to anyone who writes a rule.
-bool NearlyEqual(double value, double bound) {
-  return std::isfinite(bound) && std::abs(value - bound) <= 1e-12 * std::abs(bound);
-}
-
-bool Holds(const Value& value, Relation relation, const Value& bound) {
-  const bool floating = value.type().IsFloating();
-  if (value == bound || (floating && NearlyEqual(value.floating(), bound.ToDouble()))) {
-    return relation != Relation::kAbove && relation != Relation::kBelow;
-  }
-  if (relation == Relation::kEquals || (floating && std::isnan(value.floating()))) return false;
-  return (value > bound) == (relation == Relation::kAtLeast || relation == Relation::kAbove);
-}
-
-std::string StateConditions(const std::vector<Condition>& conditions) {
-  static constexpr std::array kWords = {"at least ", "at most ", "", "above ", "below "};
-  std::vector<std::string> parts;
-  parts.reserve(conditions.size());
-  for (const Condition& condition : conditions) {
-    const std::optional<Value> number = condition.bound.For(TypeId::kBigint);
-    const bool whole = number && number->type().IsIntegral();
-    parts.push_back(kWords.at(std::to_underlying(condition.relation)) +
-                    (whole ? DisplayMetric(*number) : condition.bound.text));
-  }
-  return fmt::format("{}", fmt::join(parts, " and "));
-}
 
 /// `mean of arr_delay`
 std::string SubjectOf(const MetricRule& body, const Rule& rule) {

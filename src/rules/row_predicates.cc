@@ -97,14 +97,23 @@ Result<ExprPtr> Passes(const RangeTest& test, const std::string& key, const Bind
   const ExprPtr operand = FIRELINE_TRY(
       test.of_length ? Bind(Call("length", {FIRELINE_TRY(TextOf(key, "length", context))}), context)
                      : RangeOperand(key, bounds, context));
-  ExprPtr passes = operand->type.IsFloating() ? Call("not", {Call("isnan", {operand})}) : nullptr;
-  for (const auto& [bound, relation] : {std::pair(&test.low, ">="), std::pair(&test.high, "<=")}) {
+  return InRange(test, operand, key, context);
+}
+
+Result<ExprPtr> InRange(const RangeTest& test, const ExprPtr& operand, const std::string& key,
+                        const BindContext& context) {
+  std::vector<ExprPtr> holds;
+  for (const auto& [bound, relation] : {std::pair(&test.low, test.excludes_low ? ">" : ">="),
+                                        std::pair(&test.high, test.excludes_high ? "<" : "<=")}) {
     if (!*bound) continue;
-    const ExprPtr holds =
-        Call(relation, {operand, FIRELINE_TRY(LiteralFor(**bound, operand->type, key))});
-    passes = passes ? Call("and", {passes, holds}) : holds;
+    holds.push_back(
+        Call(relation, {operand, FIRELINE_TRY(LiteralFor(**bound, operand->type, key))}));
   }
-  return BindPredicate(passes ? passes : Always(), context);
+  if (holds.empty()) holds.push_back(Always());
+  if (!test.inside) holds = {Call("not", {Connect("and", holds)})};
+  if (operand->type.IsFloating())
+    holds.insert(holds.begin(), Call("not", {Call("isnan", {operand})}));
+  return BindPredicate(Connect("and", holds), context);
 }
 
 Result<ExprPtr> Passes(const PatternTest& test, const std::string& key,
@@ -138,6 +147,26 @@ Result<ExprPtr> Passes(const CellTypeTest& test, const std::string& key,
   }
   if (!test.width) return passes;
   return And(passes, IsNotNull(FIRELINE_TRY(Bind(TryCast(column, *test.width), context))));
+}
+
+Result<ExprPtr> Passes(const RowSchemaTest::Column& column, const BindContext& context) {
+  const std::string& key = column.name;
+  const ExprPtr cell = FIRELINE_TRY(BindOperand(key, Accepts::kFlat, "row_schema", context));
+  ExprPtr passes = Always();
+  if (!column.mask.empty()) {
+    passes = FIRELINE_TRY(Passes(CellTypeTest{column.type.ToString(), column.mask}, key, context));
+  } else if (column.type.id() != TypeId::kString) {
+    // A cast of a number wraps when it overflows, where one of text gives null.
+    const bool may_wrap = cell->type.IsNumeric();
+    const ExprPtr value = FIRELINE_TRY(
+        Bind(may_wrap ? TryCast(cell, column.type) : Cast(cell, column.type), context));
+    passes = IsNotNull(value);
+    if (column.range)
+      passes = And(passes, FIRELINE_TRY(InRange(*column.range, value, key, context)));
+  }
+  if (column.length) passes = And(passes, FIRELINE_TRY(Passes(*column.length, key, context)));
+  if (column.pattern) passes = And(passes, FIRELINE_TRY(Passes(*column.pattern, key, context)));
+  return passes;
 }
 
 }  // namespace fireline

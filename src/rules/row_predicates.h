@@ -12,5 +12,11 @@ Result<ExprPtr> Passes(const RangeTest& test, const std::string& key, const Bind
 Result<ExprPtr> Passes(const PatternTest& test, const std::string& key, const BindContext& context);
 Result<ExprPtr> Passes(const CellTypeTest& test, const std::string& key,
                        const BindContext& context);
+/// For a value that is present.
+Result<ExprPtr> Passes(const RowSchemaTest::Column& column, const BindContext& context);
+
+/// Holds an operand that is bound already against a range.
+Result<ExprPtr> InRange(const RangeTest& test, const ExprPtr& operand, const std::string& key,
+                        const BindContext& context);
 
 }  // namespace fireline

@@ -7,71 +7,31 @@
 #include "expr/logic.h"
 #include "rules/judge.h"
 #include "rules/metric_identity.h"
+#include "rules/row_plan.h"
 #include "rules/row_predicates.h"
 #include "rules/row_wording.h"
 
 namespace fireline {
 namespace {
 
-struct RowTally {
-  std::int64_t checked = 0;
-  std::int64_t failing = 0;
-  std::vector<std::vector<Value>> examples;
-};
+RowRule::Nulls NullsOf(const Rule& rule) { return std::get<RowRule>(rule.body).nulls; }
 
-struct RowPlan {
-  Recipe<RowTally> recipe;
-  std::vector<std::string> shown;  ///< The names of an example's values.
-};
-
-RowPlan CountFailures(const ExprPtr& applies, const ExprPtr& passes, std::vector<ExprPtr> shown,
-                      std::vector<std::string> names, std::size_t examples) {
-  const ExprPtr fails = And(applies, IsNotTrue(passes));
-  std::vector<Measure> measures = {CountWhere(applies), CountWhere(fails)};
-  const bool sampled = examples > 0 && !shown.empty();
-  if (sampled) {
-    measures.push_back({.kind = Measure::Kind::kSample,
-                        .args = std::move(shown),
-                        .filter = fails,
-                        .examples = examples});
-  }
-  const auto tally = [sampled](const States& states) {
-    RowTally counted{states.Count(0), states.Count(1)};
-    if (sampled) counted.examples = states.Get<SampleState>(2).rows;
-    return counted;
-  };
-  return {{.measures = std::move(measures), .compute = tally, .failures = 1}, std::move(names)};
-}
-
-/// A cell that does not parse can only be shown as text.
-ExprPtr ShownView(const ExprPtr& column, const Schema& schema) {
-  const ParsedCells* parsed = ParsedCellsOf(column, schema);
-  if (parsed == nullptr) return column;
-  const bool as_text = parsed->has_misfits || schema.columns[column->column].type != parsed->type;
-  return ColumnOf(schema, column->column, as_text ? CellView::kText : CellView::kTyped);
-}
-
-Result<std::vector<ExprPtr>> BindKeys(const Rule& rule, const BindContext& context) {
-  std::vector<ExprPtr> keys;
-  keys.reserve(rule.columns.size());
-  for (const std::string& key : rule.columns) {
-    keys.push_back(FIRELINE_TRY(BindOperand(key, Accepts::kFlat, rule.key, context)));
-  }
-  return keys;
-}
-
-/// For the tests of one value, which leave nulls alone.
+/// For the tests of one value.
 template <class ValueTest>
 Result<RowPlan> PlanTest(const ValueTest& test, const Rule& rule, const RuleContext& context) {
   const Schema& schema = context.bind.schema;
-  const ExprPtr passes = FIRELINE_TRY(Passes(test, rule.columns[0], context.bind));
+  ExprPtr passes = FIRELINE_TRY(Passes(test, rule.columns[0], context.bind));
   const ExprPtr column = FIRELINE_TRY(BindColumnKey(rule.columns[0], context.bind));
   const std::vector<ExprPtr> views = ColumnsOf(passes);
   const bool tests_spelling = std::ranges::contains(views, CellView::kText, &Expr::view);
   const ExprPtr shown = tests_spelling ? ColumnOf(schema, column->column, CellView::kText)
                                        : ShownView(column, schema);
-  RowPlan plan =
-      CountFailures(IsPresent(column, schema), passes, {shown}, rule.columns, context.examples);
+  const ExprPtr present = IsPresent(column, schema);
+  const RowRule::Nulls nulls = NullsOf(rule);
+  if (nulls == RowRule::Nulls::kFail) passes = And(present, passes);
+  if (nulls == RowRule::Nulls::kPass) passes = Or(IsNotTrue(present), passes);
+  RowPlan plan = CountFailures(nulls == RowRule::Nulls::kSkip ? present : nullptr, passes, {shown},
+                               rule.columns, context.examples);
   plan.recipe.judges_misfits = tests_spelling;
   return plan;
 }
@@ -113,7 +73,8 @@ Result<RowPlan> PlanTest(const UniqueTest& /*test*/, const Rule& rule, const Rul
 
 Result<RowPlan> PlanTest(const ReferenceTest& test, const Rule& rule, const RuleContext& context) {
   const std::vector<ExprPtr> keys = FIRELINE_TRY(BindKeys(rule, context.bind));
-  const ExprPtr applies = AnyPresent(keys, context.bind.schema);
+  const ExprPtr applies =
+      NullsOf(rule) == RowRule::Nulls::kMatch ? nullptr : AnyPresent(keys, context.bind.schema);
   const Measure lookup{.kind = Measure::Kind::kLookup,
                        .args = keys,
                        .filter = applies,
@@ -127,15 +88,41 @@ Result<RowPlan> PlanTest(const ReferenceTest& test, const Rule& rule, const Rule
                  rule.columns};
 }
 
-std::string TellRows(const RowTally& tally, const RowWording& wording, double mostly) {
+Result<RowPlan> PlanTest(const DatasetMatchTest& test, const Rule& rule,
+                         const RuleContext& context) {
+  return PlanDatasetMatch(test, rule, context);
+}
+
+Result<RowPlan> PlanTest(const RowSchemaTest& test, const Rule& /*rule*/,
+                         const RuleContext& context) {
+  return PlanRowSchema(test, context);
+}
+
+bool EnoughPass(const RowTally& tally, const RowRule& body) {
+  const std::optional<Value> share =
+      Reading::OfShare(tally.checked - tally.failing, tally.checked).value;
+  if (!share) return true;
+  if (!body.share.empty()) return AllHold(share->floating(), body.share);
+  return tally.failing == 0 || (body.mostly < 1 && share->floating() >= body.mostly);
+}
+
+std::string TellRows(const RowTally& tally, const RowWording& wording, const RowRule& body) {
   if (tally.checked == 0) return fmt::format("there are no {}s to check", wording.noun);
-  if (tally.failing == 0)
-    return fmt::format("{} checked, and none fails", Counted(tally.checked, wording.noun));
+  const std::string wanted = body.share.empty() ? ""
+                                                : fmt::format(" (the share that pass must be {})",
+                                                              StateConditions(body.share));
+  if (tally.failing == 0) {
+    return fmt::format("{} checked, and none fails{}", Counted(tally.checked, wording.noun),
+                       wanted);
+  }
   std::string message =
       fmt::format("{} of {} {}", WithCommas(tally.failing), Counted(tally.checked, wording.noun),
                   tally.failing == 1 ? wording.one_fails : wording.many_fail);
-  if (mostly < 1) message += fmt::format(" (at least {} must pass)", DisplayPercent(mostly));
-  return message;
+  if (body.nulls == RowRule::Nulls::kFail)
+    message += tally.failing == 1 ? ", or is null" : ", or are null";
+  if (body.mostly < 1)
+    message += fmt::format(" (at least {} must pass)", DisplayPercent(body.mostly));
+  return message + wanted;
 }
 
 }  // namespace
@@ -143,21 +130,24 @@ std::string TellRows(const RowTally& tally, const RowWording& wording, double mo
 Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const RuleContext& context) {
   RowPlan plan = FIRELINE_TRY(
       std::visit([&](const auto& test) { return PlanTest(test, rule, context); }, body.test));
-  const auto judge = [count = plan.recipe.compute, shown = plan.shown, mostly = body.mostly,
+  const auto judge = [count = plan.recipe.compute, shown = plan.shown, body,
                       wording = WordingOf(body.test, rule),
                       metric = MetricOf(body, rule)](const States& states) {
     const RowTally tally = count(states);
+    Metric measured = metric;
+    if (!tally.error.empty()) {
+      measured.error = tally.error;
+      return Judgement{{.status = Verdict::kError, .message = tally.error}, {std::move(measured)}};
+    }
     Outcome outcome{.value = Reading::OfShare(tally.checked - tally.failing, tally.checked).value,
                     .checked_rows = tally.checked,
                     .failing_rows = tally.failing,
-                    .message = TellRows(tally, wording, mostly)};
-    if (tally.failing > 0 && (mostly == 1 || outcome.value->floating() < mostly)) {
-      outcome.status = Verdict::kFail;
-    }
+                    .message = TellRows(tally, wording, body)};
+    if (!tally.remark.empty()) outcome.message += "; " + tally.remark;
+    if (tally.remark_fails || !EnoughPass(tally, body)) outcome.status = Verdict::kFail;
     for (const std::vector<Value>& example : tally.examples) {
       outcome.examples.push_back(shown.size() == 1 ? example[0] : NamedValues(shown, example));
     }
-    Metric measured = metric;
     measured.value = outcome.value;
     if (!measured.value) measured.error = outcome.message;
     return Judgement{std::move(outcome), {std::move(measured)}};
@@ -179,6 +169,8 @@ Metric MetricOf(const RowRule& body, const Rule& rule) {
     return MetricAbout(rule.columns, "Completeness");
   if (std::holds_alternative<UniqueTest>(body.test)) return MetricAbout(rule.columns, "Uniqueness");
   Metric metric = MetricAbout({rule.name.empty() ? Describe(body, rule) : rule.name}, "Compliance");
+  if (const auto* match = std::get_if<DatasetMatchTest>(&body.test))
+    metric = {"Dataset", ShortNameOf(match->reference), "DataSynchronization"};
   metric.variant = VariantOf(rule);
   return metric;
 }

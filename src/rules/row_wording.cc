@@ -1,9 +1,12 @@
 #include "rules/row_wording.h"
 
-#include <fmt/format.h>
+#include <utility>
+
+#include <fmt/ranges.h>
 
 #include "core/display.h"
 #include "core/text.h"
+#include "rules/other_sources.h"
 
 namespace fireline {
 namespace {
@@ -39,7 +42,13 @@ RowWording Words(const SetTest& test, const Rule& /*rule*/) {
 RowWording Words(const RangeTest& test, const Rule& /*rule*/) {
   std::string claim = "anything";
   std::string fault = "not a number";
-  if (test.low && test.high) {
+  if (test.excludes_low || test.excludes_high) {
+    std::vector<std::string> ends;
+    if (test.low) ends.push_back((test.excludes_low ? "above " : "at least ") + test.low->text);
+    if (test.high) ends.push_back((test.excludes_high ? "below " : "at most ") + test.high->text);
+    claim = fmt::format("{}", fmt::join(ends, " and "));
+    fault = "not " + claim;
+  } else if (test.low && test.high) {
     const bool exact = test.low->text == test.high->text;
     claim =
         exact ? test.low->text : fmt::format("between {} and {}", test.low->text, test.high->text);
@@ -52,6 +61,7 @@ RowWording Words(const RangeTest& test, const Rule& /*rule*/) {
     claim = "at most " + test.high->text;
     fault = "above " + test.high->text;
   }
+  if (!test.inside) std::swap(claim, fault);
   if (!test.of_length) return IsOrAre("is " + claim, fault);
   return {fmt::format("is {} characters long", claim), "has a length " + fault,
           "have a length " + fault};
@@ -78,12 +88,21 @@ RowWording Words(const PredicateTest& test, const Rule& /*rule*/) {
 
 RowWording Words(const ReferenceTest& test, const Rule& /*rule*/) {
   const Reference& other = test.reference;
-  const std::string name =
-      other.source.empty()
-          ? other.table
-          : other.source.substr(other.source.find_last_of('/', other.source.size() - 2) + 1);
-  const std::string place = fmt::format("in {} ({})", name, DisplayList(other.columns));
+  const std::string place =
+      fmt::format("in {} ({})", ShortNameOf(other), DisplayList(other.columns));
   return IsOrAre("is " + place, "not " + place);
+}
+
+RowWording Words(const DatasetMatchTest& test, const Rule& /*rule*/) {
+  const std::string other = ShortNameOf(test.reference);
+  return {"finds an equal row in " + other, "has no equal in " + other, "have no equal in " + other,
+          "row"};
+}
+
+RowWording Words(const RowSchemaTest& /*test*/, const Rule& /*rule*/) {
+  RowWording wording = DoesNot("fits the row schema", "fit the row schema");
+  wording.noun = "row";
+  return wording;
 }
 
 }  // namespace

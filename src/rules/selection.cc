@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "expr/parser.h"
+#include "rules/judge.h"
 
 namespace fireline {
 namespace {
@@ -49,15 +50,27 @@ std::vector<std::size_t> ColumnsMatching(const std::string& pattern, const Schem
   return matches;
 }
 
+bool IsAboutTypes(const Rule* rule) {
+  return std::holds_alternative<SchemaRule>(rule->body) ||
+         std::holds_alternative<SchemaMatchRule>(rule->body);
+}
+
+void PutOnColumn(const std::string& column, Rule& rule) {
+  rule.columns = {column};
+  if (auto* row_rule = std::get_if<RowRule>(&rule.body)) {
+    auto* test = std::get_if<ReferenceTest>(&row_rule->test);
+    if (test != nullptr && test->reference.columns.empty()) test->reference.columns = {column};
+  }
+  if (auto* composite = std::get_if<CompositeRule>(&rule.body)) {
+    for (Rule& part : composite->parts) PutOnColumn(column, part);
+  }
+}
+
 void AddRules(const EachBlock& block, const std::string& column, const std::optional<Error>& error,
               std::vector<SelectedRule>& selected) {
   for (Rule rule : block.rules) {
-    rule.columns = {column};
+    PutOnColumn(column, rule);
     if (!rule.name.empty()) rule.name += fmt::format(" ({})", column);
-    auto* row_rule = std::get_if<RowRule>(&rule.body);
-    if (auto* test = row_rule != nullptr ? std::get_if<ReferenceTest>(&row_rule->test) : nullptr) {
-      if (test->reference.columns.empty()) test->reference.columns = rule.columns;
-    }
     selected.push_back({std::move(rule), error});
   }
 }
@@ -127,7 +140,7 @@ bool IsTypeSelector(std::string_view name) {
 bool InspectsTypes(const Suite& suite) {
   return std::ranges::any_of(suite.entries, [](const auto& entry) {
     if (const Rule* rule = std::get_if<Rule>(&entry))
-      return std::holds_alternative<SchemaRule>(rule->body);
+      return std::ranges::any_of(LeavesOf(*rule), IsAboutTypes);
     return !std::get<EachBlock>(entry).types.empty();
   });
 }

@@ -13,6 +13,7 @@
 #include "fireline/report.h"
 #include "metrics/analyzer.h"
 #include "rules/anomaly/strategy.h"
+#include "rules/condition.h"
 #include "rules/constant.h"
 
 namespace fireline {
@@ -28,11 +29,14 @@ struct SetTest {
   bool allowed = true;  ///< False for `not_in`.
 };
 
-/// Inclusive; an end that is not set is open.
+/// An end that is not set is open.
 struct RangeTest {
   std::optional<Constant> low;
   std::optional<Constant> high;
   bool of_length = false;  ///< Whether it bounds the length of the value.
+  bool excludes_low = false;
+  bool excludes_high = false;
+  bool inside = true;  ///< False for `not_between`.
 };
 
 struct PatternTest {
@@ -54,18 +58,43 @@ struct ReferenceTest {
   Reference reference;
 };
 
-struct RowRule {
-  using Test = std::variant<NotNullTest, UniqueTest, SetTest, RangeTest, PatternTest, CellTypeTest,
-                            PredicateTest, ReferenceTest>;
-  Test test;
-  double mostly = 1;
+/// The other source has a row with the same key and the same compared values. The rule's columns
+/// are the key, and the reference's are its names there.
+struct DatasetMatchTest {
+  struct Pair {
+    std::string own;
+    std::string other;
+  };
+
+  Reference reference;
+  std::optional<std::vector<Pair>> compared;  ///< If not set, every other column, by its name.
+  bool allow_extra = false;                   ///< Whether the other source may have more rows.
 };
 
-struct Condition {
-  enum class Relation { kAtLeast, kAtMost, kEquals, kAbove, kBelow };
+struct RowSchemaTest {
+  struct Column {
+    std::string name;
+    Type type = TypeId::kString;  ///< What the value must cast to.
+    bool nullable = true;
+    std::optional<RangeTest> range;  ///< Of the value once it is cast.
+    std::optional<RangeTest> length;
+    std::optional<PatternTest> pattern;
+    std::string mask;  ///< How a date or a timestamp is written; as a cast takes it if empty.
+  };
 
-  Relation relation = Relation::kEquals;
-  Constant bound;
+  std::vector<Column> columns;
+};
+
+struct RowRule {
+  using Test = std::variant<NotNullTest, UniqueTest, SetTest, RangeTest, PatternTest, CellTypeTest,
+                            PredicateTest, ReferenceTest, DatasetMatchTest, RowSchemaTest>;
+  /// What becomes of a null value. `kMatch` is for references, and the others for tests of a value.
+  enum class Nulls { kSkip, kFail, kPass, kMatch };
+
+  Test test;
+  double mostly = 1;
+  std::vector<Condition> share;  ///< If there are any, they judge the share in place of `mostly`.
+  Nulls nulls = Nulls::kSkip;
 };
 
 struct MetricRule {
@@ -97,10 +126,48 @@ struct CheckMembership {
   std::string description;
 };
 
+/// Judges one aggregate over another, such as this source's rows over another's.
+struct RatioRule {
+  struct Side {
+    const Analyzer* analyzer = nullptr;
+    std::vector<std::string> columns;
+    std::optional<Reference> other;  ///< Not set for the source that is being checked.
+  };
+
+  Side numerator;
+  Side denominator;
+  std::vector<Condition> conditions;
+};
+
+/// Judges the share of columns that another source has too, with the same type.
+struct SchemaMatchRule {
+  Reference other;
+  std::vector<Condition> conditions;
+};
+
+struct ColumnNamesRule {
+  PatternTest pattern;
+};
+
+struct Rule;
+
+/// One verdict from those of several rules.
+struct CompositeRule {
+  bool needs_all = true;  ///< False for `any_of`.
+  std::vector<Rule> parts;
+};
+
+/// An entry that its format allows and that Fireline cannot run.
+struct UnsupportedRule {
+  std::string reason;
+};
+
 struct Rule {
   std::string key;  ///< As in a suite: `between`, `mean`.
   std::vector<std::string> columns;
-  std::variant<RowRule, MetricRule, FreshnessRule, SchemaRule> body;
+  std::variant<RowRule, MetricRule, FreshnessRule, SchemaRule, RatioRule, SchemaMatchRule,
+               ColumnNamesRule, CompositeRule, UnsupportedRule>
+      body;
   std::optional<Sql> where;
   std::vector<std::string> by;
   Severity severity = Severity::kError;

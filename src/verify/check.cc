@@ -6,6 +6,7 @@
 #include "expr/guard.h"
 #include "rules/judge.h"
 #include "store/stored_history.h"
+#include "verify/compared_sources.h"
 #include "verify/repository_use.h"
 #include "verify/run_keeping.h"
 #include "verify/source.h"
@@ -23,11 +24,14 @@ Status GuardSuite(const Suite& suite, Dialect dialect, const CheckOptions& optio
     for (const Rule& each :
          rule != nullptr ? std::span(rule, 1) : std::span(std::get<EachBlock>(entry).rules)) {
       std::vector<Status> checks;
-      for (const Sql* sql : ExpressionsOf(each)) checks.push_back(sql->tree.and_then(CheckCalls));
-      if (const auto* metric = std::get_if<MetricRule>(&each.body);
-          metric != nullptr && metric->arguments.Has("sql")) {
-        checks.push_back(EmbedQuery(metric->arguments.Text("sql"), dialect, options.parameters, 0)
-                             .transform([](const std::string&) {}));
+      for (const Rule* leaf : LeavesOf(each)) {
+        for (const Sql* sql : ExpressionsOf(*leaf))
+          checks.push_back(sql->tree.and_then(CheckCalls));
+        if (const auto* metric = std::get_if<MetricRule>(&leaf->body);
+            metric != nullptr && metric->arguments.Has("sql")) {
+          checks.push_back(EmbedQuery(metric->arguments.Text("sql"), dialect, options.parameters, 0)
+                               .transform([](const std::string&) {}));
+        }
       }
       for (const Status& check : checks) {
         if (!check && check.error().kind == ErrorKind::kRefused)
@@ -42,7 +46,8 @@ namespace {
 
 Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* dry_run) {
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
-  const Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters));
+  Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters));
+  ResolveReferences(suite, options, dialect.has_value());
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   std::optional<RunStore> store;
   StateKeeping states(options, store);
@@ -56,8 +61,9 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   }
   const MetricHistory* past = repository->history();
   if (past == nullptr && history) past = &*history;
-  Report report = FIRELINE_TRY(
-      Verify(suite, *source.dataset, {source.where, source.now, options.examples, past, key.at}));
+  const ComparedSources others(source, options, {{}, options.examples > 0, dry_run});
+  Report report = FIRELINE_TRY(Verify(
+      suite, *source.dataset, {source.where, source.now, options.examples, past, key.at, &others}));
   report.source = source.name;
   report.engine = source.engine;
   const Status in_repository = dry_run == nullptr ? repository->Keep(report) : Status{};

@@ -16,12 +16,15 @@ void AddNamedColumns(const ExprPtr& expr, Schema& schema) {
 
 RuleRun JudgeOnNoRows(const Rule& rule, const RuleContext& context) {
   Schema schema;
-  for (const std::string& name : rule.columns) AddVoidColumn(name, schema);
-  for (const std::string& name : rule.by) AddVoidColumn(name, schema);
-  for (const Sql* sql : ExpressionsOf(rule)) {
-    if (sql->tree) AddNamedColumns(*sql->tree, schema);
+  for (const Rule* leaf : LeavesOf(rule)) {
+    for (const std::string& name : leaf->columns) AddVoidColumn(name, schema);
+    for (const std::string& name : leaf->by) AddVoidColumn(name, schema);
+    for (const Sql* sql : ExpressionsOf(*leaf)) {
+      if (sql->tree) AddNamedColumns(*sql->tree, schema);
+    }
   }
-  RuleRun run(rule, std::nullopt, {{schema, context.bind.now}, context.examples, context.run});
+  RuleRun run(rule, std::nullopt,
+              {{schema, context.bind.now}, context.examples, context.run, context.others});
   while (!run.done()) {
     MeasureSet measures;
     run.Ask(measures);

@@ -24,7 +24,16 @@ RuleRun::RuleRun(const Rule& rule, const std::optional<Error>& error, const Rule
   if (!prepared) GiveUp(prepared.error());
 }
 
+bool RuleRun::broken() const {
+  return result_.status == Verdict::kError || std::ranges::any_of(parts_, &RuleRun::broken);
+}
+
 Status RuleRun::Prepare(const RuleContext& context) {
+  if (const auto* composite = std::get_if<CompositeRule>(&rule_->body)) {
+    for (const Rule& part : composite->parts) parts_.emplace_back(part, std::nullopt, context);
+    CombineParts();
+    return {};
+  }
   if (rule_->where)
     where_ = FIRELINE_TRY(BindPredicate(FIRELINE_TRY(rule_->where->tree), context.bind));
   for (const std::string& key : rule_->by)
@@ -34,7 +43,8 @@ Status RuleRun::Prepare(const RuleContext& context) {
 }
 
 void RuleRun::Ask(MeasureSet& measures) {
-  if (done_) return;
+  for (RuleRun& part : parts_) part.Ask(measures);
+  if (done_ || !parts_.empty()) return;
   const bool grouped = !by_.empty() && !recipe_.next_round;
   question_ = Question(recipe_.measures, where_, grouped ? by_ : std::vector<ExprPtr>{}, measures);
   if (grouped) groups_ = Question({{CountWhere()}}, where_, by_, measures);
@@ -57,7 +67,27 @@ void RuleRun::Ask(MeasureSet& measures) {
 
 void RuleRun::Receive(const Answers& answers) {
   if (done_) return;
-  if (const Status judged = Judge(answers); !judged) GiveUp(judged.error());
+  if (!parts_.empty()) {
+    for (RuleRun& part : parts_) part.Receive(answers);
+    CombineParts();
+  } else if (const Status judged = Judge(answers); !judged) {
+    GiveUp(judged.error());
+  }
+}
+
+void RuleRun::CombineParts() {
+  for (const RuleRun& part : parts_) {
+    if (!refusal_) refusal_ = part.refusal_;
+  }
+  if (!std::ranges::all_of(parts_, &RuleRun::done)) return;
+  std::vector<RuleResult> results;
+  results.reserve(parts_.size());
+  for (const RuleRun& part : parts_) {
+    results.push_back(part.result_);
+    metrics_.append_range(part.metrics_);
+  }
+  static_cast<Outcome&>(result_) = Combine(std::get<CompositeRule>(rule_->body), results);
+  done_ = true;
 }
 
 Status RuleRun::Judge(const Answers& answers) {

@@ -17,7 +17,7 @@ class RuleRun {
   RuleRun(const Rule& rule, const std::optional<Error>& error, const RuleContext& context);
 
   [[nodiscard]] bool done() const { return done_; }
-  [[nodiscard]] bool broken() const { return result_.status == Verdict::kError; }
+  [[nodiscard]] bool broken() const;
   /// Adds what the rule needs from this round.
   void Ask(MeasureSet& measures);
   void Receive(const Answers& answers);
@@ -44,6 +44,7 @@ class RuleRun {
   Status Prepare(const RuleContext& context);
   Status Judge(const Answers& answers);
   void JudgeGroups(const Answers& answers);
+  void CombineParts();
   void GiveUp(const Error& error);
 
   const Rule* rule_;
@@ -53,6 +54,7 @@ class RuleRun {
   ExprPtr where_;
   std::vector<ExprPtr> by_;
   Recipe<Judgement> recipe_;
+  std::vector<RuleRun> parts_;  ///< In place of a recipe, for `any_of` and `all_of`.
 
   Question question_;
   Question groups_;

@@ -49,7 +49,8 @@ class Attempt {
         schema_(dataset.schema()),
         context_{{schema_, options.now, dataset.KnowsMoreFunctions()},
                  options.examples,
-                 {options.history, options.at}},
+                 {options.history, options.at},
+                 options.others},
         rules_(SelectRules(suite, schema_)) {}
 
   /// No report if the schema was revised.
@@ -182,7 +183,9 @@ class Attempt {
       report.results.push_back(
           {outcome, ids.Next({.key = "well_formed"}), "the source is well formed", "well_formed"});
     }
-    const auto is_size = [](const SelectedRule& selected) { return selected.rule.key == "size"; };
+    const auto is_size = [](const SelectedRule& selected) {
+      return std::ranges::contains(LeavesOf(selected.rule), "size", &Rule::key);
+    };
     if (rows == 0 && !suite_.allow_empty && std::ranges::none_of(rules_, is_size)) {
       report.status = RunStatus::kWarn;
       report.notes.emplace_back(

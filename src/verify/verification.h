@@ -6,6 +6,7 @@
 #include "engines/dataset.h"
 #include "fireline/report.h"
 #include "rules/history.h"
+#include "rules/other_sources.h"
 #include "rules/suite.h"
 
 namespace fireline {
@@ -16,6 +17,7 @@ struct VerificationOptions {
   std::size_t examples = 0;
   const MetricHistory* history = nullptr;  ///< Null if no runs are kept.
   std::int64_t at = 0;                     ///< The run's time in that history.
+  const OtherSources* others = nullptr;
 };
 
 /// Plans a suite's rules, asks the dataset in as few rounds as they allow, and judges them.

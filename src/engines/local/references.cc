@@ -45,8 +45,10 @@ Result<ReferenceKeys> ReadReference(const Measure& lookup, const Schema& schema,
 Result<ScanTask> LookupTask(const Measure& lookup, const Schema& schema,
                             const TableOptions& options, std::vector<std::string>& notes) {
   if (lookup.reference.source.empty()) {
-    return EvaluationError("the local engine has no table {}; give references a 'source'",
-                           Quoted(lookup.reference.table));
+    return EvaluationError(
+        "the local engine has no table {}; give the rule a 'source', or name its files with "
+        "--reference",
+        Quoted(lookup.reference.table));
   }
   const ReferenceKeys read =
       FIRELINE_TRY(ReadReference(lookup, schema, Measure::Kind::kKeyCounts, options, notes));

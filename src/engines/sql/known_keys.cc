@@ -23,7 +23,7 @@ Result<std::string> InlineKeys(const ValueCountsState& keys, std::span<const Exp
   std::vector<std::vector<Value>> tuples;
   for (std::size_t bin = 0; bin < keys.bins(); ++bin)
     tuples.emplace_back(std::from_range, keys.Tuple(bin));
-  // VALUES needs a row. One of nulls matches nothing, as a lookup skips such rows.
+  // VALUES needs a row. One of nulls gives the types, and is filtered out.
   if (tuples.empty()) tuples.emplace_back(types.size());
   std::vector<std::string> rows;
   for (const std::vector<Value>& tuple : tuples) {
@@ -34,8 +34,9 @@ Result<std::string> InlineKeys(const ValueCountsState& keys, std::span<const Exp
     }
     rows.push_back('(' + CommaList(cells) + ')');
   }
-  return fmt::format("SELECT * FROM (VALUES {}) AS known({})", CommaList(rows),
-                     CommaList(NumberedNames("r", types.size())));
+  return fmt::format("SELECT * FROM (VALUES {}) AS known({}){}", CommaList(rows),
+                     CommaList(NumberedNames("r", types.size())),
+                     keys.bins() == 0 ? " WHERE false" : "");
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "engines/sql/shared_scan.h"
 #include "engines/sql/whole_histograms.h"
 #include "expr/logic.h"
+#include "metrics/operands.h"
 
 namespace fireline {
 namespace {
@@ -87,9 +88,13 @@ class SqlDataset final : public Dataset {
             .RowsWithRepeatedKeys(relation_);
       }
       const PreparedLookup lookup = FIRELINE_TRY(known_keys_.Prepare(failures, relation_));
+      const std::vector<ExprPtr>& keys = lookup.measure.args;
+      const ExprPtr filter = failures.filter ? failures.filter : Literal(Value::Boolean(true));
       const bool null_safe =
-          lookup.measure.args.size() > 1 || lookup.measure.args[0]->type.IsFloating();
-      return FIRELINE_TRY(KeySet::Of(lookup.measure, relation_, nullptr))
+          keys.size() > 1 || keys[0]->type.IsFloating() ||
+          !std::ranges::contains(Conjuncts(filter),
+                                 Fingerprint(AnyPresent(failures.args, schema())), Fingerprint);
+      return FIRELINE_TRY(KeySet::Of(lookup.measure, relation_, failures.filter ? nullptr : filter))
           .RowsWithUnmatchedKeys(lookup.known, null_safe);
     };
     // Keys that are sent inline are another source's cells.

@@ -12,9 +12,6 @@ namespace {
 
 using Parameter = Analyzer::Parameter;
 
-/// In the order of `Condition::Relation`.
-constexpr std::array<std::string_view, 5> kConditionKeys = {"min", "max", "equals", "above",
-                                                            "below"};
 /// Deequ's names for the two columns of a pair, first and second in turn.
 constexpr std::array<std::string_view, 4> kPairKeys = {"first_column", "second_column", "numerator",
                                                        "denominator"};
@@ -76,6 +73,10 @@ class MetricRuleReader {
         found != kConditionKeys.end()) {
       if (value.IsNull()) return document_.ErrorAt(key, "{} has no value", name);
       const auto relation = static_cast<Condition::Relation>(found - kConditionKeys.begin());
+      if (relation == Condition::Relation::kNotEquals && value.IsList()) {
+        for (const YamlNode& item : value.items) FIRELINE_TRY(ReadEntry(key, item));
+        return {};
+      }
       body_.conditions.push_back({relation, FIRELINE_TRY(ReadConstant(document_, value, name))});
       // Only these can have a value that is no number.
       if (analyzer_.accepts != Accepts::kOrdered && !is_query &&

@@ -50,18 +50,40 @@ Result<SetTest> ReadSet(const RuleSyntax& syntax) {
   return test;
 }
 
+/// The node of one end of a range in the form `{above: 1, max: 5}`; null if that end is open.
+Result<const YamlNode*> FindEnd(const RuleSyntax& syntax, std::string_view inclusive,
+                                std::string_view exclusive) {
+  const YamlNode* closed = syntax.value.Find(inclusive);
+  const YamlNode* open = syntax.value.Find(exclusive);
+  if (closed != nullptr && open != nullptr)
+    return syntax.document.ErrorAt(*open, "give either {} or {}", inclusive, exclusive);
+  return closed != nullptr ? closed : open;
+}
+
 Result<RangeTest> ReadRange(const RuleSyntax& syntax) {
   const auto& [document, key, value, place] = syntax;
-  if (value.items.size() != 2 || std::ranges::all_of(value.items, &YamlNode::IsNull)) {
-    return document.ErrorAt(key, "{} takes [low, high], with null for one open end", key.text);
+  RangeTest test{.of_length = key.text == "length",
+                 .excludes_low = value.Find("above") != nullptr,
+                 .excludes_high = value.Find("below") != nullptr,
+                 .inside = key.text != "not_between"};
+  const YamlNode* low_node = nullptr;
+  const YamlNode* high_node = nullptr;
+  if (value.IsMap()) {
+    static constexpr std::array<std::string_view, 4> kEnds = {"min", "above", "max", "below"};
+    FIRELINE_TRY(document.ExpectKeys(value, key.text, kEnds));
+    low_node = FIRELINE_TRY(FindEnd(syntax, "min", "above"));
+    high_node = FIRELINE_TRY(FindEnd(syntax, "max", "below"));
+  } else if (value.items.size() == 2) {
+    low_node = &value.items.front();
+    high_node = &value.items.back();
   }
-  RangeTest test{.of_length = key.text == "length"};
-  for (const auto& [node, end] :
-       {std::pair(&value.items[0], &test.low), {&value.items[1], &test.high}}) {
-    if (node->IsNull()) continue;
+  for (const auto& [node, end] : {std::pair(low_node, &test.low), {high_node, &test.high}}) {
+    if (node == nullptr || node->IsNull()) continue;
     if (test.of_length) FIRELINE_TRY(document.Number(*node, "a length", 0, INT32_MAX));
     *end = FIRELINE_TRY(ReadConstant(document, *node, "a bound"));
   }
+  if (!test.low && !test.high)
+    return document.ErrorAt(key, "{} takes [low, high], with null for one open end", key.text);
   for (const TypeId type : {TypeId::kDouble, TypeId::kTimestamp}) {
     const std::optional<Value> low =
         test.low && !test.low->quoted ? test.low->For(type) : std::nullopt;
@@ -104,17 +126,12 @@ Result<ReferenceTest> ReadReference(const RuleSyntax& syntax, Rule& rule) {
                                                                 "column"};
   FIRELINE_TRY(document.ExpectKeys(
       value, key.text, place.on_column ? std::span<const std::string_view>(kOnColumn) : kOnTable));
-  Reference other;
+  Reference other = FIRELINE_TRY(ReadOtherSource(document, value, key.text));
   for (const auto& [name, setting] : value.entries) {
-    if (name.text == "source") other.source = FIRELINE_TRY(document.Path(setting, name.text));
-    if (name.text == "table") other.table = FIRELINE_TRY(document.Text(setting, name.text));
-    if (name.text == "read") other.read = FIRELINE_TRY(ReadReadOptions(document, setting));
     if (name.text == "column") other.columns = {FIRELINE_TRY(document.Text(setting, name.text))};
     if (name.text == "columns") rule.columns = FIRELINE_TRY(document.Texts(setting, name.text));
     if (name.text == "to") other.columns = FIRELINE_TRY(document.Texts(setting, name.text));
   }
-  if (other.source.empty() == other.table.empty())
-    return document.ErrorAt(key, "references takes either a source or a table");
   if (other.columns.empty()) other.columns = rule.columns;
   if (!place.on_column && (rule.columns.empty() || rule.columns.size() != other.columns.size())) {
     return document.ErrorAt(
@@ -127,6 +144,12 @@ Result<ReferenceTest> ReadReference(const RuleSyntax& syntax, Rule& rule) {
 Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
   if (rule.key == "unique") return ReadUnique(syntax, rule);
   if (rule.key == "references") return ReadReference(syntax, rule);
+  if (rule.key == "dataset_match" || rule.key == "row_schema") {
+    if (syntax.place.on_column)
+      return syntax.document.ErrorAt(syntax.key, "{} belongs under 'table'", rule.key);
+    if (rule.key == "row_schema") return ReadRowSchema(syntax);
+    return ReadDatasetMatch(syntax, rule);
+  }
   if (rule.key == "satisfies")
     return PredicateTest{FIRELINE_TRY(ReadSql(syntax.document, syntax.value, rule.key))};
   if (!syntax.place.on_column) {
@@ -134,7 +157,8 @@ Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
         syntax.key, "{} is about one column, so it belongs under 'columns' or 'each'", rule.key);
   }
   if (rule.key == "in" || rule.key == "not_in") return ReadSet(syntax);
-  if (rule.key == "between" || rule.key == "length") return ReadRange(syntax);
+  if (rule.key == "between" || rule.key == "not_between" || rule.key == "length")
+    return ReadRange(syntax);
   if (rule.key == "matches") return ReadPattern(syntax.document, syntax.value);
   if (rule.key == "type") return ReadCellType(syntax);
   FIRELINE_TRY(ExpectTrue(syntax));
@@ -144,9 +168,9 @@ Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
 }  // namespace
 
 std::span<const std::string_view> RowRuleKeys() {
-  static constexpr std::array<std::string_view, 10> kKeys = {
-      "not_null", "unique",  "in",   "not_in",    "between",
-      "length",   "matches", "type", "satisfies", "references"};
+  static constexpr std::array<std::string_view, 13> kKeys = {
+      "not_null", "unique",    "in",         "not_in",      "between",       "length",    "matches",
+      "type",     "satisfies", "references", "not_between", "dataset_match", "row_schema"};
   return kKeys;
 }
 

@@ -9,12 +9,16 @@
 namespace fireline {
 namespace {
 
-constexpr std::array<std::string_view, 6> kRuleOptions = {"where", "severity", "name",
-                                                          "hint",  "by",       "mostly"};
+constexpr std::array<std::string_view, 8> kRuleOptions = {"where", "severity", "name",  "hint",
+                                                          "by",    "mostly",   "nulls", "column"};
+/// The rules that judge no rows of their own, and so take neither `where` nor `by`.
+constexpr std::array<std::string_view, 6> kRulesWithoutRows = {
+    "schema", "schema_match", "column_names_match", "custom_sql", "any_of", "all_of"};
 
 std::vector<std::string_view> RuleKeys() {
   std::vector<std::string_view> keys(std::from_range, RowRuleKeys());
-  keys.insert(keys.end(), {"freshness", "schema"});
+  keys.insert(keys.end(), {"freshness", "schema", "schema_match", "row_count_match",
+                           "aggregate_match", "column_names_match", "any_of", "all_of"});
   for (const Analyzer& analyzer : AllAnalyzers()) keys.push_back(analyzer.key);
   return keys;
 }
@@ -54,10 +58,36 @@ Result<const YamlEntry*> FindRuleEntry(const YamlDocument& document, const YamlN
   return UnknownRule(document, stray->key, known);
 }
 
+Status ReadMostly(const YamlDocument& document, const YamlNode& value, RowRule& body) {
+  if (!value.IsMap()) {
+    body.mostly = FIRELINE_TRY(document.Number(value, "mostly", 0, 1));
+    return {};
+  }
+  FIRELINE_TRY(document.ExpectKeys(value, "mostly", kConditionKeys));
+  body.share = FIRELINE_TRY(ReadNumberConditions(document, value));
+  return {};
+}
+
+Status ReadNulls(const YamlDocument& document, const YamlEntry& option, Rule& rule) {
+  static constexpr std::array<std::string_view, 7> kValueTests = {
+      "in", "not_in", "between", "not_between", "length", "matches", "type"};
+  // In the order of `RowRule::Nulls`.
+  static constexpr std::array<std::string_view, 4> kWords = {"skip", "fail", "pass", "match"};
+  static constexpr std::array<std::string_view, 2> kForReferences = {"skip", "match"};
+  const bool is_value_test = std::ranges::contains(kValueTests, rule.key);
+  if (!is_value_test && rule.key != "references")
+    return document.ErrorAt(option.key, "nulls does not apply to {}", rule.key);
+  const std::string word = FIRELINE_TRY(document.Word(
+      option.value, "nulls", is_value_test ? std::span(kWords).first(3) : kForReferences));
+  std::get<RowRule>(rule.body).nulls =
+      static_cast<RowRule::Nulls>(std::ranges::find(kWords, word) - kWords.begin());
+  return {};
+}
+
 Status ReadRuleOption(const YamlDocument& document, const YamlEntry& option, Rule& rule) {
   const std::string& name = option.key.text;
   const YamlNode& value = option.value;
-  if ((name == "where" || name == "by") && (rule.key == "schema" || rule.key == "custom_sql")) {
+  if ((name == "where" || name == "by") && std::ranges::contains(kRulesWithoutRows, rule.key)) {
     return document.ErrorAt(option.key, "{} does not apply to {}", name, rule.key);
   }
   if (name == "where") {
@@ -77,13 +107,50 @@ Status ReadRuleOption(const YamlDocument& document, const YamlEntry& option, Rul
     auto* row_rule = std::get_if<RowRule>(&rule.body);
     if (row_rule == nullptr)
       return document.ErrorAt(option.key, "mostly is for row rules, and {} is not one", rule.key);
-    row_rule->mostly = FIRELINE_TRY(document.Number(value, name, 0, 1));
+    FIRELINE_TRY(ReadMostly(document, value, *row_rule));
+  } else if (name == "nulls") {
+    FIRELINE_TRY(ReadNulls(document, option, rule));
   }
-  if (name == "where" || name == "by") rule.definition += name + value.Canonical();
+  if (name == "where" || name == "by" || name == "nulls")
+    rule.definition += name + value.Canonical();
   return {};
 }
 
+Status ReadCompositeRule(const RuleSyntax& syntax, Rule& rule) {
+  const auto& [document, key, value, place] = syntax;
+  if (value.items.empty()) return document.ErrorAt(key, "{} takes a list of rules", key.text);
+  CompositeRule body{.needs_all = key.text == "all_of"};
+  for (const YamlNode& part : value.items) {
+    if (const YamlNode* severity = part.Find("severity"))
+      return document.ErrorAt(*severity, "severity belongs beside {}, not inside it", key.text);
+    body.parts.push_back(FIRELINE_TRY(ReadRule(document, part, place)));
+  }
+  rule.body = std::move(body);
+  return {};
+}
+
+Status ReadColumnNamesRule(const RuleSyntax& syntax, Rule& rule) {
+  if (syntax.place.on_column)
+    return syntax.document.ErrorAt(syntax.key, "{} belongs under 'table'", rule.key);
+  rule.body = ColumnNamesRule{FIRELINE_TRY(ReadPattern(syntax.document, syntax.value))};
+  return {};
+}
+
+/// Under `table`, the option `column` puts a rule on that column.
+Result<RulePlace> PlaceOf(const YamlDocument& document, const YamlNode& node,
+                          const RulePlace& outer) {
+  const YamlNode* column = node.Find("column");
+  if (column == nullptr) return outer;
+  if (outer.on_column) return document.ErrorAt(*column, "this rule stands under a column already");
+  return RulePlace{true, FIRELINE_TRY(document.Text(*column, "column"))};
+}
+
 Status ReadRuleBody(const RuleSyntax& syntax, Rule& rule) {
+  if (rule.key == "any_of" || rule.key == "all_of") return ReadCompositeRule(syntax, rule);
+  if (rule.key == "row_count_match" || rule.key == "aggregate_match")
+    return ReadRatioRule(syntax, rule);
+  if (rule.key == "schema_match") return ReadSchemaMatchRule(syntax, rule);
+  if (rule.key == "column_names_match") return ReadColumnNamesRule(syntax, rule);
   if (std::ranges::contains(RowRuleKeys(), rule.key)) return ReadRowRule(syntax, rule);
   if (rule.key == "freshness") return ReadFreshnessRule(syntax, rule);
   if (rule.key == "schema") return ReadSchemaRule(syntax, rule);
@@ -94,7 +161,8 @@ Status ReadRuleBody(const RuleSyntax& syntax, Rule& rule) {
 
 }  // namespace
 
-Result<Rule> ReadRule(const YamlDocument& document, const YamlNode& node, const RulePlace& place) {
+Result<Rule> ReadRule(const YamlDocument& document, const YamlNode& node, const RulePlace& outer) {
+  const RulePlace place = FIRELINE_TRY(PlaceOf(document, node, outer));
   YamlEntry bare_word;
   const YamlEntry* entry = &bare_word;
   if (node.IsMap()) {

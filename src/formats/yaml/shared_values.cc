@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -30,6 +31,37 @@ Result<Constant> ReadConstant(const YamlDocument& document, const YamlNode& node
                               std::string_view what) {
   return Constant{FIRELINE_TRY(document.Text(node, what)),
                   node.quoted && !IsLoneParameter(node.text)};
+}
+
+Result<std::vector<Condition>> ReadNumberConditions(const YamlDocument& document,
+                                                    const YamlNode& map) {
+  std::vector<Condition> conditions;
+  for (const auto& [key, value] : map.entries) {
+    const auto* found = std::ranges::find(kConditionKeys, key.text);
+    if (found == kConditionKeys.end()) continue;
+    const auto relation = static_cast<Condition::Relation>(found - kConditionKeys.begin());
+    const bool takes_list = relation == Condition::Relation::kNotEquals && value.IsList();
+    for (const YamlNode& item : takes_list ? value.OneOrMany() : std::span(&value, 1)) {
+      Constant bound = FIRELINE_TRY(ReadConstant(document, item, key.text));
+      if (!bound.For(TypeId::kDouble))
+        return document.ErrorAt(item, "{} must be a number, not {}", key.text, Quoted(bound.text));
+      conditions.push_back({relation, std::move(bound)});
+    }
+  }
+  return conditions;
+}
+
+Result<Reference> ReadOtherSource(const YamlDocument& document, const YamlNode& map,
+                                  std::string_view what) {
+  Reference other;
+  for (const auto& [name, setting] : map.entries) {
+    if (name.text == "source") other.source = FIRELINE_TRY(document.Path(setting, name.text));
+    if (name.text == "table") other.table = FIRELINE_TRY(document.Text(setting, name.text));
+    if (name.text == "read") other.read = FIRELINE_TRY(ReadReadOptions(document, setting));
+  }
+  if (other.source.empty() == other.table.empty())
+    return document.ErrorAt(map, "{} takes either a source or a table", what);
+  return other;
 }
 
 Result<PatternTest> ReadPattern(const YamlDocument& document, const YamlNode& node) {

@@ -1,0 +1,87 @@
+#include <utility>
+
+#include "core/display.h"
+#include "core/error.h"
+#include "rules/judge.h"
+
+namespace fireline {
+namespace {
+
+/// `sum of amount in ledger.csv`
+std::string NameOfSide(const RatioRule::Side& side) {
+  std::string name = side.columns.empty()
+                         ? "row count"
+                         : fmt::format("{} of {}", side.analyzer->key, DisplayList(side.columns));
+  return side.other ? fmt::format("{} in {}", name, ShortNameOf(*side.other)) : name;
+}
+
+Result<Recipe<Reading>> PlanSide(const RatioRule::Side& side, const RuleContext& context) {
+  if (side.other) {
+    if (context.others == nullptr)
+      return EvaluationError("{} cannot be opened here", ShortNameOf(*side.other));
+    const OtherMeasurement other =
+        FIRELINE_TRY(context.others->MetricOf(*side.other, *side.analyzer, side.columns));
+    return Recipe<Reading>{{}, [other](const States&) { return Reading{other.value}; }};
+  }
+  std::vector<ExprPtr> columns;
+  columns.reserve(side.columns.size());
+  for (const std::string& key : side.columns) {
+    columns.push_back(
+        FIRELINE_TRY(BindOperand(key, side.analyzer->accepts, side.analyzer->key, context.bind)));
+  }
+  return side.analyzer->plan({columns, {}, context.bind});
+}
+
+Outcome JudgeRatio(const RatioRule& body, const std::optional<Value>& numerator,
+                   const std::optional<Value>& denominator) {
+  if (!numerator || !denominator) {
+    return {.status = Verdict::kFail,
+            .message = fmt::format("the {} has no value, since there are no values to measure",
+                                   NameOfSide(numerator ? body.denominator : body.numerator))};
+  }
+  // Two zeros match.
+  const bool both_zero = numerator->ToDouble() == 0 && denominator->ToDouble() == 0;
+  const double ratio = both_zero ? 1 : numerator->ToDouble() / denominator->ToDouble();
+  const bool holds = AllHold(ratio, body.conditions);
+  Outcome outcome{.status = holds ? Verdict::kPass : Verdict::kFail, .value = Value::Double(ratio)};
+  outcome.message =
+      fmt::format("the {} is {} and the {} is {}, a ratio of {}", NameOfSide(body.numerator),
+                  DisplayMetric(*numerator), NameOfSide(body.denominator),
+                  DisplayMetric(*denominator), DisplayMetric(*outcome.value, holds ? 6 : 12));
+  if (!holds) outcome.message += ", which must be " + StateConditions(body.conditions);
+  return outcome;
+}
+
+}  // namespace
+
+Result<Recipe<Judgement>> Plan(const RatioRule& body, const Rule& rule,
+                               const RuleContext& context) {
+  const Recipe<Reading> numerator = FIRELINE_TRY(PlanSide(body.numerator, context));
+  const Recipe<Reading> denominator = FIRELINE_TRY(PlanSide(body.denominator, context));
+  Recipe<Judgement> recipe{numerator.measures};
+  recipe.measures.append_range(denominator.measures);
+  recipe.compute = [=, metric = MetricOf(body, rule)](const States& states) {
+    Judgement judgement{
+        JudgeRatio(body, numerator.compute(states).value,
+                   denominator.compute(states.From(numerator.measures.size())).value),
+        {metric}};
+    judgement.metrics[0].value = judgement.outcome.value;
+    if (!judgement.outcome.value) judgement.metrics[0].error = judgement.outcome.message;
+    return judgement;
+  };
+  return recipe;
+}
+
+std::string Describe(const RatioRule& body, const Rule& /*rule*/) {
+  return fmt::format("{} over {} is {}", NameOfSide(body.numerator), NameOfSide(body.denominator),
+                     StateConditions(body.conditions));
+}
+
+Metric MetricOf(const RatioRule& body, const Rule& /*rule*/) {
+  if (body.numerator.columns.empty() && body.denominator.other)
+    return {"Dataset", ShortNameOf(*body.denominator.other), "RowCountMatch"};
+  return {"Column", NameOfSide(body.numerator) + " over " + NameOfSide(body.denominator),
+          "AggregateMatch"};
+}
+
+}  // namespace fireline

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "rules/judge.h"
+
+namespace fireline {
+
+struct RowTally {
+  std::int64_t checked = 0;
+  std::int64_t failing = 0;
+  std::vector<std::vector<Value>> examples;
+  std::string remark;         ///< What the message says after the counts.
+  bool remark_fails = false;  ///< Whether that fails the rule, whatever the counts.
+  std::string error;          ///< Why the counts mean nothing.
+};
+
+/// How one kind of row rule counts its rows.
+struct RowPlan {
+  Recipe<RowTally> recipe;
+  std::vector<std::string> shown;  ///< The names of an example's values.
+};
+
+/// A null `applies` stands for every row.
+RowPlan CountFailures(const ExprPtr& applies, const ExprPtr& passes, std::vector<ExprPtr> shown,
+                      std::vector<std::string> names, std::size_t examples);
+
+/// A cell that does not parse can only be shown as text.
+ExprPtr ShownView(const ExprPtr& column, const Schema& schema);
+
+Result<std::vector<ExprPtr>> BindKeys(const Rule& rule, const BindContext& context);
+
+Result<RowPlan> PlanDatasetMatch(const DatasetMatchTest& test, const Rule& rule,
+                                 const RuleContext& context);
+Result<RowPlan> PlanRowSchema(const RowSchemaTest& test, const RuleContext& context);
+
+}  // namespace fireline
