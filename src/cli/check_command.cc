@@ -96,10 +96,10 @@ void CheckCommand::AddHistoryFlags(CLI::App& command) {
       ->group("HISTORY");
   add("--save-states", options_.save_states, "NAME",
       "Keep the states, as this partition of --dataset")
-      ->check(not_empty);
+      ->check(RefuseEmpty);
   add("--from-states", options_.from_states, "NAME",
       "In place of SOURCE, merge these partitions; globs work")
-      ->check(not_empty);
+      ->check(RefuseEmpty);
 }
 
 Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {

@@ -2,9 +2,6 @@
 
 #include "core/error.h"
 #include "engines/connect.h"
-#include "engines/sql/embedded_query.h"
-#include "expr/guard.h"
-#include "rules/judge.h"
 #include "store/stored_history.h"
 #include "verify/compared_sources.h"
 #include "verify/repository_use.h"
@@ -17,31 +14,6 @@
 
 namespace fireline {
 
-/// All of a suite's SQL passes the guard before a server hears of any.
-Status GuardSuite(const Suite& suite, Dialect dialect, const CheckOptions& options) {
-  for (const auto& entry : suite.entries) {
-    const Rule* rule = std::get_if<Rule>(&entry);
-    for (const Rule& each :
-         rule != nullptr ? std::span(rule, 1) : std::span(std::get<EachBlock>(entry).rules)) {
-      std::vector<Status> checks;
-      for (const Rule* leaf : LeavesOf(each)) {
-        for (const Sql* sql : ExpressionsOf(*leaf))
-          checks.push_back(sql->tree.and_then(CheckCalls));
-        if (const auto* metric = std::get_if<MetricRule>(&leaf->body);
-            metric != nullptr && metric->arguments.Has("sql")) {
-          checks.push_back(EmbedQuery(metric->arguments.Text("sql"), dialect, options.parameters, 0)
-                               .transform([](const std::string&) {}));
-        }
-      }
-      for (const Status& check : checks) {
-        if (!check && check.error().kind == ErrorKind::kRefused)
-          return Fail(ErrorKind::kRefused, "{}: {}", NameOf(each), check.error().message);
-      }
-    }
-  }
-  return {};
-}
-
 namespace {
 
 Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* dry_run) {
@@ -51,7 +23,8 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   std::optional<RunStore> store;
   StateKeeping states(options, store);
-  const Source source = FIRELINE_TRY(states.Open({suite.read, options.examples > 0, dry_run, suite.source_plan, "data of " + suite.name}));
+  const Source source = FIRELINE_TRY(states.Open(
+      {suite.read, options.examples > 0, dry_run, suite.source_plan, "data of " + suite.name}));
   const RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
   const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
   std::optional<StoredHistory> history;

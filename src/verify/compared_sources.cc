@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "engines/sql/print/printer.h"
+#include "engines/sql/embedded_query.h"
 #include "engines/sql/source/sources.h"
 #include "engines/sql/sql_dataset.h"
 #include "verify/verification.h"
