@@ -147,7 +147,7 @@ def test_each_group_has_its_own_history(ws, examples):
     assert ("UA" in run.out) == (examples > 0)
 
 
-def test_a_group_that_vanishes_has_a_row_count_of_zero_once(ws):
+def test_a_group_that_vanishes_has_a_row_count_of_zero(ws):
     suite = size(STEP, by="carrier")
     on_day(ws, 0, suite, carriers(AA=2, DL=50, UA=40))
     assert "UA" not in on_day(ws, 1, suite, carriers(DL=50), "--examples", 0).out
@@ -158,6 +158,13 @@ def test_a_group_that_vanishes_has_a_row_count_of_zero_once(ws):
     ]
     assert on_day(ws, 2, suite, carriers(DL=50)).code == 0
     assert on_day(ws, 3, suite, carriers()).code == 5
+
+
+def test_a_group_that_stays_away_goes_on_failing(ws):
+    suite = size({"online_normal": {}}, by="carrier")
+    for day in range(6):
+        on_day(ws, day, suite, carriers(DL=50, UA=40 + day % 2))
+    assert [on_day(ws, day, suite, carriers(DL=50)).code for day in (6, 7, 8)] == [5, 5, 5]
 
 
 @pytest.mark.parametrize(

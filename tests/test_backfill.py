@@ -145,3 +145,25 @@ def test_each_day_is_judged_against_the_days_before_it(ws):
     runs = backfill(ws, ws.parquet({"day": days}), suite, "day").report["runs"]
     verdicts = [(run["skipped"], run["failed"]) for run in runs]
     assert verdicts == [(1, 0), (0, 0), (0, 1), (0, 0)]
+
+
+def test_days_that_are_not_over_get_no_run(ws):
+    ws.write("a.csv", "day\n2031-06-08\n2031-06-09\n2031-06-10\n9999-12-31\n")
+    done = backfill(ws, "a.csv", "table: [size]", "day", "--now", "2031-06-10T01:00").report
+    assert [run["at"][:10] for run in done["runs"]] == ["2031-06-08", "2031-06-09"]
+    assert "from 2031-06-10" in done["notes"][0]
+
+
+def test_an_hour_before_a_gap_is_judged_at_its_own_end(ws):
+    ws.write("a.csv", "seen\n" + "".join(f"2031-06-01 {hour}:50:00\n" for hour in (10, 11, 15)))
+    suite = "columns: {seen: [{freshness: {max: 11m}}]}"
+    runs = backfill(ws, "a.csv", suite, "date_trunc('hour', seen)").report["runs"]
+    assert [run["status"] for run in runs] == ["pass"] * 3
+
+
+def test_each_day_is_compared_with_another_source(ws):
+    ws.write("a.csv", "id,day\n1,2031-06-01\n2,2031-06-02\n3,2031-06-02\n")
+    ws.write("ledger.csv", "id,day\n1,2031-06-01\n2,2031-06-02\n")
+    suite = "table: [{dataset_match: {table: ledger, keys: [id]}}]"
+    done = backfill(ws, "a.csv", suite, "day", "--reference", "ledger=ledger.csv")
+    assert [run["status"] for run in done.report["runs"]] == ["pass", "fail"]

@@ -189,3 +189,27 @@ def test_faults_in_these_rules_are_named(ws, rule, cause):
     assert run.code == 2
     assert "line 2" in run.error
     assert cause in run.error
+
+
+@pytest.mark.parametrize(
+    ("cells", "declared", "failing"),
+    [
+        ("true false", "int", 2),
+        ("7 42", "boolean", 2),
+        ("5 6", "timestamp", 2),
+        ("5 6", "date", 2),
+        ("2031-06-10T10:00:00 2031-06-11T10:00:00", "int", 2),
+        ("31.01.2031 28.02.2031", "date", 0),
+        ("true false", "boolean", 0),
+    ],
+)
+def test_a_text_cell_is_of_the_type_that_it_spells(ws, cells, declared, failing):
+    source = ws.write("a.csv", "c\n" + cells.replace(" ", "\n"))
+    as_schema = {"table": [{"row_schema": {"columns": {"c": declared}}}]}
+    for suite in (as_schema, f'Rules = [ColumnDataType "c" = "{declared}"]'):
+        assert ws.check(source, suite).result["failing_rows"] == failing
+
+
+def test_a_restricted_run_need_not_match_every_row_of_the_other_source(ws):
+    suite = {"table": [{"dataset_match": {"source": "data.parquet", "keys": ["id"]}}]}
+    assert ws.check(ws.parquet({"id": [1, 2, 3]}), suite, "--where", "id > 2").code == 0

@@ -375,3 +375,40 @@ def test_a_save_with_no_room_leaves_the_old_file(ws, repo, long_history):
     assert writer.returncode == 2
     assert json.loads(repo.read_text()) == long_history
     assert not (ws.folder / ".metrics.json.partial").exists()
+
+
+def test_a_store_and_a_repository_make_one_baseline(ws, repo):
+    repo.write_text(json.dumps([run_of(JUNE_10 - DAY, size(20))]))
+    suite = {"table": [{"size": {"anomaly": STEADY}}, {"size": {"anomaly": STEADY}, "by": "s"}]}
+    store = ["--store", "runs.db"]
+
+    def judged(day):
+        run = check(ws, suite, *store, at=day)
+        return run.results[0]["expected"]["low"] + 1, run.statuses[1]
+
+    assert judged("2031-06-10") == (20, "skipped")
+    assert judged("2031-06-11") == (3, "pass")
+    ws.run("history", "exclude", 1, 2, *store)
+    assert judged("2031-06-12") == (20, "skipped")
+
+
+def test_the_parts_of_a_compound_rule_are_saved(ws, repo):
+    check(ws, 'Rules = [IsPrimaryKey "n"]')
+    (saved,) = json.loads(repo.read_text())
+    names = {kept["analyzer"]["analyzerName"] for kept in entries_of(saved)}
+    assert names == {"Completeness", "Uniqueness"}
+
+
+def test_rules_that_are_worded_alike_stay_apart(ws, repo):
+    sets = [{"in": [*range(10, 20), *tail]} for tail in ([1, 2], [1, 3])]
+    run = check(ws, {"columns": {"n": sets}}, "--output", "deequ=out.json")
+    (saved,) = json.loads(repo.read_text())
+    printed = json.loads((ws.folder / "out.json").read_text())["metrics"]
+    assert run.values == [2 / 3, 1 / 3] == [metric["value"] for metric in printed]
+    assert [kept["metric"]["value"] for kept in entries_of(saved)] == run.values
+
+
+def test_a_value_that_deequ_would_not_give_is_not_saved(ws, repo):
+    run = check(ws, {"table": [{"pattern_match": {"column": "s", "pattern": "a*"}}]})
+    assert not repo.exists()
+    assert "empty match" in run.report["notes"][0]

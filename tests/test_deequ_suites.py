@@ -271,3 +271,8 @@ def test_a_data_plan_needs_spark_and_gives_way_to_a_source(ws, data):
     suite = ws.write("suite.pb", encode({"data": table, "required_analyzers": [SIZE]}))
     assert "--engine sc://" in ws.run("check", "--suite", suite, "--format", "json").error
     assert ws.run("check", data, "--suite", suite, "--format", "json").values == [4]
+
+
+def test_no_number_is_below_nan(ws):
+    constraint = {"analyzer": {"mean": {"column": "n"}}, "sign": "LT", "doubleExpectation": "NaN"}
+    assert ws.check(ws.parquet({"n": [1]}), {"checks": [{"constraints": [constraint]}]}).code == 5

@@ -243,3 +243,8 @@ def test_a_ruleset_cut_short_anywhere_is_refused(ws):
 def test_a_statement_that_writes_is_refused_inside_a_joined_rule(ws, clause):
     suite = ruleset([f'(RowCount > 0) or (CustomSql "DELETE FROM primary"{clause})'])
     assert ws.check(ws.parquet(ORDERS), suite).code == 3
+
+
+def test_analyzers_are_no_constraints_to_deequ(ws):
+    rules = 'Rules = [RowCount > 0] Analyzers = [AllStatistics "s", ColumnLength "s"]'
+    assert len(ws.check(ws.parquet({"s": ["a"]}), rules, format="deequ").report["checks"]) == 1

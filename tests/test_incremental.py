@@ -358,3 +358,10 @@ def test_flags_that_do_not_go_together(ws, flags, complaint):
     run = ws.check(write_ids(ws, "a", [1]), SMALL, *flags.split())
     assert (run.code, complaint in run.error) == (2, True)
     assert not (ws.folder / "s.db").exists()
+
+
+def test_a_partition_without_rows_adds_nothing(ws):
+    suite = "columns: {id: [sum, not_null]}"
+    save(ws, ws.write("a.csv", "id\n1\n2\n"), suite, "a")
+    save(ws, ws.write("b.csv", "id\n"), suite, "b")
+    assert merge(ws, suite, "a", "b").values == [3, 1]

@@ -52,20 +52,8 @@ CheckCommand::CheckCommand(CLI::App& program)
     : parser_(program.add_subcommand("check", "Check a table against a suite of rules")) {
   CLI::App& command = *parser_;
   command.footer(kCheckFooter);
-  command
-      .add_option("--suite", options_.suite_file, "The rules, in YAML or one of Deequ's formats")
-      ->required()
-      ->type_name("FILE");
-  command.add_option("--reference", references_, "The files or table that a suite's alias means")
-      ->type_name("ALIAS=SOURCE")
-      ->allow_extra_args(false);
+  suite_.AddTo(command, options_);
   command.add_flag("--show-sql", show_sql_, "Print the queries that a server would run, and stop");
-  command
-      .add_option("--examples", options_.examples,
-                  "Failing values to show for each rule; 0 shows no cell anywhere")
-      ->check(CLI::Range(0, 10'000).description(""))
-      ->type_name("N")
-      ->capture_default_str();
   command.add_option("--format", format_, "The report: table, json, junit, markdown or deequ")
       ->check(CLI::IsMember(kReportFormats).description(""))
       ->type_name("FORMAT");
@@ -130,12 +118,7 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
 bool CheckCommand::IsChosen() const { return parser_->parsed(); }
 
 Result<ExitCode> CheckCommand::Run() {
-  for (const std::string& reference : references_) {
-    const auto [alias, source] =
-        FIRELINE_TRY(SplitPair(reference, "--reference takes ALIAS=SOURCE, and"));
-    if (source.empty() || !options_.references.emplace(alias, source).second)
-      return UsageError("--reference must give {} exactly one source", Quoted(alias));
-  }
+  FIRELINE_TRY(suite_.Complete(options_));
   const std::vector<Output> outputs = FIRELINE_TRY(Outputs());
   if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
   options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));

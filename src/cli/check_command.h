@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/source_flags.h"
+#include "cli/suite_flags.h"
 #include "fireline/check.h"
 
 namespace fireline::cli {
@@ -29,13 +30,13 @@ class CheckCommand : public Command {
 
   CLI::App* parser_;
   SourceFlags source_;
+  SuiteFlags suite_;
   CheckOptions options_;
   bool show_sql_ = false;
   std::string format_ = "table";
   std::vector<std::string> outputs_;
   std::optional<std::string> at_;
   std::vector<std::string> tags_;
-  std::vector<std::string> references_;
 };
 
 }  // namespace fireline::cli

@@ -4,6 +4,7 @@
 
 #include "cli/history_command.h"
 #include "cli/source_flags.h"
+#include "cli/suite_flags.h"
 #include "cli/terminal.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -18,16 +19,10 @@ class BackfillVerb : public HistoryVerb {
   BackfillVerb(CLI::App& history, HistoryFlags& flags)
       : HistoryVerb(history, flags, "backfill", "Save a run for each past day, from one scan") {
     CLI::App& command = parser();
-    command.add_option("--suite", options_.suite_file, "The rules")->required()->type_name("FILE");
+    suite_.AddTo(command, options_);
     command.add_option("--by", options_.by, "Each row's day: a column, or SQL that gives a time")
         ->required()
         ->type_name("COLUMN");
-    command
-        .add_option("--examples", options_.examples,
-                    "Failing values to keep for each rule; 0 keeps no cell")
-        ->check(CLI::Range(0, 10'000).description(""))
-        ->type_name("N")
-        ->capture_default_str();
     flags.AddDatasetTo(command);
     source_.AddTo(command);
   }
@@ -37,6 +32,7 @@ class BackfillVerb : public HistoryVerb {
     const RunFilter labels = FIRELINE_TRY(flags().Filter());
     if (labels.from || labels.to || labels.last)
       return UsageError("backfill goes by --where, not by --since, --until or --last");
+    FIRELINE_TRY(suite_.Complete(options_));
     options_.store = flags().store();
     options_.dataset = labels.dataset.value_or("");
     options_.tags = labels.tags;
@@ -55,6 +51,7 @@ class BackfillVerb : public HistoryVerb {
 
  private:
   SourceFlags source_;
+  SuiteFlags suite_;
   BackfillOptions options_;
 };
 

@@ -25,9 +25,9 @@ namespace {
 constexpr const char* kFirelineSummary =
     "Fireline tells you whether a table is fit to use, and which rows are not.";
 constexpr const char* kFirelineFooter = R"(Examples:
+  fireline check orders.parquet --suite orders.yaml
   fireline profile orders.parquet
   fireline suggest orders.parquet > orders.yaml
-  fireline check orders.parquet --suite orders.yaml
   fireline query "FROM 'orders.parquet' LIMIT 5" --engine local --format table
   fireline tables sales --engine sc://spark:15002
   fireline check --help)";

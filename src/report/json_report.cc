@@ -1,4 +1,5 @@
 #include "fireline/report.h"
+#include "report/history/metric_phrases.h"
 #include "report/json_writer.h"
 #include "rules/trace.h"
 
@@ -47,13 +48,7 @@ std::string ResultJson(const RuleResult& result) {
 }
 
 std::string MetricJson(const Metric& metric) {
-  return JsonObject()
-      .Text("entity", metric.entity)
-      .Text("instance", metric.instance)
-      .Text("name", metric.name)
-      .TextIfAny("where", metric.where)
-      .TextIfAny("variant", metric.variant)
-      .ValueIfAny("group", metric.group)
+  return MetricIdentityJson(metric)
       .ValueIfAny("value", metric.value)
       .TextIfAny("error", metric.error)
       .ToString();

@@ -11,8 +11,6 @@
 namespace fireline::repository {
 namespace {
 
-constexpr std::string_view kImportedEngine = "deequ";
-
 Result<PastRuns> LoadNamed(const ImportOptions& options) {
   const RepositoryName name = ParseRepositoryName(options.repository);
   std::unique_ptr<SqlSession> session;

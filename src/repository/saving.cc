@@ -21,7 +21,8 @@ bool Succeeded(const std::vector<Metric>& metrics) {
 void NoteLeftOut(const std::vector<std::string>& names, std::string_view since, Report& report) {
   if (names.empty()) return;
   report.notes.push_back(
-      fmt::format("left out of the repository, since {}: {}", since, DisplayList(names)));
+      fmt::format("left out of the repository (only --store keeps their history), since {}: {}",
+                  since, DisplayList(names)));
 }
 
 }  // namespace
@@ -31,6 +32,7 @@ Status SaveReport(Repository& repository, const PastRuns& past, const ResultKey&
   Run run{key};
   std::vector<std::string> formless;
   std::vector<std::string> too_new;
+  std::vector<std::string> unlike;
   for (const AnalyzerMetrics& measured : MetricsByAnalyzer(report)) {
     if (!Succeeded(measured.metrics)) continue;
     const std::string& name = measured.analyzer.name;
@@ -38,17 +40,21 @@ Status SaveReport(Repository& repository, const PastRuns& past, const ResultKey&
     std::optional<Entry> entry = loadable == Loadable::kByNone ? std::nullopt : EntryOf(measured);
     if (!entry) {
       formless.push_back(measured.analyzer.Display());
+    } else if (measured.differs_from_deequ) {
+      unlike.push_back(measured.analyzer.Display());
     } else if (loadable == Loadable::kByLater && !past.HasAnalyzer(name)) {
       too_new.push_back(measured.analyzer.Display());
     } else {
       run.entries.push_back(*std::move(entry));
     }
   }
-  for (const RuleResult& result : report.results) {
-    if (!result.trace || result.trace->metrics.empty()) continue;
-    if (!result.trace->rule.by.empty() || !AnalyzerOf(result.trace->rule))
-      formless.push_back(result.name);
+  for (const RuleResult* result : LeavesOf(report.results)) {
+    const RuleTrace& trace = *result->trace;
+    if (!trace.metrics.empty() && (!trace.rule.by.empty() || !AnalyzerOf(trace.rule)))
+      formless.push_back(result->name);
   }
+  NoteLeftOut(unlike, "Deequ takes an empty match for a miss, as 'empty_match: false' does",
+              report);
   NoteLeftOut(formless, "Deequ could not load them", report);
   NoteLeftOut(too_new, "Deequ 2.0.7 could not load them", report);
   if (run.entries.empty()) return {};

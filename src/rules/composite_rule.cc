@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "rules/judge.h"
+#include "rules/trace.h"
 
 namespace fireline {
 namespace {
@@ -23,6 +24,16 @@ std::vector<const Rule*> LeavesOf(const Rule& rule) {
   if (composite == nullptr) return {&rule};
   std::vector<const Rule*> leaves;
   for (const Rule& part : composite->parts) leaves.append_range(LeavesOf(part));
+  return leaves;
+}
+
+std::vector<const RuleResult*> LeavesOf(std::span<const RuleResult> results) {
+  std::vector<const RuleResult*> leaves;
+  for (const RuleResult& result : results) {
+    if (!result.trace) continue;
+    if (result.trace->parts.empty()) leaves.push_back(&result);
+    leaves.append_range(LeavesOf(result.trace->parts));
+  }
   return leaves;
 }
 

@@ -19,18 +19,20 @@ bool NearlyEqual(double value, double bound) {
   return std::isfinite(bound) && std::abs(value - bound) <= 1e-12 * std::abs(bound);
 }
 
+bool IsNanValue(const Value& value) {
+  return value.type().IsFloating() && std::isnan(value.floating());
+}
+
 }  // namespace
 
 bool Holds(const Value& value, Relation relation, const Value& bound) {
-  if (relation == Relation::kNotEquals) {
-    const bool is_nan = value.type().IsFloating() && std::isnan(value.floating());
-    return !is_nan && !Holds(value, Relation::kEquals, bound);
-  }
+  if (relation == Relation::kNotEquals)
+    return !IsNanValue(value) && !Holds(value, Relation::kEquals, bound);
   const bool floating = value.type().IsFloating();
   if (value == bound || (floating && NearlyEqual(value.floating(), bound.ToDouble()))) {
     return relation != Relation::kAbove && relation != Relation::kBelow;
   }
-  if (relation == Relation::kEquals || (floating && std::isnan(value.floating()))) return false;
+  if (relation == Relation::kEquals || IsNanValue(value) || IsNanValue(bound)) return false;
   return (value > bound) == (relation == Relation::kAtLeast || relation == Relation::kAbove);
 }
 

@@ -58,7 +58,8 @@ Result<RowPlan> PlanDatasetMatch(const DatasetMatchTest& test, const Rule& rule,
   const Measure key_counts{.kind = Measure::Kind::kKeyCounts,
                            .args = keys,
                            .filter = AnyPresent(keys, context.bind.schema)};
-  const bool needs_every_row = !test.allow_extra && !rule.where && rule.by.empty();
+  const bool needs_every_row =
+      !test.allow_extra && !context.is_restricted && !rule.where && rule.by.empty();
   const auto tally = [=, key = rule.columns](const States& states) {
     const auto& unmatched = states.Get<LookupState>(1);
     RowTally counted{states.Count(0), unmatched.missing, unmatched.examples.rows};

@@ -25,6 +25,7 @@ struct RuleContext {
   std::size_t examples = 0;  ///< With 0, no judgement may hold a cell's value.
   RunInHistory run;
   const OtherSources* others = nullptr;  ///< Null if there is no way to open any.
+  bool is_restricted = false;            ///< Whether the run sees only some of the source's rows.
 };
 
 /// What to measure for a rule and how to judge it, leaving `where` and `by` to the caller.

@@ -59,6 +59,17 @@ bool IsOfKind(const Type& type, std::string_view kind) {
   return type.ToString() == kind;
 }
 
+/// Null where the cell is not of that type. In a text file `true` is no integer, whatever the cells
+/// around it are, so only a number or a time is taken as it was read.
+Result<ExprPtr> CellAs(const ExprPtr& cell, const Type& type, const BindContext& context) {
+  const bool is_akin = (cell->type.IsNumeric() && type.IsNumeric()) ||
+                       (cell->type.IsTemporal() && type.IsTemporal());
+  if (ParsedCellsOf(cell, context.schema) != nullptr && !is_akin)
+    return TypedCall("cast", {ColumnOf(context.schema, cell->column, CellView::kText)}, type);
+  // A cast of a number wraps when it overflows, where one of text gives null.
+  return Bind(cell->type.IsNumeric() ? TryCast(cell, type) : Cast(cell, type), context);
+}
+
 }  // namespace
 
 Result<ExprPtr> Passes(const SetTest& test, const std::string& key, const BindContext& context) {
@@ -149,6 +160,13 @@ Result<ExprPtr> Passes(const CellTypeTest& test, const std::string& key,
   return And(passes, IsNotNull(FIRELINE_TRY(Bind(TryCast(column, *test.width), context))));
 }
 
+Result<ExprPtr> Passes(const CastTest& test, const std::string& key, const BindContext& context) {
+  if (test.type.id() == TypeId::kString) return Literal(Value::Boolean(test.casts));
+  const ExprPtr cell = FIRELINE_TRY(BindOperand(key, Accepts::kFlat, "type", context));
+  const ExprPtr value = FIRELINE_TRY(CellAs(cell, test.type, context));
+  return test.casts ? IsNotNull(value) : IsNull(value);
+}
+
 Result<ExprPtr> Passes(const RowSchemaTest::Column& column, const BindContext& context) {
   const std::string& key = column.name;
   const ExprPtr cell = FIRELINE_TRY(BindOperand(key, Accepts::kFlat, "row_schema", context));
@@ -156,10 +174,7 @@ Result<ExprPtr> Passes(const RowSchemaTest::Column& column, const BindContext& c
   if (!column.mask.empty()) {
     passes = FIRELINE_TRY(Passes(CellTypeTest{column.type.ToString(), column.mask}, key, context));
   } else if (column.type.id() != TypeId::kString) {
-    // A cast of a number wraps when it overflows, where one of text gives null.
-    const bool may_wrap = cell->type.IsNumeric();
-    const ExprPtr value = FIRELINE_TRY(
-        Bind(may_wrap ? TryCast(cell, column.type) : Cast(cell, column.type), context));
+    const ExprPtr value = FIRELINE_TRY(CellAs(cell, column.type, context));
     passes = IsNotNull(value);
     if (column.range)
       passes = And(passes, FIRELINE_TRY(InRange(*column.range, value, key, context)));

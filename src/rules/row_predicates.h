@@ -12,6 +12,7 @@ Result<ExprPtr> Passes(const RangeTest& test, const std::string& key, const Bind
 Result<ExprPtr> Passes(const PatternTest& test, const std::string& key, const BindContext& context);
 Result<ExprPtr> Passes(const CellTypeTest& test, const std::string& key,
                        const BindContext& context);
+Result<ExprPtr> Passes(const CastTest& test, const std::string& key, const BindContext& context);
 /// For a value that is present.
 Result<ExprPtr> Passes(const RowSchemaTest::Column& column, const BindContext& context);
 

@@ -79,6 +79,11 @@ RowWording Words(const CellTypeTest& test, const Rule& /*rule*/) {
   return IsOrAre("is " + type, "not " + type);
 }
 
+RowWording Words(const CastTest& test, const Rule& /*rule*/) {
+  const std::string type = "of type " + test.type.ToString();
+  return test.casts ? IsOrAre("is " + type, "not " + type) : IsOrAre("is not " + type, type);
+}
+
 RowWording Words(const PredicateTest& test, const Rule& /*rule*/) {
   const std::string sql(TrimBlanks(test.predicate.text));
   RowWording wording = DoesNot("satisfies " + sql, "satisfy " + Printable(sql, 120));

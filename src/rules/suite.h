@@ -50,6 +50,12 @@ struct CellTypeTest {
   std::optional<Type> width;  ///< A type that the value must also fit.
 };
 
+/// Whether the value casts to a type.
+struct CastTest {
+  Type type;
+  bool casts = true;
+};
+
 struct PredicateTest {
   Sql predicate;
 };
@@ -86,8 +92,9 @@ struct RowSchemaTest {
 };
 
 struct RowRule {
-  using Test = std::variant<NotNullTest, UniqueTest, SetTest, RangeTest, PatternTest, CellTypeTest,
-                            PredicateTest, ReferenceTest, DatasetMatchTest, RowSchemaTest>;
+  using Test =
+      std::variant<NotNullTest, UniqueTest, SetTest, RangeTest, PatternTest, CellTypeTest, CastTest,
+                   PredicateTest, ReferenceTest, DatasetMatchTest, RowSchemaTest>;
   /// What becomes of a null value. `kMatch` is for references, and the others for tests of a value.
   enum class Nulls { kSkip, kFail, kPass, kMatch };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "fireline/report.h"
@@ -14,7 +15,11 @@ struct RuleTrace {
   std::vector<Metric> metrics;  ///< All of its own, even those that another rule gave too.
   /// One for each of the rule's columns; not set if the source lacks that column.
   std::vector<std::optional<Type>> column_types;
-  bool met_misfit = false;  ///< Whether it failed for a cell that does not parse.
+  bool met_misfit = false;        ///< Whether it failed for a cell that does not parse.
+  std::vector<RuleResult> parts;  ///< Those of `any_of` and `all_of`.
 };
+
+/// The results that a suite's rules gave, with the parts of `any_of` and `all_of` in their place.
+std::vector<const RuleResult*> LeavesOf(std::span<const RuleResult> results);
 
 }  // namespace fireline

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fireline/report.h"
@@ -27,6 +28,9 @@ struct VerdictCounts {
   std::int64_t errors = 0;
   std::int64_t skipped = 0;
 };
+
+/// The engine of a run that came from a Deequ repository, and so has metrics but no verdicts.
+inline constexpr std::string_view kImportedEngine = "deequ";
 
 struct RunSummary {
   std::int64_t id = 0;  ///< Never given to another run; a replacement keeps it.

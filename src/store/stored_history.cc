@@ -32,6 +32,13 @@ Result<std::vector<Metric>> StoredHistory::LatestMetrics(
   return {};
 }
 
+Result<std::vector<std::int64_t>> StoredHistory::RunTimes() const {
+  std::vector<std::int64_t> times;
+  for (const RunSummary& run : FIRELINE_TRY(store_->List({.dataset = judged_.dataset})))
+    times.push_back(run.key.at);
+  return times;
+}
+
 RunFilter StoredHistory::EarlierRuns(const HistoryFilter& filter) const {
   return {.dataset = judged_.dataset,
           .tags = filter.tags,

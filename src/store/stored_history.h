@@ -17,6 +17,8 @@ class StoredHistory : public MetricHistory {
   [[nodiscard]] Result<std::vector<Metric>> LatestMetrics(
       const HistoryFilter& filter, const std::function<bool(std::int64_t)>& wants_time,
       const std::function<bool(const Metric&)>& wants_metric) const override;
+  /// The times of all the dataset's runs, the excluded and the later ones too.
+  [[nodiscard]] Result<std::vector<std::int64_t>> RunTimes() const;
 
  private:
   [[nodiscard]] RunFilter EarlierRuns(const HistoryFilter& filter) const;

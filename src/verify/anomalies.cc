@@ -36,7 +36,7 @@ Result<std::vector<Metric>> VanishedGroups(const Rule& rule, std::span<const Met
 
 }  // namespace
 
-void JudgeAnomalies(const Rule& rule, std::span<const Metric> metrics, const RunInHistory& run,
+void JudgeAnomalies(const Rule& rule, std::vector<Metric>& metrics, const RunInHistory& run,
                     std::size_t examples, RuleResult& result) {
   const AnomalyCondition* condition = AnomalyOf(rule);
   if (condition == nullptr) return;
@@ -62,7 +62,11 @@ void JudgeAnomalies(const Rule& rule, std::span<const Metric> metrics, const Run
     if (examples == 0)
       group.group = NamedValues({"group"}, {Value::Integer(std::ssize(groups) + 1)});
     JudgeAgainstHistory(*condition, metric, run, group);
-    if (group.status == Verdict::kFail) groups.push_back(std::move(group));
+    if (group.status != Verdict::kFail) continue;
+    Metric& kept = metrics.emplace_back(metric);
+    kept.group_id = GroupIdOf(metric);
+    kept.group = group.group;
+    groups.push_back(std::move(group));
   }
   if (!groups.empty()) {
     summary = SummariseGroups(groups, examples);

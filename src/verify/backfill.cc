@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "core/calendar.h"
 #include "core/display.h"
@@ -9,6 +10,8 @@
 #include "core/text.h"
 #include "engines/connect.h"
 #include "store/stored_history.h"
+#include "verify/compared_sources.h"
+#include "verify/repository_use.h"
 #include "verify/run_keeping.h"
 #include "verify/sliced_dataset.h"
 #include "verify/suite_file.h"
@@ -49,11 +52,32 @@ Result<std::map<std::int64_t, Value>> SlicesByTime(const SlicedDataset& dataset,
   return slices;
 }
 
-/// When a slice was over: at the end of its day, or when the next one began if that is sooner.
-std::int64_t EndOfSlice(const std::map<std::int64_t, Value>& slices, std::int64_t at) {
+/// A day, or the least time between two slices if that is less.
+std::int64_t SliceLength(const std::map<std::int64_t, Value>& slices) {
+  std::int64_t length = kMicrosPerDay;
+  for (const auto [earlier, later] : std::views::pairwise(std::views::keys(slices)))
+    length = std::min(length, later - earlier);
+  return length;
+}
+
+std::int64_t EndOfSlice(std::int64_t at, std::int64_t length) {
   const std::int64_t midnight = at - FloorModulo(at, kMicrosPerDay) + kMicrosPerDay;
-  const auto next = slices.upper_bound(at);
-  return (next == slices.end() ? midnight : std::min(midnight, next->first)) - 1;
+  return std::min(midnight, at + length) - 1;
+}
+
+/// Half a day would spoil the baseline. If no slice is over, the data is not on the clock's
+/// calendar.
+void DropUnfinished(std::map<std::int64_t, Value>& slices, std::int64_t length, std::int64_t now,
+                    std::vector<std::string>& notes) {
+  const auto is_unfinished = [&](const auto& slice) {
+    return EndOfSlice(slice.first, length) > now;
+  };
+  const auto first = std::ranges::find_if(slices, is_unfinished);
+  if (first == slices.begin() || first == slices.end()) return;
+  notes.push_back(
+      fmt::format("no run has the rows from {} on, since their time is not over by --now",
+                  FormatInstant(first->first)));
+  slices.erase(first, slices.end());
 }
 
 void NoteBrokenRules(const Report& report, std::vector<std::string>& notes) {
@@ -68,25 +92,33 @@ void NoteBrokenRules(const Report& report, std::vector<std::string>& notes) {
 
 Result<Backfilled> Backfill(const BackfillOptions& options) {
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
-  const Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters));
+  Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters));
+  ResolveReferences(suite, options, dialect.has_value());
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   const Source source = FIRELINE_TRY(OpenSource(options, {suite.read, options.examples > 0}));
   RunStore store = FIRELINE_TRY(RunStore::Open(options.store, StoreAccess::kCreate));
 
   SlicedDataset dataset(source, options.by, options.parameters, options.examples > 0);
+  const ComparedSources others(source, options, {{}, options.examples > 0});
+  VerificationOptions verification{
+      .now = source.now, .examples = options.examples, .others = &others, .is_slice = true};
   // This is the scan. Its report is of no rows.
-  FIRELINE_TRY(Verify(suite, dataset, {.now = source.now, .examples = options.examples}));
-  const std::map<std::int64_t, Value> slices = FIRELINE_TRY(SlicesByTime(dataset, options));
+  FIRELINE_TRY(Verify(suite, dataset, verification));
+  std::map<std::int64_t, Value> slices = FIRELINE_TRY(SlicesByTime(dataset, options));
 
   Backfilled done{.notes = dataset.Findings().notes};
-  RunKey key = RunKeyOf(options, source);
+  const std::int64_t length = SliceLength(slices);
+  DropUnfinished(slices, length, source.now, done.notes);
+  RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
   for (const auto& [at, slice] : slices) {
     if (options.stop.stop_requested()) return Fail(ErrorKind::kStopped, "the backfill was stopped");
     key.at = at;
     dataset.Show(slice);
     const StoredHistory history(store, key);
-    Report report = FIRELINE_TRY(
-        Verify(suite, dataset, {nullptr, EndOfSlice(slices, at), options.examples, &history, at}));
+    verification.now = EndOfSlice(at, length);
+    verification.history = &history;
+    verification.at = at;
+    Report report = FIRELINE_TRY(Verify(suite, dataset, verification));
     report.source = source.name;
     report.engine = source.engine;
     const SavedRun saved = FIRELINE_TRY(KeepRun(store, key, dataset.schema(), report));

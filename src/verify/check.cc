@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 #include "engines/connect.h"
-#include "store/stored_history.h"
 #include "verify/compared_sources.h"
+#include "verify/joined_history.h"
 #include "verify/repository_use.h"
 #include "verify/run_keeping.h"
 #include "verify/source.h"
@@ -27,13 +27,12 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
       {suite.read, options.examples > 0, dry_run, suite.source_plan, "data of " + suite.name}));
   const RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
   const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
-  std::optional<StoredHistory> history;
+  std::optional<JoinedHistory> history;
   if (!options.store.empty() && dry_run == nullptr) {
     if (!store) store = FIRELINE_TRY(RunStore::Open(options.store, StoreAccess::kCreate));
-    history.emplace(*store, key);
+    history.emplace(*store, key, repository->history());
   }
-  const MetricHistory* past = repository->history();
-  if (past == nullptr && history) past = &*history;
+  const MetricHistory* past = history ? &*history : repository->history();
   const ComparedSources others(source, options, {{}, options.examples > 0, dry_run});
   Report report = FIRELINE_TRY(Verify(
       suite, *source.dataset, {source.where, source.now, options.examples, past, key.at, &others}));

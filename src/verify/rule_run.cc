@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "expr/logic.h"
 #include "rules/metric_identity.h"
+#include "rules/trace.h"
 #include "verify/anomalies.h"
 #include "verify/group_summary.h"
 #include "verify/misfits.h"
@@ -158,6 +159,18 @@ void RuleRun::AddFailingRowsQuery(Dataset& dataset, const ExprPtr& where) {
   failures.filter = And(And(where, where_), failures.filter);
   failures.by = by_;
   result_.failing_query = dataset.FailingRowsQuery(failures).value_or("");
+}
+
+RuleResult RuleRun::Traced(const BindContext& context) const {
+  RuleTrace trace{.rule = *rule_, .metrics = metrics_, .met_misfit = misfit_.has_value()};
+  for (const std::string& key : rule_->columns) {
+    const Result<ExprPtr> column = BindColumnKey(key, context);
+    trace.column_types.push_back(column ? std::optional((*column)->type) : std::nullopt);
+  }
+  for (const RuleRun& part : parts_) trace.parts.push_back(part.Traced(context));
+  RuleResult traced = result_;
+  traced.trace = std::make_shared<const RuleTrace>(std::move(trace));
+  return traced;
 }
 
 void RuleRun::GiveUp(const Error& error) {

@@ -30,7 +30,8 @@ class RuleRun {
 
   [[nodiscard]] const RuleResult& result() const { return result_; }
   [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }
-  [[nodiscard]] bool met_misfit() const { return misfit_.has_value(); }
+  /// The result with its trace.
+  [[nodiscard]] RuleResult Traced(const BindContext& context) const;
   /// Set if the rule held a statement that must not run.
   [[nodiscard]] const std::optional<Error>& refusal() const { return refusal_; }
 

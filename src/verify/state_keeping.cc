@@ -28,9 +28,10 @@ Status StateKeeping::CheckOptionsAgree(const SourceUse& use) const {
     return UsageError(
         "--incremental is for local files; on a server, use --save-states and --from-states");
   }
-  if (merges &&
-      !(is_local && options_.source.empty() && options_.query.empty() && options_.where.empty() &&
-        options_.save_states.empty() && !options_.incremental)) {
+  const bool reads_rows = !is_local || !options_.source.empty() || !options_.query.empty() ||
+                          !options_.where.empty() || !options_.save_states.empty() ||
+                          options_.incremental;
+  if (merges && reads_rows) {
     return UsageError(
         "--from-states reads no rows, so it takes no SOURCE, --query, --where, --engine, "
         "--incremental or --save-states");

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <memory>
 #include <optional>
 #include <set>
 #include <utility>
@@ -14,7 +13,6 @@
 #include "core/error.h"
 #include "rules/metric_identity.h"
 #include "rules/selection.h"
-#include "rules/trace.h"
 #include "verify/misfits.h"
 #include "verify/no_rows.h"
 #include "verify/rule_run.h"
@@ -50,7 +48,8 @@ class Attempt {
         context_{{schema_, options.now, dataset.KnowsMoreFunctions()},
                  options.examples,
                  {options.history, options.at},
-                 options.others},
+                 options.others,
+                 options.where != nullptr || options.is_slice},
         rules_(SelectRules(suite, schema_)) {}
 
   /// No report if the schema was revised.
@@ -148,16 +147,6 @@ class Attempt {
     return answers;
   }
 
-  [[nodiscard]] std::shared_ptr<const RuleTrace> TraceOf(std::size_t index) const {
-    RuleTrace trace{rules_[index].rule, runs_[index].metrics()};
-    trace.met_misfit = runs_[index].met_misfit();
-    for (const std::string& key : trace.rule.columns) {
-      const Result<ExprPtr> column = BindColumnKey(key, context_.bind);
-      trace.column_types.push_back(column ? std::optional((*column)->type) : std::nullopt);
-    }
-    return std::make_shared<const RuleTrace>(std::move(trace));
-  }
-
   [[nodiscard]] Report Assemble(std::int64_t rows) const {
     SourceFindings findings = dataset_.Findings();
     Report report{.suite = suite_.name,
@@ -168,9 +157,8 @@ class Attempt {
     RuleIds ids;
     std::set<std::string> reported;
     for (std::size_t i = 0; i < runs_.size(); ++i) {
-      report.results.push_back(runs_[i].result());
+      report.results.push_back(runs_[i].Traced(context_.bind));
       report.results.back().id = ids.Next(rules_[i].rule);
-      report.results.back().trace = TraceOf(i);
       for (const Metric& metric : runs_[i].metrics()) {
         const std::string identity = IdentityOf(metric) + metric.value.value_or({}).ToString();
         if (reported.insert(identity).second) report.metrics.push_back(metric);

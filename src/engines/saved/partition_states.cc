@@ -182,11 +182,17 @@ class SavedPartitions final : public Dataset {
             keys->repeated.rows.resize(measure.examples);
         }
         return states;
-      } else if (measure.kind != Measure::Kind::kSample) {  // A rule can do without examples.
+      } else if (measure.kind != Measure::Kind::kSample && FIRELINE_TRY(HasRows(partition))) {
+        // A rule can do without examples, and without a partition that has no rows.
         return WhyMissing(measure, partition);
       }
     }
     return merge.Finish();
+  }
+
+  Result<bool> HasRows(const Partition& partition) const {
+    const GroupedStates size = FIRELINE_TRY(Load(partition, QuestionOf({}, Extent::kWhole)));
+    return !size.empty() && std::get<CountState>(size.begin()->second).rows > 0;
   }
 
   Result<GroupedStates> Load(const Partition& partition, const Digest& question) const {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
-#include <set>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -13,6 +12,7 @@
 #include "core/text.h"
 #include "expr/parser.h"
 #include "rules/judge.h"
+#include "rules/metric_identity.h"
 #include "rules/trace.h"
 
 namespace fireline {
@@ -146,6 +146,13 @@ bool MatchesEmptyText(const std::string& pattern) {
   return match && match->has_value();
 }
 
+bool CountsEmptyMatches(const Rule& rule) {
+  const auto* body = std::get_if<MetricRule>(&rule.body);
+  return body != nullptr && body->arguments.Has("pattern") &&
+         body->arguments.Flag("empty_match", true) &&
+         MatchesEmptyText(body->arguments.Text("pattern"));
+}
+
 Result<Sql> ParseDeequSql(const std::string& text, const Parameters& parameters) {
   Sql sql{text, ParseExpression(text, parameters)};
   if (!sql.tree && sql.tree.error().kind == ErrorKind::kUsage)
@@ -222,12 +229,24 @@ Result<Rule> RuleOf(const DeequAnalyzer& analyzer, const Parameters& parameters)
 
 std::vector<AnalyzerMetrics> MetricsByAnalyzer(const Report& report) {
   std::vector<AnalyzerMetrics> all;
-  std::set<std::string> seen;
-  for (const RuleResult& result : report.results) {
-    if (!result.trace || !result.trace->rule.by.empty()) continue;
-    std::optional<DeequAnalyzer> analyzer = AnalyzerOf(result.trace->rule);
-    if (analyzer && seen.insert(analyzer->Display() + '\n' + result.where).second)
-      all.push_back({*std::move(analyzer), result.trace->metrics});
+  std::map<std::string, std::vector<std::string>> variants;
+  for (const RuleResult* result : LeavesOf(report.results)) {
+    const Rule& rule = result->trace->rule;
+    std::optional<DeequAnalyzer> analyzer = AnalyzerOf(rule);
+    if (!analyzer || !rule.by.empty()) continue;
+    // The sentence that stands for a rule without SQL may be cut short, and so be another's too.
+    const auto* row_rule = std::get_if<RowRule>(&rule.body);
+    const bool is_sentence = row_rule != nullptr && analyzer->name == "Compliance" &&
+                             !std::holds_alternative<PredicateTest>(row_rule->test);
+    const std::string variant = is_sentence ? VariantOf(rule) : "";
+    std::vector<std::string>& seen = variants[analyzer->Display() + '\n' + result->where];
+    if (std::ranges::contains(seen, variant)) continue;
+    seen.push_back(variant);
+    if (seen.size() > 1) {
+      Value& predicate = analyzer->parameters.at("predicate");
+      predicate = Value::String(fmt::format("{} ({})", predicate.string(), seen.size()));
+    }
+    all.push_back({*std::move(analyzer), result->trace->metrics, CountsEmptyMatches(rule)});
   }
   return all;
 }

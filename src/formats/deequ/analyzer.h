@@ -48,7 +48,8 @@ Result<Rule> RuleOf(const DeequAnalyzer& analyzer, const Parameters& parameters 
 /// An analyzer and what it gave in one run.
 struct AnalyzerMetrics {
   DeequAnalyzer analyzer;
-  std::vector<Metric> metrics;  ///< Flattened, as in the report. A failure has no value.
+  std::vector<Metric> metrics;      ///< Flattened, as in the report. A failure has no value.
+  bool differs_from_deequ = false;  ///< Whether the rule's options give another value.
 };
 
 /// Each of a report's analyzers once, in the suite's order. Rules with `by` are left out, since

@@ -39,7 +39,7 @@ Status ParseUnit(TokenReader& reader, Operand& operand) {
 
 Result<Operand> ParseCall(TokenReader& reader) {
   const bool is_now = reader.At("now");
-  const Operand call{is_now ? Operand::Kind::kNow : Operand::Kind::kDynamic, reader.Next().offset};
+  Operand call{is_now ? Operand::Kind::kNow : Operand::Kind::kDynamic, reader.Next().offset};
   FIRELINE_TRY(reader.Open());
   for (bool more = !is_now && !reader.At(")"); more; more = reader.Take(","))
     FIRELINE_TRY(ParseArithmetic(reader));

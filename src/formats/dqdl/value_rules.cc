@@ -209,18 +209,17 @@ Result<Rule> LowerColumnDataType(const Lowering& from) {
   if (comparison.op != Comparison::Operator::kIn || comparison.operands.size() > 1)
     return EvaluationError("Fireline runs ColumnDataType only with = and !=");
   const Type type = FIRELINE_TRY(ParseType(FIRELINE_TRY(from.Filled(comparison.operands[0]))));
-  std::string cast = fmt::format("CAST({} AS {})", ColumnSql(from), type.ToString());
-  if (const Comparison* format = from.FindTag("format")) {
-    FIRELINE_TRY(
-        from.ExpectOperands(*format, Operand::Kind::kText, "a pattern such as \"dd-MM-yyyy\""));
-    if (!type.IsTemporal()) return EvaluationError("'with format' is for DATE and TIMESTAMP");
-    const std::string pattern = FIRELINE_TRY(from.Filled(format->operands[0]));
-    if (!comparison.negated)
-      return Testing(from, "type", CellTypeTest{type.ToString(), pattern}, false);
-    cast = fmt::format("try_to_timestamp(CAST({} AS STRING), {})", ColumnSql(from),
-                       StringSql(format->operands[0].text));
-  }
-  return Satisfying(from, cast + (comparison.negated ? " IS NULL" : " IS NOT NULL"));
+  const Comparison* format = from.FindTag("format");
+  if (format == nullptr)
+    return Testing(from, "type", CastTest{type, !comparison.negated}, comparison.negated);
+  FIRELINE_TRY(
+      from.ExpectOperands(*format, Operand::Kind::kText, "a pattern such as \"dd-MM-yyyy\""));
+  if (!type.IsTemporal()) return EvaluationError("'with format' is for DATE and TIMESTAMP");
+  const std::string pattern = FIRELINE_TRY(from.Filled(format->operands[0]));
+  if (!comparison.negated)
+    return Testing(from, "type", CellTypeTest{type.ToString(), pattern}, false);
+  return Satisfying(from, fmt::format("try_to_timestamp(CAST({} AS STRING), {}) IS NULL",
+                                      ColumnSql(from), StringSql(format->operands[0].text)));
 }
 
 }  // namespace fireline::dqdl

@@ -18,7 +18,7 @@ Result<Type> ReadCastType(const YamlDocument& document, const YamlNode& node) {
     return document.ErrorAt(
         node, "inside braces, put a type with a comma in quotes, as in \"decimal(10,2)\"");
   }
-  const Type type = FIRELINE_TRY(document.At(node, ParseType(text)));
+  Type type = FIRELINE_TRY(document.At(node, ParseType(text)));
   if (type.IsNumeric() || type.IsTemporal() || type.id() == TypeId::kString ||
       type.id() == TypeId::kBoolean)
     return type;

@@ -127,7 +127,8 @@ std::string ConstraintMessage(const RuleResult& result) {
   if (result.status == Verdict::kError) return ErrorMessage(result);
   const std::optional<DeequAnalyzer> analyzer = AnalyzerOf(result.trace->rule);
   const std::string hint = result.hint.empty() ? "" : ' ' + result.hint;
-  if (!analyzer || result.groups || result.trace->met_misfit) return result.message + hint;
+  if (!analyzer || result.groups || result.trace->met_misfit || result.rule == "dataset_match")
+    return result.message + hint;
   if (!result.value) {
     return fmt::format("Empty state for analyzer {}, all input values were NULL.",
                        analyzer->Display());
@@ -141,7 +142,8 @@ std::string ConstraintMessage(const RuleResult& result) {
             : result.message);
   }
   const bool as_double =
-      result.value->type().IsNumeric() && !std::ranges::contains(kCountingRules, result.rule);
+      result.value->type().IsNumeric() &&
+      (JudgesHistory(result.trace->rule) || !std::ranges::contains(kCountingRules, result.rule));
   return fmt::format("Value: {} does not meet the constraint requirement!{}",
                      as_double ? FormatDouble(result.value->ToDouble()) : result.value->ToString(),
                      hint);

@@ -39,16 +39,17 @@ std::string DeequName(const std::string& name) {
 std::vector<std::string> SuccessMetrics(const Report& report) {
   std::vector<std::string> rows;
   std::set<std::string> seen;
-  for (const RuleResult& result : report.results) {
-    if (!result.trace) continue;
+  for (const RuleResult* result : LeavesOf(report.results)) {
     const std::string analyzer =
-        AnalyzerOf(result.trace->rule).transform(&DeequAnalyzer::Display).value_or("");
-    for (const Metric& metric : result.trace->metrics) {
+        AnalyzerOf(result->trace->rule).transform(&DeequAnalyzer::Display).value_or("");
+    const bool is_row_rule = std::holds_alternative<RowRule>(result->trace->rule.body);
+    for (const Metric& metric : result->trace->metrics) {
       const std::optional<Value> value = AsDeequValue(metric.value);
       std::string suffix = metric.where.empty() ? "" : " (where: " + metric.where + ')';
       if (metric.group) suffix += " (group: " + JsonValue(*metric.group) + ')';
       const std::string identity =
-          fmt::format("{}\n{}\n{}{}", analyzer, metric.instance, metric.name, suffix);
+          fmt::format("{}\n{}\n{}{}\n{}", analyzer, metric.instance, metric.name, suffix,
+                      is_row_rule ? metric.variant : "");
       if (!value || !seen.insert(identity).second) continue;
       rows.push_back(JsonObject()
                          .Text("entity", metric.entity)
@@ -66,8 +67,10 @@ std::vector<std::string> SuccessMetrics(const Report& report) {
 bool IsConstraint(const RuleResult& result) {
   if (result.status == Verdict::kSkipped) return false;
   if (!result.trace) return true;
-  const auto* body = std::get_if<MetricRule>(&result.trace->rule.body);
-  return body == nullptr || !body->conditions.empty() || body->anomaly;
+  return std::ranges::any_of(LeavesOf(result.trace->rule), [](const Rule* rule) {
+    const auto* body = std::get_if<MetricRule>(&rule->body);
+    return body == nullptr || !body->conditions.empty() || body->anomaly;
+  });
 }
 
 bool IsFailure(const RuleResult& result) {

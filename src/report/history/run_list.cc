@@ -41,8 +41,11 @@ std::string RunsOfOneDataset(const std::vector<RunSummary>& runs, const Painter&
                  {"tags"},
                  {""}});
   for (const RunSummary& run : runs) {
-    grid.Add({std::to_string(run.id), RunTimePhrase(run.key.at, daily), paint.Label(run.status),
-              WithCommas(run.rows), VerdictsPhrase(run.verdicts), TagsPhrase(run.key.tags),
+    const bool is_imported = run.engine == kImportedEngine;
+    grid.Add({std::to_string(run.id), RunTimePhrase(run.key.at, daily),
+              is_imported ? paint.Faint("imported") : paint.Label(run.status),
+              is_imported && run.rows == 0 ? "" : WithCommas(run.rows),
+              VerdictsPhrase(run.verdicts), TagsPhrase(run.key.tags),
               run.excluded ? paint.Faint("excluded") : ""});
   }
   return fmt::format("{}  {}\n\n{}", paint.Bold(Printable(runs.front().key.dataset)),

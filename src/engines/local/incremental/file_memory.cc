@@ -55,7 +55,8 @@ Status FileMemory::Track(std::span<const SourceFile> files) {
   track(kAllFiles, kAllFiles, {});
   const std::filesystem::path here = std::filesystem::current_path();
   for (const SourceFile& file : files)
-    track(file.path, (here / file.path).string(), FIRELINE_TRY(IdentityOnDisk(file)));
+    track(file.path, (here / file.path).lexically_normal().string(),
+          FIRELINE_TRY(IdentityOnDisk(file)));
   unsaved_.forgotten.clear();
   for (const auto& [name, content] : shelved) unsaved_.forgotten.push_back(name);
   return {};

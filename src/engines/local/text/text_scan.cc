@@ -162,7 +162,7 @@ Result<std::unique_ptr<Chunk>> TextScan::Next() {
 
 Status TextScan::Submit(std::size_t chunk, std::size_t file, ScanReport report) {
   const std::scoped_lock lock(mutex_);
-  waiting_.try_emplace(chunk, file, std::move(report));
+  waiting_[chunk] = {file, std::move(report)};
   while (auto next = waiting_.extract(chunks_merged_)) {
     Take(next.mapped().first, next.mapped().second);
     ++chunks_merged_;
