@@ -17,8 +17,9 @@ EXACT = ("rows", "minimum_", "maximum_", "min_length_", "max_length_", "sum_unit
 def allowed_range(truth: int | list[float], distinct_error: float) -> tuple[float, float]:
     if isinstance(truth, list):
         return truth[0], truth[1]
-    margin = STANDARD_ERRORS * distinct_error * truth
-    return truth - margin, truth + margin
+    # A sketch of few registers overshoots further than it undershoots: its error is a factor.
+    factor = math.exp(STANDARD_ERRORS * distinct_error)
+    return truth / factor, truth * factor
 
 
 def agrees(name: str, answer: object, expected: object) -> bool:
