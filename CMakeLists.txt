@@ -65,6 +65,10 @@ target_link_libraries(fireline PRIVATE fireline_library fireline_dependencies CL
 group_sources_by_folder(fireline)
 file(CREATE_LINK fireline ${PROJECT_BINARY_DIR}/scq SYMBOLIC)
 
+# It sees only the public headers, as a user's program does.
+add_executable(records_job EXCLUDE_FROM_ALL examples/records_job.cc)
+target_link_libraries(records_job PRIVATE Fireline::fireline)
+
 add_executable(fireline_tests EXCLUDE_FROM_ALL ${test_sources})
 target_include_directories(fireline_tests PRIVATE src)
 target_compile_options(fireline_tests PRIVATE -O0)

@@ -6,11 +6,19 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import datasets, incremental, on_spark
+from bench import datasets, incremental, on_spark, quarantine
 from bench.process import ROOT, BenchmarkError
 from bench.race import race
 
-SUITES = ["orders", "orders-footers", "profile", "incremental", "spark-client", "deequ"]
+SUITES = [
+    "orders",
+    "orders-footers",
+    "profile",
+    "incremental",
+    "quarantine",
+    "spark-client",
+    "deequ",
+]
 
 
 def tables(suite: str, data: Path, cache: Path, rows: int, runs: int) -> Iterator[str]:
@@ -20,6 +28,8 @@ def tables(suite: str, data: Path, cache: Path, rows: int, runs: int) -> Iterato
         yield on_spark.deequ_race(data, runs)
     elif suite == "incremental":
         yield incremental.rerun_race(cache, rows, runs)
+    elif suite == "quarantine":
+        yield quarantine.quarantine_race(data, cache, runs)
     else:
         yield race(suite, data, runs).table()
 

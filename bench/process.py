@@ -22,7 +22,7 @@ class Run:
     output: str
 
 
-def run(command: Sequence[str], *, count_lines: bool = False) -> Run:
+def run(command: Sequence[str], *, count_lines: bool = False, code: int = 0) -> Run:
     """Run a command to its end, keeping its output or only the number of its lines.
 
     Linux counts the parent's memory in a child's peak, so the harness imports no engine itself.
@@ -34,7 +34,7 @@ def run(command: Sequence[str], *, count_lines: bool = False) -> Run:
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
+    if process.returncode != code:
         raise BenchmarkError(f"{' '.join(command)} ended with code {process.returncode}")
     return Run(seconds, usage.ru_maxrss / 1024, output)
 

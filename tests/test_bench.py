@@ -14,6 +14,7 @@ def test_the_engines_agree_on_the_local_suites(tmp_path):
         "--suite=orders-footers",
         "--suite=profile",
         "--suite=incremental",
+        "--suite=quarantine",
     ]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
@@ -21,6 +22,7 @@ def test_the_engines_agree_on_the_local_suites(tmp_path):
     assert "orders-footers: 14 metrics, on which all agree" in done.stdout
     assert "profile: 73 metrics, on which all agree" in done.stdout
     assert "incremental, one file added to 100: 37 metrics, on which all agree" in done.stdout
+    assert "rows fail a rule, as DuckDB finds too" in done.stdout
 
 
 REFERENCE = {"rows": 10**10, "mean": 1.0, "bins": {"a": 1}, "distinct": 100, "median": 5}

@@ -29,6 +29,18 @@ struct CheckOptions : SourceOptions {
   bool incremental = false;  ///< Keeps each file's states, and reads only what changed.
   std::string save_states;   ///< Keeps the run's states as this partition of the dataset.
   std::vector<std::string> from_states;  ///< In place of a source: partitions, by name or glob.
+
+  // Folders to write rows to, as Parquet; on Spark, the cluster writes them.
+  std::string quarantine;   ///< The rows that fail a rule of severity error, with their reasons.
+  std::string clean;        ///< The others.
+  std::string records;      ///< Every row, in the Spark Records envelope.
+  std::string row_results;  ///< Every row, with Deequ's row-level results.
+  bool overwrite = false;   ///< Whether they may replace what they hold.
+  std::string flight;       ///< That of the records; a random UUID if empty.
+  /// Whether to fill `Report::row_results`, if it is a Deequ suite that asks for them.
+  bool list_row_results = false;
+
+  bool explain = false;  ///< Whether to look for the slices that hold each rule's failures.
 };
 
 /// Runs a suite on a source. An error means that nothing could be checked; a rule that cannot be

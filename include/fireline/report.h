@@ -46,6 +46,19 @@ struct GroupResult : Outcome {
   Value group;  ///< A struct of the rule's `by` columns.
 };
 
+/// Rows in which a rule's failures concentrate.
+struct Slice {
+  std::string condition;  ///< Spark SQL, in which `_file` is the source's file.
+  std::vector<std::string> columns;
+  std::int64_t rows = 0;  ///< Of those that the rule applies to.
+  std::int64_t failing_rows = 0;
+  double share = 0;      ///< Of the rule's failures.
+  double row_share = 0;  ///< Of the rows that it applies to.
+
+  /// How many times as often as on the whole a row fails there.
+  [[nodiscard]] double Lift() const { return share / row_share; }
+};
+
 struct RuleTrace;
 
 struct RuleResult : Outcome {
@@ -59,6 +72,8 @@ struct RuleResult : Outcome {
   std::string failing_query;  ///< For a failed row rule on a server: SQL for its failing rows.
   std::optional<std::vector<GroupResult>> groups;  ///< For a rule with `by`.
   std::shared_ptr<const RuleTrace> trace;  ///< Opaque. Null if no rule of the suite gave this.
+  /// If the rule was explained, the best first; none if nothing stands out.
+  std::optional<std::vector<Slice>> slices;
 };
 
 /// A measured value under Deequ's names.
@@ -76,6 +91,13 @@ struct Metric {
   std::string group_id;
 };
 
+/// A folder of rows that a check wrote.
+struct WrittenRows {
+  std::string kind;  ///< `quarantine`, `clean`, `records` or `row-results`.
+  std::string path;
+  std::int64_t rows = 0;
+};
+
 struct Report {
   RunStatus status = RunStatus::kPass;
   std::string suite;
@@ -86,6 +108,9 @@ struct Report {
   std::vector<RuleResult> results;  ///< One for each rule, in the suite's order.
   std::vector<Metric> metrics;
   std::vector<std::string> notes;
+  std::vector<WrittenRows> outputs;
+  std::optional<std::vector<Value>>
+      row_results;  ///< A struct for each row, if they were asked for.
 };
 
 /// The best status that a run with this result can have.

@@ -24,6 +24,7 @@ constexpr const char* kCheckFooter = R"(Examples:
   fireline check 'exports/*.csv.gz' --suite orders.yaml --format json
   fireline check lake/orders --suite orders.yaml --where "day = '2031-06-10'"
   fireline check orders.csv --suite orders.yaml --param floor=100 --output junit=report.xml
+  fireline check orders.csv --suite orders.yaml --quarantine bad --clean good --explain
   fireline check sales.orders --suite orders.yaml --engine sc://spark:15002
 
 Exit codes:
@@ -61,7 +62,27 @@ CheckCommand::CheckCommand(CLI::App& program)
       ->type_name("FORMAT=FILE")
       ->allow_extra_args(false);
   source_.AddTo(command);
+  AddRowFlags(command);
   AddHistoryFlags(command);
+}
+
+void CheckCommand::AddRowFlags(CLI::App& command) {
+  const char* group = "ROWS";
+  command
+      .add_flag("--explain", options_.explain, "Say in which rows each rule's failures concentrate")
+      ->group(group);
+  const auto add = [&](const char* flag, std::string& target, const char* value, const char* help) {
+    command.add_option(flag, target, help)->type_name(value)->check(RefuseEmpty)->group(group);
+  };
+  add("--quarantine", options_.quarantine, "DIR",
+      "Write the rows that fail a rule, with their reasons");
+  add("--clean", options_.clean, "DIR", "Write the other rows");
+  add("--records", options_.records, "DIR", "Write every row in the Spark Records envelope");
+  add("--flight", options_.flight, "ID", "The flight of those records; a random UUID by default");
+  add("--row-results", options_.row_results, "DIR",
+      "Write every row with Deequ's row-level results");
+  command.add_flag("--overwrite", options_.overwrite, "Replace what those folders hold")
+      ->group(group);
 }
 
 void CheckCommand::AddHistoryFlags(CLI::App& command) {
@@ -120,6 +141,8 @@ bool CheckCommand::IsChosen() const { return parser_->parsed(); }
 Result<ExitCode> CheckCommand::Run() {
   FIRELINE_TRY(suite_.Complete(options_));
   const std::vector<Output> outputs = FIRELINE_TRY(Outputs());
+  options_.list_row_results =
+      format_ == "deequ" || std::ranges::contains(outputs, "deequ", &Output::format);
   if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
   options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));
   const auto on = [&](const SourceOptions& source) {

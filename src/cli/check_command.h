@@ -25,6 +25,7 @@ class CheckCommand : public Command {
     std::string path;
   };
 
+  void AddRowFlags(CLI::App& command);
   void AddHistoryFlags(CLI::App& command);
   [[nodiscard]] Result<std::vector<Output>> Outputs() const;
 

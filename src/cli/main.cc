@@ -16,6 +16,7 @@
 #include "cli/history_command.h"
 #include "cli/profile_commands.h"
 #include "cli/query_commands.h"
+#include "cli/records_command.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -56,6 +57,7 @@ class CommandLine {
       for (const auto product : {ProfileCommand::kProfile, ProfileCommand::kSuite})
         commands_.push_back(std::make_unique<ProfileCommand>(parser_, product));
       commands_.push_back(std::make_unique<HistoryCommand>(parser_));
+      commands_.push_back(std::make_unique<RecordsCommand>(parser_));
     }
     commands_.push_back(std::make_unique<QueryCommands>(parser_, as_scq));
   }

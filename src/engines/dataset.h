@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,8 @@ namespace fireline {
 
 /// The settled states of each measure that was asked, or why it alone could not be answered.
 using Answers = std::vector<Result<GroupedStates>>;
+
+class MarkedRows;
 
 /// A source as an engine sees it. An engine implements the measures, and gets every rule.
 class Dataset {
@@ -37,6 +40,14 @@ class Dataset {
   virtual std::optional<std::string> FailingRowsQuery(const Measure& /*failures*/) {
     return std::nullopt;
   }
+
+  /// Fails unless `MarkedRows::Write` could make the folder without harm to the source.
+  virtual Status CheckFolder(const std::string& folder, bool overwrite);
+
+  /// The rows, with a column for each mark: true for those that a count counts, that have a
+  /// repeated key, or that a lookup misses. The types of the columns that will be read must have
+  /// been settled by an `Ask`. The dataset must outlive the result.
+  virtual Result<std::unique_ptr<MarkedRows>> Mark(std::span<const Measure> marks);
 
   [[nodiscard]] virtual SourceFindings Findings() const = 0;
 };

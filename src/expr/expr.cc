@@ -96,6 +96,11 @@ ExprPtr ColumnOf(const Schema& schema, std::size_t column, CellView view) {
                                      .view = as_text ? CellView::kText : CellView::kTyped});
 }
 
+ExprPtr NaturalView(const Schema& schema, std::size_t column) {
+  const bool is_text = schema.columns[column].type.id() == TypeId::kString;
+  return ColumnOf(schema, column, is_text ? CellView::kText : CellView::kTyped);
+}
+
 ExprPtr Call(std::string function, std::vector<ExprPtr> args) {
   return MakeCall(std::move(function), std::move(args), {});
 }

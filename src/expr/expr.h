@@ -57,6 +57,8 @@ ExprPtr Literal(Value value);
 ExprPtr Name(std::vector<std::string> path);
 /// A bound reference to one view of a column.
 ExprPtr ColumnOf(const Schema& schema, std::size_t column, CellView view);
+/// The view that has the column's own type.
+ExprPtr NaturalView(const Schema& schema, std::size_t column);
 /// An unbound call; `function` is in lower case.
 ExprPtr Call(std::string function, std::vector<ExprPtr> args);
 ExprPtr Cast(ExprPtr operand, Type type);

@@ -44,6 +44,13 @@ ExprPtr Or(ExprPtr left, ExprPtr right) {
   return Predicate("or", {std::move(left), std::move(right)});
 }
 
+ExprPtr AnyOf(std::span<const ExprPtr> predicates) {
+  if (predicates.size() < 2)
+    return predicates.empty() ? Literal(Value::Boolean(false)) : predicates[0];
+  const std::size_t half = predicates.size() / 2;
+  return Or(AnyOf(predicates.first(half)), AnyOf(predicates.subspan(half)));
+}
+
 ExprPtr IsNull(ExprPtr operand) { return Predicate("isnull", {std::move(operand)}); }
 
 ExprPtr IsNotNull(ExprPtr operand) { return Predicate("isnotnull", {std::move(operand)}); }

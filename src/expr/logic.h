@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ ExprPtr Predicate(std::string function, std::vector<ExprPtr> args);
 /// A null pointer stands for true, on either side and as the result.
 ExprPtr And(ExprPtr left, ExprPtr right);
 ExprPtr Or(ExprPtr left, ExprPtr right);
+/// False if there are none. The tree has logarithmic depth.
+ExprPtr AnyOf(std::span<const ExprPtr> predicates);
 ExprPtr IsNull(ExprPtr operand);
 ExprPtr IsNotNull(ExprPtr operand);
 /// True where the predicate is false or null.

@@ -29,6 +29,7 @@ std::size_t MeasureSet::Add(Measure measure) {
     Measure& shared = measures_[entry->second];
     shared.examples = std::max(shared.examples, measure.examples);
     shared.top_bins = std::max(shared.top_bins, measure.top_bins);
+    shared.least_rows = std::min(shared.least_rows, measure.least_rows);
     shared.higher_moments = shared.higher_moments || measure.higher_moments;
     shared.quantiles.append_range(measure.quantiles);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -52,6 +53,7 @@ struct Measure {
   bool interpolates = false;      ///< Whether exact quantiles may lie between two values.
   bool higher_moments = false;    ///< The third and the fourth.
   std::size_t top_bins = 0;       ///< 0 for all, of a value that is known to have few.
+  std::int64_t least_rows = 0;    ///< With no `top_bins`, the bins that have fewer are not needed.
   Reference reference;
   std::string sql;
 };

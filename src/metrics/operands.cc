@@ -68,10 +68,9 @@ ExprPtr IsPresent(const ExprPtr& operand, const Schema& schema) {
 
 ExprPtr AnyPresent(std::span<const ExprPtr> operands, const Schema& schema) {
   if (operands.empty()) return nullptr;
-  if (operands.size() == 1) return IsPresent(operands.front(), schema);
-  // By halves, so that a key of a thousand columns does not make a deep tree.
-  const std::size_t half = operands.size() / 2;
-  return Or(AnyPresent(operands.first(half), schema), AnyPresent(operands.subspan(half), schema));
+  std::vector<ExprPtr> tests;
+  for (const ExprPtr& operand : operands) tests.push_back(IsPresent(operand, schema));
+  return AnyOf(tests);
 }
 
 ExprPtr AsDouble(const ExprPtr& number) {

@@ -1,6 +1,7 @@
 #include "fireline/report.h"
 #include "report/history/metric_phrases.h"
 #include "report/json_writer.h"
+#include "report/phrases.h"
 #include "rules/trace.h"
 
 namespace fireline {
@@ -33,6 +34,26 @@ std::string GroupJson(const GroupResult& group) {
   return object.ToString();
 }
 
+std::string SliceJson(const Slice& slice) {
+  return JsonObject()
+      .Text("condition", slice.condition)
+      .Json("columns", JsonList(slice.columns, JsonString))
+      .CountIfAny("rows", slice.rows)
+      .CountIfAny("failing_rows", slice.failing_rows)
+      .ValueIfAny("share", Value::Double(slice.share))
+      .ValueIfAny("row_share", Value::Double(slice.row_share))
+      .ValueIfAny("lift", Value::Double(slice.Lift()))
+      .ToString();
+}
+
+std::string OutputJson(const WrittenRows& output) {
+  return JsonObject()
+      .Text("kind", output.kind)
+      .Text("path", output.path)
+      .CountIfAny("rows", output.rows)
+      .ToString();
+}
+
 std::string ResultJson(const RuleResult& result) {
   JsonObject object;
   object.Text("id", result.id).Text("name", result.name).Text("rule", result.rule);
@@ -43,6 +64,10 @@ std::string ResultJson(const RuleResult& result) {
   object.TextIfAny("where", result.where).Text("severity", ToString(result.severity));
   AddOutcome(result, object);
   object.TextIfAny("hint", result.hint).TextIfAny("failing_query", result.failing_query);
+  if (result.slices) {
+    object.Json("slices", JsonList(*result.slices, SliceJson, 6))
+        .Text("explanation", SlicePhrases(result).front());
+  }
   if (result.groups) object.Json("groups", JsonList(*result.groups, GroupJson, 6));
   return object.ToString(4);
 }
@@ -88,6 +113,7 @@ std::string RenderJson(const Report& report) {
   object.Json("results", JsonList(report.results, ResultJson, 2))
       .Json("metrics", JsonList(report.metrics, MetricJson, 2))
       .Json("notes", JsonList(report.notes, JsonString, 2));
+  if (!report.outputs.empty()) object.Json("outputs", JsonList(report.outputs, OutputJson, 2));
   return object.ToString(0) + '\n';
 }
 

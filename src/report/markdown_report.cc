@@ -46,7 +46,9 @@ std::string RenderMarkdown(const Report& report) {
                        StatusLabel(*result), MarkdownText(Printable(result->name)),
                        MarkdownText(ValuePhrase(*result)), details);
   }
-  if (!report.notes.empty()) out += '\n';
+  if (!report.notes.empty() || !report.outputs.empty()) out += '\n';
+  for (const std::string& line : OutputPhrases(report))
+    out += fmt::format("- {}\n", MarkdownText(line));
   for (const std::string& note : report.notes)
     out += fmt::format("- Note: {}\n", MarkdownText(Printable(note)));
   return out;

@@ -22,7 +22,35 @@ std::string WithExamples(const Outcome& outcome) {
              : fmt::format("{}, such as {}", message, DisplayList(examples, examples.size()));
 }
 
+/// `94%`, or with more digits where that would say nothing or too much.
+std::string RoughPercent(double share) {
+  return share >= 0.01 && share <= 0.99 ? fmt::format("{:.0f}%", 100 * share)
+                                        : DisplayPercent(share);
+}
+
 }  // namespace
+
+std::vector<std::string> SlicePhrases(const RuleResult& result) {
+  if (!result.slices) return {};
+  if (result.slices->empty()) return {"No slice stands out: the failures are spread over the rows"};
+  const bool is_narrowed = !result.where.empty();
+  std::vector<std::string> phrases;
+  for (const Slice& slice : *result.slices) {
+    phrases.push_back(
+        fmt::format("{} of the failures are in `{}`, which is {} of the rows{} (lift {:.1f})",
+                    RoughPercent(slice.share), Printable(slice.condition),
+                    RoughPercent(slice.row_share), is_narrowed ? " checked" : "", slice.Lift()));
+  }
+  return phrases;
+}
+
+std::vector<std::string> OutputPhrases(const Report& report) {
+  std::vector<std::string> phrases;
+  for (const auto& [kind, path, rows] : report.outputs)
+    phrases.push_back(
+        fmt::format("Wrote {} to {} (--{})", Counted(rows, "row"), Printable(path), kind));
+  return phrases;
+}
 
 std::vector<const RuleResult*> WorstFirst(const Report& report) {
   std::vector<const RuleResult*> sorted;
@@ -62,6 +90,7 @@ std::vector<std::string> Explanation(const RuleResult& result) {
       lines.push_back(DisplayFields(group.group) + ": " + WithExamples(group));
     }
   }
+  lines.append_range(SlicePhrases(result));
   if (!result.hint.empty()) lines.push_back("Hint: " + Printable(result.hint));
   return lines;
 }

@@ -19,7 +19,13 @@ std::string ValuePhrase(const RuleResult& result);
 /// Empty for any other.
 std::string HistoryPhrase(const RuleResult& result);
 
-/// Why a rule did not pass: its message with examples, then its failed groups and its hint.
+/// A sentence for each of a rule's slices, or one that says that it has none.
+std::vector<std::string> SlicePhrases(const RuleResult& result);
+
+/// A sentence for each folder of rows.
+std::vector<std::string> OutputPhrases(const Report& report);
+
+/// Why a rule did not pass: its message with examples, its failed groups, its slices and its hint.
 std::vector<std::string> Explanation(const RuleResult& result);
 
 /// `12 rules on 336,776 rows: 9 passed, 2 failed, 1 warning`

@@ -64,7 +64,8 @@ std::string RenderTable(const Report& report, bool colour) {
   if (!out.ends_with("\n\n")) out += '\n';
   for (const std::string& note : report.notes)
     out += paint.Faint("Note: " + Printable(note)) + '\n';
-  if (!report.notes.empty()) out += '\n';
+  for (const std::string& line : OutputPhrases(report)) out += line + '\n';
+  if (!out.ends_with("\n\n")) out += '\n';
   return out + fmt::format("{}  {}\n", paint.Label(report.status, 0), SummaryPhrase(report));
 }
 

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "core/error.h"
+#include "engines/local/files/descriptor.h"
 
 namespace fireline::repository {
 namespace {
@@ -18,24 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t kLargestFile = std::int64_t{1} << 30;
-constexpr mode_t kReadWriteForAll = 0666;
-
-class Descriptor {
- public:
-  Descriptor(const fs::path& path, int flags)
-      : number_(open(path.c_str(), flags | O_CLOEXEC, kReadWriteForAll)) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
-    if (is_open()) close(number_);
-  }
-
-  [[nodiscard]] bool is_open() const { return number_ >= 0; }
-  [[nodiscard]] int number() const { return number_; }
-
- private:
-  int number_;
-};
 
 std::unexpected<Error> Cannot(std::string_view verb, const fs::path& path) {
   return SourceError("cannot {} {}: {}", verb, path.string(), std::strerror(errno));

@@ -211,6 +211,7 @@ struct Suite {
   ReadOptions read;
   bool allow_empty = false;
   std::vector<std::variant<Rule, EachBlock>> entries;  ///< In file order.
+  bool wants_row_results = false;
   std::optional<RepositoryName> repository;
   std::optional<ResultKey> result_key;
   std::string source_plan;         ///< A Spark Connect plan for when no source is given; unguarded.

@@ -17,6 +17,12 @@ struct RuleTrace {
   std::vector<std::optional<Type>> column_types;
   bool met_misfit = false;        ///< Whether it failed for a cell that does not parse.
   std::vector<RuleResult> parts;  ///< Those of `any_of` and `all_of`.
+
+  // What was asked, bound. The measures are without `where` and `by`.
+  ExprPtr where;
+  std::vector<ExprPtr> by;
+  std::vector<Measure> measures;
+  std::optional<std::size_t> failures;  ///< As in `Recipe`.
 };
 
 /// The results that a suite's rules gave, with the parts of `any_of` and `all_of` in their place.

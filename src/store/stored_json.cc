@@ -148,6 +148,17 @@ Outcome OutcomeFromStored(const StoredJson& json) {
   return outcome;
 }
 
+StoredJson SliceToStored(const Slice& slice) {
+  return {{"condition", slice.condition}, {"columns", slice.columns},
+          {"rows", slice.rows},           {"failing_rows", slice.failing_rows},
+          {"share", slice.share},         {"row_share", slice.row_share}};
+}
+
+Slice SliceFromStored(const StoredJson& json) {
+  return {json.at("condition"),    json.at("columns"), json.at("rows"),
+          json.at("failing_rows"), json.at("share"),   json.at("row_share")};
+}
+
 }  // namespace
 
 std::string EncodeStoredValue(const Value& value) { return DumpStored(ValueToStored(value)); }
@@ -162,6 +173,10 @@ std::string EncodeResultDetails(const RuleResult& result) {
   json["columns"] = result.columns;
   if (!result.where.empty()) json["where"] = result.where;
   if (!result.hint.empty()) json["hint"] = result.hint;
+  if (result.slices) {
+    json["slices"] = StoredJson::array();
+    for (const Slice& slice : *result.slices) json["slices"].push_back(SliceToStored(slice));
+  }
   if (result.groups) {
     json["groups"] = StoredJson::array();
     for (const GroupResult& group : *result.groups) {
@@ -180,6 +195,11 @@ Result<RuleResult> DecodeResultDetails(std::string_view json) {
     result.columns = details.at("columns").get<std::vector<std::string>>();
     result.where = details.value("where", "");
     result.hint = details.value("hint", "");
+    if (details.contains("slices")) {
+      result.slices.emplace();
+      for (const StoredJson& slice : details["slices"])
+        result.slices->push_back(SliceFromStored(slice));
+    }
     if (!details.contains("groups")) return result;
     result.groups.emplace();
     for (const StoredJson& stored : details["groups"]) {

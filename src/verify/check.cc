@@ -5,6 +5,8 @@
 #include "verify/compared_sources.h"
 #include "verify/joined_history.h"
 #include "verify/repository_use.h"
+#include "verify/rows/row_outputs.h"
+#include "verify/rows/row_work.h"
 #include "verify/run_keeping.h"
 #include "verify/source.h"
 #include "verify/state_keeping.h"
@@ -21,10 +23,15 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters));
   ResolveReferences(suite, options, dialect.has_value());
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
+  const RowWork row_work(options, suite);
+  FIRELINE_TRY(row_work.CheckOptionsAgree(dry_run != nullptr));
+  const bool marks_rows = dry_run == nullptr && row_work.IsWanted();
   std::optional<RunStore> store;
   StateKeeping states(options, store);
-  const Source source = FIRELINE_TRY(states.Open(
-      {suite.read, options.examples > 0, dry_run, suite.source_plan, "data of " + suite.name}));
+  const Source source =
+      FIRELINE_TRY(states.Open({suite.read, options.examples > 0, dry_run, suite.source_plan,
+                                "data of " + suite.name, nullptr, marks_rows}));
+  FIRELINE_TRY(CheckRowFolders(options, suite, source));
   const RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
   const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
   std::optional<JoinedHistory> history;
@@ -35,9 +42,11 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   const MetricHistory* past = history ? &*history : repository->history();
   const ComparedSources others(source, options, {{}, options.examples > 0, dry_run});
   Report report = FIRELINE_TRY(Verify(
-      suite, *source.dataset, {source.where, source.now, options.examples, past, key.at, &others}));
+      suite, *source.dataset,
+      {source.where, source.now, options.examples, past, key.at, &others, false, marks_rows}));
   report.source = source.name;
   report.engine = source.engine;
+  if (dry_run == nullptr) FIRELINE_TRY(row_work.Do(source, report));
   const Status in_repository = dry_run == nullptr ? repository->Keep(report) : Status{};
   const auto keep_run = [&]() -> Status {
     if (store) FIRELINE_TRY(KeepRun(*store, key, source.dataset->schema(), report));

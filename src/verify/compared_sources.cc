@@ -38,14 +38,18 @@ Result<T> InOtherSource(const Reference& other, Result<T> result) {
 
 }  // namespace
 
-void ResolveReferences(Suite& suite, const CheckOptions& options, bool on_server) {
+std::vector<Reference*> ReferencesOf(Suite& suite) {
   std::vector<Reference*> references;
   for (auto& entry : suite.entries) {
     Rule* rule = std::get_if<Rule>(&entry);
     for (Rule& each : rule != nullptr ? std::span(rule, 1) : std::get<EachBlock>(entry).rules)
       CollectReferences(each, references);
   }
-  for (Reference* reference : references) {
+  return references;
+}
+
+void ResolveReferences(Suite& suite, const CheckOptions& options, bool on_server) {
+  for (Reference* reference : ReferencesOf(suite)) {
     const auto named = options.references.find(reference->table);
     if (named == options.references.end()) continue;
     const std::string& place = named->second;

@@ -8,6 +8,9 @@
 
 namespace fireline {
 
+/// The other sources of all its rules.
+std::vector<Reference*> ReferencesOf(Suite& suite);
+
 /// Gives each table that `options.references` names its files, or its real name.
 void ResolveReferences(Suite& suite, const CheckOptions& options, bool on_server);
 

@@ -162,7 +162,13 @@ void RuleRun::AddFailingRowsQuery(Dataset& dataset, const ExprPtr& where) {
 }
 
 RuleResult RuleRun::Traced(const BindContext& context) const {
-  RuleTrace trace{.rule = *rule_, .metrics = metrics_, .met_misfit = misfit_.has_value()};
+  RuleTrace trace{.rule = *rule_,
+                  .metrics = metrics_,
+                  .met_misfit = misfit_.has_value(),
+                  .where = where_,
+                  .by = by_,
+                  .measures = recipe_.measures,
+                  .failures = recipe_.failures};
   for (const std::string& key : rule_->columns) {
     const Result<ExprPtr> column = BindColumnKey(key, context);
     trace.column_types.push_back(column ? std::optional((*column)->type) : std::nullopt);

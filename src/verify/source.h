@@ -33,6 +33,7 @@ struct SourceUse {
   std::string plan;
   std::string plan_name;
   FileMemory* memory = nullptr;  ///< If set, local files are read incrementally.
+  bool marks_rows = false;       ///< Whether `Dataset::Mark` will be called.
 };
 
 /// The clock, in microseconds since 1970.

@@ -65,7 +65,7 @@ class Attempt {
 
     MeasureSet measures;
     const Question size({{CountWhere()}}, nullptr, {}, measures);
-    SurveyTypes(doubts_schema, measures);
+    SurveyTypes(doubts_schema || options_.settles_types, measures);
     const Answers answers = FIRELINE_TRY(RunRound(std::move(measures)));
     if (Revised()) return std::nullopt;
     const Result<std::int64_t> rows =

@@ -18,7 +18,8 @@ struct VerificationOptions {
   const MetricHistory* history = nullptr;  ///< Null if no runs are kept.
   std::int64_t at = 0;                     ///< The run's time in that history.
   const OtherSources* others = nullptr;
-  bool is_slice = false;  ///< Whether the dataset shows only some of its source's rows.
+  bool is_slice = false;       ///< Whether the dataset shows only some of its source's rows.
+  bool settles_types = false;  ///< Whether to read every column whose type is only a guess.
 };
 
 /// Plans a suite's rules, asks the dataset in as few rounds as they allow, and judges them.

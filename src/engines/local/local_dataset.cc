@@ -8,6 +8,7 @@
 #include "engines/local/local_queries.h"
 #include "engines/local/references.h"
 #include "engines/local/repeated_keys.h"
+#include "engines/local/rows/local_rows.h"
 #include "expr/logic.h"
 
 namespace fireline {
@@ -16,7 +17,10 @@ namespace {
 class LocalDataset final : public Dataset {
  public:
   LocalDataset(std::string path, LocalSource source, LocalOptions options)
-      : path_(std::move(path)), source_(std::move(source)), options_(std::move(options)) {}
+      : path_(std::move(path)),
+        source_(std::move(source)),
+        options_(std::move(options)),
+        stamps_(options_.will_mark ? source_.files : std::span<const SourceFile>()) {}
 
   void LookForMoreColumns() override {
     if (!std::exchange(source_.is_pruned, false)) return;
@@ -47,15 +51,23 @@ class LocalDataset final : public Dataset {
         FIRELINE_TRY(options_.memory != nullptr ? RunIncrementalScan(source_, tasks, options_)
                                                 : RunScan(*source_.table, tasks, source_.scan));
     if (schema() != bound_to) return answers;
-    for (Result<GroupedStates>& states : scanned) {
-      if (!states) continue;
-      for (auto& [group, state] : *states) Settle(state, source_.scan.threads);
-    }
-    FIRELINE_TRY(FindRepeatedKeys(source_, tasks, scanned));
+    SettleAnswers(scanned, source_.scan.threads);
+    FIRELINE_TRY(
+        FindRepeatedKeys(source_, tasks, scanned, options_.will_mark ? &repeated_ : nullptr));
     for (std::size_t i = 0; i < asked.size(); ++i) answers[asked[i]] = std::move(scanned[i]);
     if (options_.memory != nullptr) NoteRereading(measures, answers);
     FIRELINE_TRY(AnswerQueries(source_, options_, measures, where, answers));
     return answers;
+  }
+
+  Status CheckFolder(const std::string& folder, bool overwrite) override {
+    return CheckLocalFolder(path_, source_, folder, overwrite);
+  }
+
+  Result<std::unique_ptr<MarkedRows>> Mark(std::span<const Measure> marks) override {
+    if (options_.memory != nullptr)
+      options_.memory->Note("the rows themselves come from every file");
+    return MarkLocalRows(source_, options_.table, marks, repeated_, stamps_);
   }
 
   [[nodiscard]] SourceFindings Findings() const override {
@@ -91,6 +103,8 @@ class LocalDataset final : public Dataset {
   std::string path_;
   LocalSource source_;
   LocalOptions options_;
+  FileStamps stamps_;
+  RepeatedKeys repeated_;
 };
 
 }  // namespace

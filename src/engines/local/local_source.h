@@ -21,6 +21,7 @@ struct LocalOptions {
   ProgressCallback on_progress;
   std::stop_token stop;
   FileMemory* memory = nullptr;  ///< Set for an incremental run.
+  bool will_mark = false;        ///< Whether to keep what a later `Dataset::Mark` can use.
 };
 
 /// A file, folder or glob, opened as one table.

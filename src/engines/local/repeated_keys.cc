@@ -24,7 +24,8 @@ struct RepeatSearch {
 
 }  // namespace
 
-Status FindRepeatedKeys(LocalSource& source, std::span<const ScanTask> tasks, Answers& answers) {
+Status FindRepeatedKeys(LocalSource& source, std::span<const ScanTask> tasks, Answers& answers,
+                        RepeatedKeys* found) {
   std::vector<std::shared_ptr<RepeatSearch>> searches;
   std::vector<ScanTask> samplers;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
@@ -38,6 +39,8 @@ Status FindRepeatedKeys(LocalSource& source, std::span<const ScanTask> tasks, An
     }
     if (search->repeated.empty()) continue;
     searches.push_back(search);
+    if (found != nullptr && measure.by.empty())
+      (*found)[IdentityOf(measure)] = {search, &search->repeated.begin()->second};
     measure.kind = Measure::Kind::kSample;
     samplers.push_back({measure, [search, limit = measure.examples](const Group& group) {
                           const auto keys = search->repeated.find(group);
@@ -48,8 +51,8 @@ Status FindRepeatedKeys(LocalSource& source, std::span<const ScanTask> tasks, An
   if (samplers.empty()) return {};
 
   const auto enough = [&](const Answers& samples) {
-    return std::ranges::equal(searches, samples, [](const auto& search, const auto& found) {
-      return search->IsOver(found);
+    return std::ranges::equal(searches, samples, [](const auto& search, const auto& sample) {
+      return search->IsOver(sample);
     });
   };
   Answers samples = FIRELINE_TRY(RunScan(*source.table, samplers, source.scan, enough));

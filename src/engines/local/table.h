@@ -14,9 +14,15 @@
 #include "engines/local/column/batch.h"
 #include "fireline/error.h"
 
+namespace arrow {
+class DataType;
+}  // namespace arrow
+
 namespace fireline {
 
 class FileMemory;
+
+using ArrowType = std::shared_ptr<arrow::DataType>;
 
 /// What a file's metadata proves about one column of one chunk. What it does not prove is absent.
 struct ColumnFacts {
@@ -85,6 +91,9 @@ class Table {
   /// All that decides a file's cells besides its bytes, the given options and the schema: what
   /// the reader took from the other files.
   [[nodiscard]] virtual std::string HowRead(std::size_t /*file*/) const { return {}; }
+  /// The type in which all the files that have a column store it; null if there is no such one
+  /// type.
+  virtual Result<ArrowType> StoredType(std::size_t /*column*/) { return nullptr; }
   /// `files` are indices, in rising order.
   virtual std::unique_ptr<TableScan> StartScan(std::vector<std::size_t> files) = 0;
 };

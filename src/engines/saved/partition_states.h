@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "engines/dataset.h"
+#include "engines/marked_rows.h"
 #include "engines/saved/state_record.h"
 
 namespace fireline {
@@ -23,6 +23,12 @@ class RecordingDataset final : public Dataset {
   [[nodiscard]] bool KnowsMoreFunctions() const override { return inner_->KnowsMoreFunctions(); }
   std::optional<std::string> FailingRowsQuery(const Measure& failures) override {
     return inner_->FailingRowsQuery(failures);
+  }
+  Status CheckFolder(const std::string& folder, bool overwrite) override {
+    return inner_->CheckFolder(folder, overwrite);
+  }
+  Result<std::unique_ptr<MarkedRows>> Mark(std::span<const Measure> marks) override {
+    return inner_->Mark(marks);
   }
   [[nodiscard]] SourceFindings Findings() const override { return inner_->Findings(); }
 

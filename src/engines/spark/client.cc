@@ -1,21 +1,14 @@
 #include "engines/spark/client.h"
 
 #include <algorithm>
-#include <random>
 #include <tuple>
 #include <utility>
 
 #include "core/error.h"
+#include "core/uuid.h"
 #include "engines/spark/failures.h"
 
 namespace fireline::spark {
-
-std::string NewUuid() {
-  std::random_device random;
-  const auto bits = [&] { return random() & 0xFFFFU; };
-  return fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:04x}{:08x}", random(), bits(), bits() >> 4,
-                     0x8000U | (bits() >> 2), bits(), random());
-}
 
 Client::Client(Endpoint endpoint, std::string trusted_pem, Duration connect_timeout,
                std::stop_token stop)

@@ -15,9 +15,6 @@ namespace fireline::spark {
 /// How long a call that only tidies up may hold back the caller.
 inline constexpr Duration kTidyingPatience = std::chrono::seconds(5);
 
-/// A random UUID, as Spark wants for a session or an operation.
-std::string NewUuid();
-
 /// Makes calls in the name of one session. Destroying it releases the session, unless the URL
 /// named it.
 class Client {

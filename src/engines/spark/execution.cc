@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/uuid.h"
 #include "engines/spark/failures.h"
 #include "engines/spark/result_reader.h"
 

@@ -13,6 +13,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "core/uuid.h"
 #include "engines/spark/client.h"
 #include "engines/spark/declared_types.h"
 #include "engines/spark/endpoint.h"
@@ -129,13 +130,28 @@ class SparkSession final : public SqlSession {
     wire::CreateView& view = *plan.mutable_command()->mutable_create_dataframe_view();
     *view.mutable_input() = std::move(*given.mutable_root());
     view.set_name("fireline_" + ReplaceAll(NewUuid(), "-", ""));
-    FIRELINE_TRY(Execute(client_, plan,
-                         {[](auto) { return Status{}; }, [](auto) { return Result<bool>(true); }}));
+    FIRELINE_TRY(RunCommand(plan));
     if (!client_.owns_session()) views_to_drop_.push_back(view.name());
     return view.name();
   }
 
+  Status WriteParquet(const std::string& query, const std::string& folder, bool replace) override {
+    FIRELINE_TRY(CheckEncoding(query + folder));
+    wire::Plan plan;
+    wire::Write& write = *plan.mutable_command()->mutable_write_operation();
+    write.mutable_input()->mutable_sql()->set_query(query);
+    write.set_source("parquet");
+    write.set_path(folder);
+    write.set_mode(replace ? wire::SAVE_MODE_OVERWRITE : wire::SAVE_MODE_ERROR_IF_EXISTS);
+    return RunCommand(plan);
+  }
+
  private:
+  Status RunCommand(const wire::Plan& plan) {
+    return Execute(client_, plan,
+                   {[](auto) { return Status{}; }, [](auto) { return Result<bool>(true); }});
+  }
+
   RpcResult<void> ImposeSettings() {
     wire::ConfigRequest request;
     auto& pairs = *request.mutable_operation()->mutable_set()->mutable_pairs();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,6 +21,17 @@ struct Relation {
   std::vector<std::string> typed_sql;
   std::vector<std::string> text_sql;
   SourceFindings findings;
+
+  /// The same rows from a query that can tell where each came from, and the SQL of what it tells,
+  /// as in `RowOrigin`. What it cannot tell is empty.
+  struct Origin {
+    std::string from;
+    std::string file;
+    std::string row;
+    std::string text;
+    std::string fault;
+  };
+  std::optional<Origin> origin;  ///< For text files.
 
   /// Asks the server for the columns.
   static Result<Relation> Describe(SqlSession& session, std::string from);

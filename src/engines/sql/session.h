@@ -55,6 +55,13 @@ class SqlSession {
   virtual Result<std::string> NamePlan(const std::string& /*plan*/) {
     return std::unexpected(Error{ErrorKind::kUsage, "only Spark Connect can run a plan"});
   }
+
+  /// Has the cluster write a query's rows to a folder, which must not exist unless it is to be
+  /// replaced.
+  virtual Status WriteParquet(const std::string& /*query*/, const std::string& /*folder*/,
+                              bool /*replace*/) {
+    return std::unexpected(Error{ErrorKind::kUsage, "only Spark can write rows to a folder"});
+  }
 };
 
 using ResultRows = std::vector<std::vector<Value>>;

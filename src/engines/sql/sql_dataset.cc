@@ -9,6 +9,8 @@
 #include "engines/sql/examples_query.h"
 #include "engines/sql/known_keys.h"
 #include "engines/sql/own_queries.h"
+#include "engines/sql/rows/cluster_folder.h"
+#include "engines/sql/rows/sql_rows.h"
 #include "engines/sql/shared_scan.h"
 #include "engines/sql/whole_histograms.h"
 #include "expr/logic.h"
@@ -33,14 +35,21 @@ class MeasuringSession final : public SqlSession {
       options_.dry_run->push_back(sql);
       return {};
     }
-    Status ran = server_.Run(sql, sink);
+    return WithoutCells(server_.Run(sql, sink));
+  }
+
+  Status WriteParquet(const std::string& query, const std::string& folder, bool replace) override {
+    return WithoutCells(server_.WriteParquet(query, folder, replace));
+  }
+
+ private:
+  [[nodiscard]] Status WithoutCells(Status ran) const {
     if (ran || options_.show_cells || ran.error().kind != ErrorKind::kEvaluation) return ran;
     const std::string& message = ran.error().message;
     return EvaluationError("{} (the details may quote a cell, so they are left out)",
                            message.substr(0, message.find_first_of(": ")));
   }
 
- private:
   SqlSession& server_;
   const SqlOptions& options_;
 };
@@ -101,6 +110,15 @@ class SqlDataset final : public Dataset {
     if (!options_.show_cells && !failures.reference.source.empty()) return std::nullopt;
     const Result<std::string> sql = query();
     return sql ? std::optional(*sql) : std::nullopt;
+  }
+
+  Status CheckFolder(const std::string& folder, bool overwrite) override {
+    return CheckClusterFolder(session_, relation_, folder, overwrite);
+  }
+
+  Result<std::unique_ptr<MarkedRows>> Mark(std::span<const Measure> marks) override {
+    return MakeSqlRows(
+        session_, FIRELINE_TRY(MarkRelation(session_, relation_, marks, known_keys_)), options_);
   }
 
   [[nodiscard]] SourceFindings Findings() const override {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "core/error.h"
 #include "engines/sql/isolation.h"
+#include "expr/logic.h"
 
 namespace fireline {
 namespace {
@@ -15,12 +17,25 @@ class HistogramQuery {
  public:
   using Items = SharedQuery::Items;
 
-  explicit HistogramQuery(std::string from) : from_(std::move(from)) {}
+  HistogramQuery(std::string from, std::int64_t least_rows)
+      : from_(std::move(from)), least_rows_(least_rows) {}
 
   void Add(std::size_t measure, std::string sql, const Type& type) {
     values_[measure] = {std::move(sql), type};
   }
 
+  Status Run(SqlSession& session, Answers& answers) const {
+    const SharedQuery query{
+        [&](Items some) { return Sql(some); },
+        [&](Items some, const ResultRows& rows) { Decode(some, rows, answers); },
+        [&](std::size_t measure, const Error& error) {
+          answers[measure] = std::unexpected(error);
+        }};
+    return RunIsolatingFaults(session, query,
+                              std::vector(std::from_range, std::views::keys(values_)));
+  }
+
+ private:
   [[nodiscard]] std::string Sql(Items items) const {
     const std::vector<Type> types = TypesOf(items);
     std::vector<std::string> keys(types.size(), "CASE m");
@@ -33,9 +48,10 @@ class HistogramQuery {
     }
     for (std::string& key : keys) key += " END";
     return fmt::format(
-        "SELECT m, {}, count(*) FROM (SELECT {} {}) CROSS JOIN (VALUES {}) AS measures(m){}",
+        "SELECT m, {}, count(*) FROM (SELECT {} {}) CROSS JOIN (VALUES {}) AS measures(m){}{}",
         CommaList(keys), CommaList(values), from_, CommaList(numbers),
-        GroupByFirst(1 + keys.size()));
+        GroupByFirst(1 + keys.size()),
+        least_rows_ > 1 ? fmt::format(" HAVING count(*) >= {}", least_rows_) : "");
   }
 
   void Decode(Items items, const ResultRows& rows, Answers& answers) const {
@@ -50,7 +66,6 @@ class HistogramQuery {
     }
   }
 
- private:
   struct CountedValue {
     std::string sql;
     Type type;
@@ -70,6 +85,7 @@ class HistogramQuery {
   }
 
   std::string from_;
+  std::int64_t least_rows_;
   std::map<std::size_t, CountedValue> values_;
 };
 
@@ -77,32 +93,27 @@ class HistogramQuery {
 
 bool IsWholeHistogram(const Measure& measure) {
   return measure.kind == Measure::Kind::kValueCounts && measure.top_bins == 0 &&
-         measure.args.size() == 1 && !measure.filter && measure.by.empty();
+         measure.args.size() == 1 && measure.by.empty();
 }
 
 Status AnswerWholeHistograms(SqlSession& session, const Relation& relation,
                              std::span<const Measure> measures, const ExprPtr& where,
                              Answers& answers) {
-  HistogramQuery histograms(FIRELINE_TRY(relation.FromWhere(where)));
-  std::vector<std::size_t> items;
+  std::map<std::pair<std::string, std::int64_t>, HistogramQuery> queries;
+  const auto add = [&](std::size_t i) -> Status {
+    const Measure& measure = measures[i];
+    const std::string from = FIRELINE_TRY(relation.FromWhere(And(where, measure.filter)));
+    std::string value = FIRELINE_TRY(relation.Sql(measure.args[0]));
+    queries.try_emplace({from, measure.least_rows}, from, measure.least_rows)
+        .first->second.Add(i, std::move(value), measure.args[0]->type);
+    return {};
+  };
   for (std::size_t i = 0; i < measures.size(); ++i) {
     if (!IsWholeHistogram(measures[i])) continue;
-    const ExprPtr& value = measures[i].args[0];
-    if (const Result<std::string> sql = relation.Sql(value)) {
-      histograms.Add(i, *sql, value->type);
-      items.push_back(i);
-    } else {
-      answers[i] = std::unexpected(sql.error());
-    }
+    if (const Status added = add(i); !added) answers[i] = std::unexpected(added.error());
   }
-  if (items.empty()) return {};
-  const SharedQuery query{
-      [&](SharedQuery::Items some) { return histograms.Sql(some); },
-      [&](SharedQuery::Items some, const ResultRows& rows) {
-        histograms.Decode(some, rows, answers);
-      },
-      [&](std::size_t measure, const Error& error) { answers[measure] = std::unexpected(error); }};
-  return RunIsolatingFaults(session, query, items);
+  for (const auto& [rows, query] : queries) FIRELINE_TRY(query.Run(session, answers));
+  return {};
 }
 
 }  // namespace fireline

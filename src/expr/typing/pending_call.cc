@@ -130,9 +130,4 @@ std::string Describe(const Expr& expr) {
   return fmt::format("the result of {} ({})", Quoted(expr.name), type);
 }
 
-ExprPtr NaturalView(const Schema& schema, std::size_t column) {
-  const bool is_text = schema.columns[column].type.id() == TypeId::kString;
-  return ColumnOf(schema, column, is_text ? CellView::kText : CellView::kTyped);
-}
-
 }  // namespace fireline

@@ -54,7 +54,4 @@ struct PendingCall {
 /// `column 'price' (decimal(10,2))`, and the like for other bound expressions.
 std::string Describe(const Expr& expr);
 
-/// A column through the view that has the column's own type.
-ExprPtr NaturalView(const Schema& schema, std::size_t column);
-
 }  // namespace fireline

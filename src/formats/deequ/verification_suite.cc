@@ -39,8 +39,7 @@ class VerificationSuiteReader {
     if (const ProtoField* key = root.Find("result_key"))
       suite_.result_key = {key->Find("dataset_date")->value.integer(), TagsOfMap(*key, "tags")};
     suite_.source_plan = root.Text("data");
-    if (root.Find("compute_row_level_results")->value.boolean())
-      suite_.notes.emplace_back("the suite asks for row-level results, which are not computed");
+    suite_.wants_row_results = root.Find("compute_row_level_results")->value.boolean();
     if (suite_.entries.empty()) suite_.notes.emplace_back("the suite has no constraints");
     return std::move(suite_);
   }

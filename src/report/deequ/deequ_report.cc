@@ -149,14 +149,17 @@ std::string RenderDeequ(const Report& report) {
 
   std::string_view status = failed.empty() ? "Success" : "Warning";
   if (std::ranges::contains(failed, Severity::kError, &CheckKey::second)) status = "Error";
-  return JsonObject()
-             .Text("status", status)
-             .Json("checks", JsonArray(checks, 2))
-             .Json("metrics", JsonArray(SuccessMetrics(report), 2))
-             .Json("checkResults", JsonArray(details, 2))
-             .Json("notes", JsonArray(notes, 2))
-             .ToString(0) +
-         '\n';
+  JsonObject object;
+  object.Text("status", status)
+      .Json("checks", JsonArray(checks, 2))
+      .Json("metrics", JsonArray(SuccessMetrics(report), 2))
+      .Json("checkResults", JsonArray(details, 2));
+  if (report.row_results) {
+    std::vector<std::string> rows;
+    for (const Value& row : *report.row_results) rows.push_back(JsonValue(row));
+    object.Json("rowLevelResults", JsonArray(rows, 2));
+  }
+  return object.Json("notes", JsonArray(notes, 2)).ToString(0) + '\n';
 }
 
 }  // namespace fireline

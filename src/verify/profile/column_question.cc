@@ -9,12 +9,10 @@
 #include "core/text.h"
 #include "expr/logic.h"
 #include "metrics/operands.h"
+#include "verify/sketches.h"
 
 namespace fireline {
 namespace {
-
-constexpr int kPercentiles = 99;
-constexpr double kPercentileRankError = 0.01;
 
 DataClass DeclaredClass(const Type& type) {
   if (type.IsIntegral())
@@ -44,28 +42,6 @@ std::optional<Value> ShownExtreme(const Value& extreme) {
   const double number = extreme.floating();
   const bool is_float = extreme.type().id() == TypeId::kFloat;
   return Value::Double(Canonical(is_float ? WidenByDigits(static_cast<float>(number)) : number));
-}
-
-std::vector<double> PercentilesOf(const States& states) {
-  std::vector<double> percentiles;
-  if (const Value* answers = states.Answer(0)) {
-    for (std::size_t i = 0; i < kPercentiles; ++i)
-      percentiles.push_back(answers->items()[(2 * i) + 1].floating());
-    return percentiles;
-  }
-  // One walk, since each call of `Quantile` would sort the sketch again.
-  const std::vector<QuantileSketchState::Item> items = states.Get<QuantileSketchState>(0).Items();
-  std::int64_t total = 0;
-  for (const auto& item : items) total += item.weight;
-  std::int64_t rank = 0;
-  for (const auto& [value, weight] : items) {
-    rank += weight;
-    while (std::ssize(percentiles) < kPercentiles &&
-           (std::ssize(percentiles) + 1) * total <= rank * 100) {
-      percentiles.push_back(value);
-    }
-  }
-  return percentiles;
 }
 
 }  // namespace
@@ -100,9 +76,7 @@ class ColumnQuestion::Planner {
   void AddDistinct(const ExprPtr& value) {
     Add("distinct values", {{kDistinctSketch, {value}}},
         [](const States& states, ColumnProfile& profile) {
-          const Value* answer = states.Answer(0);
-          profile.approx_distinct =
-              answer != nullptr ? answer->integer() : states.Get<DistinctSketchState>(0).Estimate();
+          profile.approx_distinct = DistinctIn(states);
         });
   }
 
@@ -116,15 +90,12 @@ class ColumnQuestion::Planner {
   }
 
   void AddPercentiles(const ExprPtr& number, const ExprPtr& filter) {
-    Measure sketch{.kind = kQuantileSketch,
-                   .args = {number},
-                   .sketch = SketchShape::ForRankError(kPercentileRankError)};
-    for (int percent = 1; percent <= kPercentiles; ++percent)
-      sketch.quantiles.push_back(percent / 100.0);
     const auto read = [](const States& states, ColumnProfile& profile) {
-      if (IsMeasurable(profile)) profile.percentiles = PercentilesOf(states);
+      const std::vector<double> all = PercentilesIn(states);
+      if (IsMeasurable(profile) && !all.empty())
+        profile.percentiles.assign(all.begin() + 1, all.end() - 1);
     };
-    Add("percentiles", {sketch}, read, filter);
+    Add("percentiles", {PercentilesOf(number)}, read, filter);
   }
 
   Status AddNumbers(const ExprPtr& value, const ExprPtr& filter) {
@@ -194,7 +165,7 @@ class ColumnQuestion::Planner {
 
 ColumnQuestion::ColumnQuestion(std::size_t column, const BindContext& context, MeasureSet& measures)
     : column_(context.schema.columns[column]) {
-  const ExprPtr value = ProfiledView(context.schema, column);
+  const ExprPtr value = NaturalView(context.schema, column);
   Planner(context, measures, parts_).Plan(value);
   if (column_.parsed && column_.parsed->has_misfits) {
     const ExprPtr is_misfit =
@@ -224,11 +195,6 @@ ColumnProfile ColumnQuestion::Read(const Answers& answers, std::vector<std::stri
         column_.type == column_.TypedView() ? "its statistics are of the rest" : "it is text"));
   }
   return profile;
-}
-
-ExprPtr ProfiledView(const Schema& schema, std::size_t column) {
-  const SchemaColumn& own = schema.columns[column];
-  return ColumnOf(schema, column, own.type == own.TypedView() ? CellView::kTyped : CellView::kText);
 }
 
 }  // namespace fireline

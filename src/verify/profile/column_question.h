@@ -12,9 +12,6 @@
 
 namespace fireline {
 
-/// The view of a column that has the type in its schema.
-ExprPtr ProfiledView(const Schema& schema, std::size_t column);
-
 /// What the first scan asks about one column. A statistic that fails spoils no other.
 class ColumnQuestion {
  public:

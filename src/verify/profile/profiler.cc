@@ -91,7 +91,7 @@ class ProfileAttempt {
       ColumnProfile& column = profile_.columns[i];
       const std::int64_t distinct = column.approx_distinct.value_or(0);
       if (distinct == 0 || std::cmp_greater(distinct, options_.histogram_limit)) continue;
-      measures.push_back({Measure::Kind::kValueCounts, {ProfiledView(schema_, i)}});
+      measures.push_back({Measure::Kind::kValueCounts, {NaturalView(schema_, i)}});
       counted.push_back(&column);
     }
     if (measures.empty()) return {};

@@ -33,7 +33,10 @@ class IpcSegmentReader final : public SegmentReader {
   /// `columns` says where each of `reads` lies in the record batches.
   IpcSegmentReader(RecordBatchSource source, std::span<FieldRead> reads, std::vector<int> columns,
                    bool show_cells)
-      : source_(std::move(source)), columns_(std::move(columns)), show_cells_(show_cells) {
+      : source_(std::move(source)),
+        reads_(reads),
+        columns_(std::move(columns)),
+        show_cells_(show_cells) {
     for (FieldRead& read : reads) converters_.emplace_back(read.nanoseconds_cut);
   }
 
@@ -48,7 +51,8 @@ class IpcSegmentReader final : public SegmentReader {
     Batch batch{.rows = std::min<std::size_t>(current_->num_rows() - offset_, kBatchRows)};
     for (std::size_t read = 0; read < columns_.size(); ++read) {
       const auto slice = current_->column(columns_[read])->Slice(offset_, batch.rows);
-      batch.columns.push_back(converters_[read].Convert(*slice));
+      batch.columns.push_back(reads_[read].as_stored ? Column{.rows = batch.rows, .data = slice}
+                                                     : converters_[read].Convert(*slice));
     }
     offset_ += batch.rows;
     return batch;
@@ -69,6 +73,7 @@ class IpcSegmentReader final : public SegmentReader {
   }
 
   RecordBatchSource source_;
+  std::span<const FieldRead> reads_;
   std::vector<int> columns_;
   bool show_cells_;
   std::vector<ArrowColumnConverter> converters_;
@@ -87,6 +92,9 @@ class IpcFile final : public ColumnarFile {
   }
 
   [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
+  [[nodiscard]] ArrowType StoredType(std::size_t field) const override {
+    return stored_types_[field];
+  }
   [[nodiscard]] const std::vector<Segment>& segments() const override { return segments_; }
 
   [[nodiscard]] Result<std::unique_ptr<SegmentReader>> Open(
@@ -130,6 +138,7 @@ class IpcFile final : public ColumnarFile {
     }
     for (const auto& field : schema->fields()) {
       fields_.push_back({field->name(), TypeFromArrow(*field->type())});
+      stored_types_.push_back(field->type());
     }
     return {};
   }
@@ -156,6 +165,7 @@ class IpcFile final : public ColumnarFile {
   bool is_stream_ = false;
   std::int64_t batches_ = 0;
   std::vector<Field> fields_;
+  std::vector<ArrowType> stored_types_;
   std::vector<Segment> segments_;
 };
 

@@ -20,6 +20,7 @@ struct Segment {
 /// A field to read, by its index in the file, and what reading it lost.
 struct FieldRead {
   std::size_t field = 0;
+  bool as_stored = false;  ///< As in `ColumnRequest`.
   bool nanoseconds_cut = false;
 };
 
@@ -39,6 +40,7 @@ class ColumnarFile {
   virtual ~ColumnarFile() = default;
 
   [[nodiscard]] virtual const std::vector<Field>& fields() const = 0;
+  [[nodiscard]] virtual ArrowType StoredType(std::size_t field) const = 0;
   [[nodiscard]] virtual const std::vector<Segment>& segments() const = 0;
   [[nodiscard]] virtual ColumnFacts Facts(std::size_t /*segment*/, std::size_t /*field*/) const {
     return {};

@@ -5,6 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+#include <arrow/type.h>
+
 #include "core/error.h"
 #include "core/parallel.h"
 #include "engines/arrow/arrow_status.h"
@@ -27,11 +29,20 @@ struct MergedTable final : Table {
 
   [[nodiscard]] const Schema& schema() const override { return merged.schema(); }
   [[nodiscard]] SourceFindings Findings() const override;
+  Result<ArrowType> StoredType(std::size_t column) override;
   std::unique_ptr<TableScan> StartScan(std::vector<std::size_t> indices) override;
 
   Status Open(std::size_t file) {
     files[file] = FIRELINE_TRY(InFile(file, [&] { return open(paths[file]); }));
     return {};
+  }
+
+  /// A file whose fields came from the memory has not been opened yet.
+  Status OpenIfRecalled(std::size_t file) {
+    if (files[file]) return {};
+    FIRELINE_TRY(Open(file));
+    if (files[file]->fields() == fields[file]) return {};
+    return SourceError("{} changed while it was being read", paths[file]);
   }
 
   /// The question to the memory of whether a column of a file loses nanoseconds.
@@ -86,7 +97,7 @@ class SegmentChunk final : public Chunk {
     for (std::size_t position = 0; position < requests.size(); ++position) {
       const std::size_t column = requests[position].column;
       if (const std::optional<std::size_t> field = FieldOf(column)) {
-        reads.push_back({.field = *field});
+        reads.push_back({*field, requests[position].as_stored});
         positions.push_back(position);
       } else {
         absent[position] = Column::Constant(Value::Null(TypeOf(column)), kBatchRows);
@@ -103,7 +114,9 @@ class SegmentChunk final : public Chunk {
       for (Column& column : batch.columns) column.rows = own.rows;
       for (std::size_t read = 0; read < reads.size(); ++read) {
         const std::size_t position = positions[read];
-        batch.columns[position] = Widen(own.columns[read], TypeOf(requests[position].column));
+        batch.columns[position] = reads[read].as_stored
+                                      ? own.columns[read]
+                                      : Widen(own.columns[read], TypeOf(requests[position].column));
       }
       FIRELINE_TRY(sink(batch));
     }
@@ -154,11 +167,7 @@ class SegmentScan final : public TableScan {
   Result<std::unique_ptr<Chunk>> Next() override {
     for (; position_ < files_.size(); ++position_, segment_ = 0) {
       const std::size_t file = files_[position_];
-      if (!table_.files[file]) {
-        FIRELINE_TRY(table_.Open(file));
-        if (table_.files[file]->fields() != table_.fields[file])
-          return SourceError("{} changed while it was being read", table_.paths[file]);
-      }
+      FIRELINE_TRY(table_.OpenIfRecalled(file));
       if (segment_ < table_.files[file]->segments().size()) {
         return std::make_unique<SegmentChunk>(table_, file, segment_++);
       }
@@ -184,6 +193,19 @@ SourceFindings MergedTable::Findings() const {
         fmt::format("The nanoseconds of {} were cut to microseconds.", ListColumnNames(cut)));
   }
   return findings;
+}
+
+Result<ArrowType> MergedTable::StoredType(std::size_t column) {
+  ArrowType common;
+  for (std::size_t file = 0; file < files.size(); ++file) {
+    const std::optional<std::size_t> field = merged.FieldOf(file, column);
+    if (!field) continue;
+    FIRELINE_TRY(OpenIfRecalled(file));
+    const ArrowType own = files[file]->StoredType(*field);
+    if (common && !common->Equals(*own)) return nullptr;
+    if (!common) common = own;
+  }
+  return common;
 }
 
 std::unique_ptr<TableScan> MergedTable::StartScan(std::vector<std::size_t> indices) {

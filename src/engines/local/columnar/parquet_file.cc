@@ -25,6 +25,23 @@ int CountLeaves(const parquet::arrow::SchemaField& field) {
   return leaves;
 }
 
+/// The library gives INT96 no zone, but to Spark, which writes it, it is an instant.
+ArrowType StoredTypeOf(const parquet::arrow::SchemaField& field,
+                       const parquet::SchemaDescriptor& schema) {
+  const ArrowType& type = field.field->type();
+  if (field.is_leaf()) {
+    const bool is_int96 =
+        schema.Column(field.column_index)->physical_type() == parquet::Type::INT96;
+    return is_int96 ? arrow::timestamp(arrow::TimeUnit::MICRO, "UTC") : type;
+  }
+  arrow::FieldVector children;
+  for (const auto& child : field.children)
+    children.push_back(child.field->WithType(StoredTypeOf(child, schema)));
+  if (type->id() == arrow::Type::STRUCT) return arrow::struct_(children);
+  if (type->id() == arrow::Type::LIST) return arrow::list(children[0]);
+  return type->id() == arrow::Type::MAP ? arrow::MapType::Make(children[0]).ValueOr(type) : type;
+}
+
 /// Arrow's writer notes its own types beside Parquet's, and the library obeys them. Spark does not,
 /// and they can make a sound file unreadable: a fixed-size list may then not be null.
 Status ForgetArrowSchema(const parquet::FileMetaData& metadata) {
@@ -66,7 +83,8 @@ Result<ParquetFooter> ReadParquetFooter(const std::string& path) {
   for (const parquet::arrow::SchemaField& field : manifest.schema_fields) {
     const Type type = TypeFromArrow(*field.field->type());
     footer.fields.push_back({field.field->name(), type});
-    ParquetField& place = footer.layout.emplace_back(next_leaf, CountLeaves(field));
+    ParquetField& place =
+        footer.layout.emplace_back(next_leaf, CountLeaves(field), StoredTypeOf(field, *schema));
     if (field.is_leaf()) {
       const parquet::ColumnDescriptor* column = schema->Column(next_leaf);
       place.flat = {column, type, StoredUnit(*column)};
@@ -102,6 +120,9 @@ class ParquetFile final : public ColumnarFile {
   }
 
   [[nodiscard]] const std::vector<Field>& fields() const override { return footer_.fields; }
+  [[nodiscard]] ArrowType StoredType(std::size_t field) const override {
+    return footer_.layout[field].stored_type;
+  }
   [[nodiscard]] const std::vector<Segment>& segments() const override { return segments_; }
 
   [[nodiscard]] ColumnFacts Facts(std::size_t segment, std::size_t field) const override {

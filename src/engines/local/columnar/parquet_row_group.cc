@@ -21,14 +21,17 @@ namespace {
 /// Lets the library assemble a nested field, or one of a rare type, as Arrow arrays.
 class AssembledColumnReader final : public ParquetFieldReader {
  public:
-  AssembledColumnReader(std::unique_ptr<arrow::RecordBatchReader> batches, bool& nanoseconds_cut)
-      : batches_(std::move(batches)), converter_(nanoseconds_cut) {}
+  AssembledColumnReader(std::unique_ptr<arrow::RecordBatchReader> batches, FieldRead& read)
+      : batches_(std::move(batches)),
+        converter_(read.nanoseconds_cut),
+        as_stored_(read.as_stored) {}
 
   Result<Column> Next(std::size_t rows) override {
     current_ = FIRELINE_TRY(FromArrow(batches_->Next()));
     if (!current_ || std::cmp_not_equal(current_->num_rows(), rows)) {
       return SourceError("its pages do not hold the rows that the footer says");
     }
+    if (as_stored_) return Column{.rows = rows, .data = current_->column(0)};
     return converter_.Convert(*current_->column(0));
   }
 
@@ -36,6 +39,7 @@ class AssembledColumnReader final : public ParquetFieldReader {
   std::unique_ptr<arrow::RecordBatchReader> batches_;
   std::shared_ptr<arrow::RecordBatch> current_;
   ArrowColumnConverter converter_;
+  bool as_stored_;
 };
 
 class RowGroupBatches final : public SegmentReader {
@@ -52,7 +56,7 @@ class RowGroupBatches final : public SegmentReader {
   Status Add(FieldRead& read) {
     const ParquetField& field = footer_.layout[read.field];
     names_.push_back(footer_.fields[read.field].name);
-    if (field.flat && ValueDecoder::Supports(*field.flat)) {
+    if (!read.as_stored && field.flat && ValueDecoder::Supports(*field.flat)) {
       const auto chunk = row_group_->metadata()->ColumnChunk(field.first_leaf);
       auto pages = chunk->compression() == parquet::Compression::SNAPPY && !chunk->crypto_metadata()
                        ? FIRELINE_TRY(OpenSnappyPages(input_, *chunk, *field.flat->descriptor,
@@ -70,8 +74,7 @@ class RowGroupBatches final : public SegmentReader {
     std::vector<int> leaves(field.leaves);
     std::ranges::iota(leaves, field.first_leaf);
     readers_.push_back(std::make_unique<AssembledColumnReader>(
-        FIRELINE_TRY(FromArrow(assembler_->GetRecordBatchReader({index_}, leaves))),
-        read.nanoseconds_cut));
+        FIRELINE_TRY(FromArrow(assembler_->GetRecordBatchReader({index_}, leaves))), read));
     return {};
   }
 

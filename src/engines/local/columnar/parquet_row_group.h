@@ -17,6 +17,7 @@ namespace fireline {
 struct ParquetField {
   int first_leaf = 0;
   int leaves = 0;
+  ArrowType stored_type;
   std::optional<ParquetLeaf> flat;  ///< Absent if the field is nested.
 };
 

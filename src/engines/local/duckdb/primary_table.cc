@@ -13,7 +13,7 @@
 
 #include "core/text.h"
 #include "engines/arrow/arrow_status.h"
-#include "engines/local/duckdb/arrow_export.h"
+#include "engines/local/columnar/arrow_export.h"
 #include "engines/local/duckdb/query_rewrite.h"
 
 namespace fireline {

@@ -44,15 +44,15 @@ class PartitionedChunk final : public Chunk {
     std::vector<ColumnRequest> stored;
     std::vector<Column> constants(requests.size());
     for (std::size_t i = 0; i < requests.size(); ++i) {
-      const auto [column, view] = requests[i];
+      const std::size_t column = requests[i].column;
       if (IsStored(column)) {
-        stored.push_back({layout_.stored[column], view});
+        stored.emplace_back(requests[i]).column = layout_.stored[column];
       } else {
         constants[i] = Column::Constant(PartitionValue(column), kBatchRows);
       }
     }
     return inner_->Read(stored, [&](const Batch& read) {
-      Batch batch{read.rows, constants, read.lines};
+      Batch batch{read.rows, constants, read.lines, read.texts};
       auto next = read.columns.begin();
       for (std::size_t i = 0; i < requests.size(); ++i) {
         if (IsStored(requests[i].column)) batch.columns[i] = *next++;
@@ -79,8 +79,9 @@ class PartitionedScan final : public TableScan {
 
   bool Recall(std::size_t file, std::span<const ColumnRequest> requests) override {
     std::vector<ColumnRequest> stored;
-    for (const auto& [column, view] : requests) {
-      if (column < layout_.stored.size()) stored.push_back({layout_.stored[column], view});
+    for (const ColumnRequest& request : requests) {
+      if (request.column < layout_.stored.size())
+        stored.emplace_back(request).column = layout_.stored[request.column];
     }
     return inner_->Recall(file, stored);
   }
@@ -119,6 +120,9 @@ class PartitionedTable final : public Table {
     std::string how = inner_->HowRead(file);
     for (const SchemaColumn& column : layout_.partitions.schema.columns) how += '/' + column.name;
     return how;
+  }
+  Result<ArrowType> StoredType(std::size_t column) override {
+    return column < layout_.stored.size() ? inner_->StoredType(layout_.stored[column]) : nullptr;
   }
   std::unique_ptr<TableScan> StartScan(std::vector<std::size_t> files) override {
     return std::make_unique<PartitionedScan>(*inner_, std::move(files), layout_);

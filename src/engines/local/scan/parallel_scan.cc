@@ -123,6 +123,13 @@ void MergeAnswers(Answers& total, Answers later) {
   }
 }
 
+void SettleAnswers(Answers& answers, int threads) {
+  for (Result<GroupedStates>& states : answers) {
+    if (!states) continue;
+    for (auto& [group, state] : *states) Settle(state, threads);
+  }
+}
+
 Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const ScanOptions& options,
                         const std::function<bool(const Answers&)>& enough) {
   const ScanPlan plan(tasks, options.use_footers);

@@ -34,6 +34,8 @@ Status MeasureChunks(TableScan& scan, const ScanOptions& options, const ChunkMea
 /// Merges each task's states. A task keeps its first error.
 void MergeAnswers(Answers& total, Answers later);
 
+void SettleAnswers(Answers& answers, int threads);
+
 /// Answers all the tasks in one pass, a chunk per thread. Chunks' states are merged in file
 /// order, so the answers do not depend on the number of threads. They are not yet settled.
 ///

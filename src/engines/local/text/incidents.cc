@@ -57,6 +57,10 @@ std::string ListPlaces(std::span<const Place> places, std::int64_t count,
 
 }  // namespace
 
+std::string_view WordsFor(Incident incident) {
+  return kIncidentWordings[static_cast<std::size_t>(incident)].of_one;
+}
+
 void IncidentLog::Add(Incident incident, Place place, std::string_view detail) {
   Entry& entry = entries_[static_cast<std::size_t>(incident)];
   if (entry.count++ == 0) entry.detail = detail;

@@ -33,6 +33,9 @@ enum class Incident {
   kTotalsRow,
 };
 
+/// What is said of one line: `has too few cells`.
+std::string_view WordsFor(Incident incident);
+
 /// Counts incidents, and keeps the places of the first few of each kind.
 class IncidentLog {
  public:

@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engines/local/column/batch.h"
 #include "engines/local/text/cells/cell.h"
 #include "engines/local/text/incidents.h"
 #include "engines/local/text/input/block_reader.h"
@@ -26,9 +27,23 @@ inline std::unexpected<Error> TooManyColumns() {
                      WithCommas(kMaxTextColumns));
 }
 
-/// Takes a batch of rows: the line on which each starts, and the wanted columns that they have.
-using CellSink =
-    std::function<Status(std::span<const std::int64_t> lines, std::span<const NamedCells> columns)>;
+/// The rows of one batch.
+struct TextRows {
+  std::vector<std::int64_t> lines;  ///< On which each starts.
+  std::vector<RowText> texts;
+
+  void Add(std::int64_t line, std::string_view text, std::optional<Incident> fault) {
+    lines.push_back(line);
+    texts.push_back({text, fault ? WordsFor(*fault) : std::string_view()});
+  }
+  void Clear() {
+    lines.clear();
+    texts.clear();
+  }
+};
+
+/// Takes a batch of rows, and the wanted columns that they have.
+using CellSink = std::function<Status(const TextRows& rows, std::span<const NamedCells> columns)>;
 using ColumnFilter = std::function<bool(const std::string& name)>;
 
 /// The syntax of a table's text files: where rows and cells begin and end. What the cells mean is

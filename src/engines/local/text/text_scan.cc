@@ -31,15 +31,17 @@ class TextScan::TextChunk final : public Chunk {
   Status Read(std::span<const ColumnRequest> requests, const BatchSink& sink) override {
     FIRELINE_TRY(RequireUtf8(block_, scan_.format_.paths()[file_]));
     for (std::size_t slot = 0; slot < requests.size(); ++slot) {
-      const auto [column, view] = requests[slot];
+      const auto [column, view, as_stored] = requests[slot];
       slots_[columns_.schema.columns[column].name].push_back(slot);
       if (view == CellView::kTyped) report_.converted.insert(column);
     }
     const auto wanted = [&](const std::string& name) {
       return slots_.contains(name) || !columns_.indices.contains(name);
     };
-    const auto convert = [&](std::span<const std::int64_t> lines, std::span<const NamedCells> all) {
-      return sink(MakeBatch(requests, lines, all));
+    const auto convert = [&](const TextRows& rows, std::span<const NamedCells> all) {
+      Batch batch = MakeBatch(requests, rows.lines, all);
+      batch.texts = rows.texts;
+      return sink(batch);
     };
     FIRELINE_TRY(scan_.format_.SplitRows(block_, file_, wanted, report_.log, convert));
     return scan_.Submit(index_, file_, std::move(report_));
@@ -65,7 +67,7 @@ class TextScan::TextChunk final : public Chunk {
     }
     for (std::size_t slot = 0; slot < requests.size(); ++slot) {
       if (batch.columns[slot].rows > 0) continue;
-      const auto [column, view] = requests[slot];
+      const auto [column, view, as_stored] = requests[slot];
       const Type type = view == CellView::kText ? TypeId::kString : columns_.readings[column].type;
       batch.columns[slot] = ColumnOfNulls(type, batch.rows);
     }
@@ -111,7 +113,7 @@ bool TextScan::Recall(std::size_t file, std::span<const ColumnRequest> requests)
     if (requested.contains(name) || !is_known(name))
       (report.rows.surveys[name] = surveys.at(i)).PlaceIn(file);
   }
-  for (const auto& [column, view] : requests) {
+  for (const auto& [column, view, as_stored] : requests) {
     if (report.has_blocks && view == CellView::kTyped) report.rows.converted.insert(column);
   }
   return true;

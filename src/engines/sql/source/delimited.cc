@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/sql/print/printer.h"
+#include "engines/sql/source/lines.h"
 #include "engines/sql/source/sources.h"
 
 namespace fireline {
@@ -106,8 +107,6 @@ class DelimitedSource {
       surveys.push_back(Survey(fmt::format("v{}", i)));
       values_.push_back(cell);
     }
-    // The others are those of `key=value` folders.
-    cells.append_range(std::span(lines_.typed_sql).subspan(1));
     const std::string split = fmt::format(
         "(SELECT *, {} AS cells, input_file_name() AS file FROM {} WHERE trim(value) <> '')",
         Split(names_.size()), lines_.from);
@@ -120,11 +119,11 @@ class DelimitedSource {
                                        "header, cells.ragged IS NOT NULL AS ragged, {} FROM {}))",
                                        CommaList(surveys), UnlessHeader(), is_header,
                                        CommaList(WithNumberedNames(values_, "v")), split)));
-    Relation relation = FIRELINE_TRY(Relation::Describe(
-        session_,
-        fmt::format(
-            "(SELECT {} FROM (SELECT *, {} AS cells FROM {} WHERE trim(value) <> '' AND NOT ({})))",
-            CommaList(cells), Split(names_.size()), lines_.from, is_header)));
+    const LineParsing parsing{fmt::format("trim(value) <> '' AND NOT ({})", is_header),
+                              Split(names_.size()) + " AS cells", cells, "cells.ragged IS NOT NULL",
+                              "has too few or too many cells"};
+    Relation relation = FIRELINE_TRY(Relation::Describe(session_, parsing.Rows(lines_)));
+    relation.origin = parsing.Origin(lines_);
     FIRELINE_TRY(ApplySurvey(survey[0], relation));
     return relation;
   }
@@ -176,7 +175,7 @@ class DelimitedSource {
     if (const std::int64_t ragged = survey[2].integer(); ragged > 0) {
       relation.findings.malformation = {
           ragged,
-          Counted(ragged, "line") + " with too few or too many cells; the local engine says which"};
+          Counted(ragged, "line") + " with too few or too many cells; --quarantine says which"};
     }
     std::vector<std::optional<Type>> pinned(relation.schema.columns.size());
     for (const Field& field : read_.types) {

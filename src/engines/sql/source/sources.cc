@@ -7,21 +7,10 @@
 #include "engines/local/files/listing.h"
 #include "engines/sql/embedded_query.h"
 #include "engines/sql/print/printer.h"
+#include "engines/sql/source/lines.h"
 
 namespace fireline {
 namespace {
-
-std::string FilesSql(std::string_view format, const std::string& path) {
-  return fmt::format("{}.{}", format, NameSql(path, Dialect::kSpark));
-}
-
-/// Whether a glob finds any file. Nothing is read.
-Result<bool> AnyFileMatches(SqlSession& session, const std::string& glob) {
-  const auto columns = session.Describe("SELECT * FROM " + FilesSql("text", glob));
-  if (!columns && columns.error().kind != ErrorKind::kEvaluation)
-    return std::unexpected(columns.error());
-  return columns.has_value();
-}
 
 /// Spark would gladly read a table's folder as loose files, deleted rows and all.
 Result<Relation> DescribeFolder(SqlSession& session, const std::string& path) {
@@ -48,6 +37,17 @@ Result<Relation> DescribeFolder(SqlSession& session, const std::string& path) {
 
 }  // namespace
 
+std::string FilesSql(std::string_view format, const std::string& path) {
+  return fmt::format("{}.{}", format, NameSql(path, Dialect::kSpark));
+}
+
+Result<bool> AnyFileMatches(SqlSession& session, const std::string& glob) {
+  const auto columns = session.Describe("SELECT * FROM " + FilesSql("text", glob));
+  if (!columns && columns.error().kind != ErrorKind::kEvaluation)
+    return std::unexpected(columns.error());
+  return columns.has_value();
+}
+
 Result<Relation> DescribePath(SqlSession& session, const std::string& path,
                               const ReadOptions& read) {
   if (session.settings().dialect != Dialect::kSpark)
@@ -70,10 +70,7 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
   if (format != "jsonl")
     return DescribeDelimited(
         session, FIRELINE_TRY(Relation::Describe(session, FilesSql("text", place))), options);
-  Relation json = FIRELINE_TRY(Relation::Describe(session, FilesSql("json", place)));
-  if (json.schema.Find("_corrupt_record"))
-    return EvaluationError("some lines are not JSON objects; the local engine says which");
-  return json;
+  return DescribeJsonLines(session, place);
 }
 
 Result<Relation> DescribeSource(SqlSession& session, const std::string& source,

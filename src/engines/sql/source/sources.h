@@ -20,4 +20,10 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
 /// `lines` is the files as a relation of Spark's `text` format.
 Result<Relation> DescribeDelimited(SqlSession& session, const Relation& lines, ReadOptions read);
 
+/// What follows `FROM` to read files on Spark.
+std::string FilesSql(std::string_view format, const std::string& path);
+
+/// Whether a glob finds any file or folder on Spark. Nothing is read.
+Result<bool> AnyFileMatches(SqlSession& session, const std::string& glob);
+
 }  // namespace fireline

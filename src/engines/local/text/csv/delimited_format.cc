@@ -96,24 +96,25 @@ class DelimitedFormat final : public TextFormat {
     const std::size_t batch_rows = std::min(kBatchRows, kMaxBatchCells / (layout.names.size() + 1));
 
     Tokenizer tokenizer(block, layout.dialect);
-    std::vector<std::int64_t> lines;
+    TextRows rows;
     while (!tokenizer.AtEnd()) {
       const Record record = tokenizer.Next();
       const Place place{file, record.line};
       if (record.IsEmpty()) {
         log.Add(Incident::kEmptyRow, place);
       } else {
-        if (const std::optional<Incident> fault = FaultOf(record, layout)) log.Add(*fault, place);
+        const std::optional<Incident> fault = FaultOf(record, layout);
+        if (fault) log.Add(*fault, place);
         if (LooksLikeTotals(record)) log.Add(Incident::kTotalsRow, place);
-        lines.push_back(record.line);
+        rows.Add(record.line, record.text, fault);
         for (std::size_t i = 0; i < positions.size(); ++i) {
           const bool is_present = positions[i] < record.cells.size();
           columns[i].cells.push_back(is_present ? record.cells[positions[i]] : Cell());
         }
       }
-      if (lines.size() == batch_rows || (tokenizer.AtEnd() && !lines.empty())) {
-        FIRELINE_TRY(sink(lines, columns));
-        lines.clear();
+      if (rows.lines.size() == batch_rows || (tokenizer.AtEnd() && !rows.lines.empty())) {
+        FIRELINE_TRY(sink(rows, columns));
+        rows.Clear();
         for (NamedCells& column : columns) column.cells.clear();
       }
     }

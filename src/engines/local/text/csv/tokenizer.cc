@@ -87,6 +87,7 @@ Record Tokenizer::Next() {
   } while (*stop == dialect.delimiter);
 
   if (*stop == '\r' && start != end_ && *start == '\n') start = TakeSeparator() + 1;
+  record.text = {next_, stop};
   next_ = start;
   ++line_;
   record.cells = std::span(cells_).first(count);

@@ -17,6 +17,7 @@ struct Record {
   /// At least one, without the blanks around them. The list lasts until the next record is read,
   /// and its text as long as the tokenizer and the block.
   std::span<const Cell> cells;
+  std::string_view text;  ///< As it is written, without its line end.
   std::int64_t line = 0;
   bool has_unclosed_quote = false;
 

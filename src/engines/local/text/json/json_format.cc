@@ -26,26 +26,29 @@ class JsonBatcher {
     const auto members = text.starts_with('{') || text.starts_with('[')
                              ? splitter_.Split(text)
                              : std::unexpected(JsonFault::kInvalid);
+    std::optional<Incident> fault;
     if (!members || !text.starts_with('{')) {
-      log_.Add(FaultOf(text, members.has_value(), members.error_or(JsonFault::kInvalid)), place);
+      fault = FaultOf(text, members.has_value(), members.error_or(JsonFault::kInvalid));
+      log_.Add(*fault, place);
     } else if (members->size() > kMaxTextColumns) {
       return TooManyColumns();
-    } else if (const auto repeated = transposer_.SetRow(lines_.size(), *members)) {
-      log_.Add(Incident::kRepeatedKey, place, Quoted(*repeated));
+    } else if (const auto repeated = transposer_.SetRow(rows_.lines.size(), *members)) {
+      fault = Incident::kRepeatedKey;
+      log_.Add(*fault, place, Quoted(*repeated));
     }
     if (transposer_.key_count() > kMaxTextColumns) return TooManyColumns();
-    lines_.push_back(place.line);
-    const bool is_full =
-        lines_.size() == kBatchRows || lines_.size() * transposer_.key_count() >= kMaxBatchCells;
+    rows_.Add(place.line, text, fault);
+    const bool is_full = rows_.lines.size() == kBatchRows ||
+                         rows_.lines.size() * transposer_.key_count() >= kMaxBatchCells;
     return is_full ? Flush() : Status{};
   }
 
   Status Flush() {
-    if (lines_.empty()) return {};
-    for (NamedCells& column : transposer_.columns()) column.cells.resize(lines_.size());
-    FIRELINE_TRY(sink_(lines_, transposer_.columns()));
+    if (rows_.lines.empty()) return {};
+    for (NamedCells& column : transposer_.columns()) column.cells.resize(rows_.lines.size());
+    FIRELINE_TRY(sink_(rows_, transposer_.columns()));
     for (NamedCells& column : transposer_.columns()) column.cells.clear();
-    lines_.clear();
+    rows_.Clear();
     return {};
   }
 
@@ -60,7 +63,7 @@ class JsonBatcher {
   TextArena arena_;
   JsonSplitter splitter_;
   ObjectTransposer transposer_;
-  std::vector<std::int64_t> lines_;
+  TextRows rows_;
   IncidentLog& log_;
   const CellSink& sink_;
 };

@@ -1,4 +1,4 @@
-#include "engines/local/duckdb/arrow_export.h"
+#include "engines/local/columnar/arrow_export.h"
 
 #include <algorithm>
 #include <ranges>
@@ -13,12 +13,6 @@
 namespace fireline {
 namespace {
 
-std::shared_ptr<arrow::Buffer> PackBits(std::span<const std::uint8_t> flags) {
-  std::vector<std::uint8_t> bits((flags.size() + 7) / 8);
-  for (std::size_t row = 0; row < flags.size(); ++row) bits[row / 8] |= flags[row] << (row % 8);
-  return arrow::Buffer::FromVector(std::move(bits));
-}
-
 template <class Target, class Stored>
 std::shared_ptr<arrow::Buffer> CopyNumbers(const Column& column) {
   const std::span<const Stored> values = column.Values<Stored>();
@@ -27,17 +21,20 @@ std::shared_ptr<arrow::Buffer> CopyNumbers(const Column& column) {
 
 void ExportText(const Column& column, arrow::ArrayData& array) {
   std::vector<std::int64_t> offsets(column.rows + 1);
+  const std::span<const std::string_view> texts = column.Values<std::string_view>();
+  for (std::size_t row = 0; row < column.rows; ++row)
+    offsets[row + 1] = offsets[row] + (column.IsValid(row) ? texts[row].size() : 0);
   std::string bytes;
+  bytes.reserve(offsets.back());
   for (std::size_t row = 0; row < column.rows; ++row) {
-    if (column.IsValid(row)) bytes += column.Values<std::string_view>()[row];
-    offsets[row + 1] = bytes.size();
+    if (column.IsValid(row)) bytes += texts[row];
   }
   array.buffers.push_back(arrow::Buffer::FromVector(std::move(offsets)));
   array.buffers.push_back(arrow::Buffer::FromString(std::move(bytes)));
 }
 
 /// Our ranges may overlap or leave gaps, while Arrow's follow one another.
-void ExportItems(const Column& column, arrow::ArrayData& array) {
+void ExportItems(const Column& column, const std::string& zone, arrow::ArrayData& array) {
   std::vector<std::int32_t> offsets(column.rows + 1);
   std::vector<std::uint32_t> items;
   for (std::size_t row = 0; row < column.rows; ++row) {
@@ -47,7 +44,7 @@ void ExportItems(const Column& column, arrow::ArrayData& array) {
   }
   array.buffers.push_back(arrow::Buffer::FromVector(std::move(offsets)));
   for (const Column& child : column.children) {
-    array.child_data.push_back(ColumnToArrow(child.Take(items)));
+    array.child_data.push_back(ColumnToArrow(child.Take(items), zone));
   }
   if (column.type.id() == TypeId::kMap) {
     array.child_data = {arrow::ArrayData::Make(array.type->field(0)->type(), items.size(),
@@ -80,10 +77,16 @@ std::shared_ptr<arrow::Buffer> ExportFixedWidth(const Column& column) {
 
 }  // namespace
 
-std::shared_ptr<arrow::DataType> TypeToArrow(const Type& type) {
+std::shared_ptr<arrow::Buffer> PackBits(std::span<const std::uint8_t> flags) {
+  std::vector<std::uint8_t> bits((flags.size() + 7) / 8);
+  for (std::size_t row = 0; row < flags.size(); ++row) bits[row / 8] |= flags[row] << (row % 8);
+  return arrow::Buffer::FromVector(std::move(bits));
+}
+
+std::shared_ptr<arrow::DataType> TypeToArrow(const Type& type, const std::string& zone) {
   arrow::FieldVector children;
   for (const Field& child : type.children()) {
-    children.push_back(arrow::field(child.name, TypeToArrow(child.type)));
+    children.push_back(arrow::field(child.name, TypeToArrow(child.type, zone)));
   }
   switch (type.id()) {
     case TypeId::kNull:
@@ -111,7 +114,7 @@ std::shared_ptr<arrow::DataType> TypeToArrow(const Type& type) {
     case TypeId::kDate:
       return arrow::date32();
     case TypeId::kTimestamp:
-      return arrow::timestamp(arrow::TimeUnit::MICRO);
+      return arrow::timestamp(arrow::TimeUnit::MICRO, zone);
     case TypeId::kInterval:
       return arrow::duration(arrow::TimeUnit::MICRO);
     case TypeId::kMonthInterval:
@@ -126,16 +129,17 @@ std::shared_ptr<arrow::DataType> TypeToArrow(const Type& type) {
   return arrow::struct_(children);
 }
 
-std::shared_ptr<arrow::ArrayData> ColumnToArrow(const Column& column) {
-  if (column.dictionary) return ColumnToArrow(column.Flat());
+std::shared_ptr<arrow::ArrayData> ColumnToArrow(const Column& column, const std::string& zone) {
+  if (column.dictionary) return ColumnToArrow(column.Flat(), zone);
   const bool has_mask = column.valid && column.type.id() != TypeId::kNull;
   auto array =
-      arrow::ArrayData::Make(TypeToArrow(column.type), column.rows,
+      arrow::ArrayData::Make(TypeToArrow(column.type, zone), column.rows,
                              {has_mask ? PackBits({column.valid.get(), column.rows}) : nullptr});
   if (column.type.id() == TypeId::kStruct) {
-    for (const Column& field : column.children) array->child_data.push_back(ColumnToArrow(field));
+    for (const Column& field : column.children)
+      array->child_data.push_back(ColumnToArrow(field, zone));
   } else if (column.type.IsNested()) {
-    ExportItems(column, *array);
+    ExportItems(column, zone, *array);
   } else if (StorageOf(column.type) == Storage::kText) {
     ExportText(column, *array);
   } else if (column.type.id() != TypeId::kNull) {
