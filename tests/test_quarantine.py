@@ -9,7 +9,6 @@ from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.csv
-import pyarrow.feather
 import pyarrow.parquet as pq
 import pytest
 
@@ -72,6 +71,11 @@ def errors_by_id(rows):
     return {r["id"]: [name for name, ids in failing.items() if r["id"] in ids] for r in rows}
 
 
+def write_arrow(table, path):
+    with pa.ipc.new_file(path, table.schema) as writer:
+        writer.write_table(table, max_chunksize=9)
+
+
 def read(ws, folder):
     assert (ws.folder / folder / "_SUCCESS").exists()
     return pq.read_table(ws.folder / folder)
@@ -110,7 +114,7 @@ def test_clean_and_quarantined_rows_are_the_input(ws, seed):
         elif seed % 3 == 1:
             pyarrow.csv.write_csv(table, f"{path}.csv")
         else:
-            pyarrow.feather.write_feather(table, f"{path}.arrow", chunksize=9)
+            write_arrow(table, f"{path}.arrow")
     flags = ["--threads", 1 + seed % 4, "--examples", 5 * (seed % 2)]
     if seed >= 9:
         flags += ["--where", "id >= 30"]
@@ -166,7 +170,7 @@ EVERY_TYPE = {
 def test_columns_are_unchanged(ws, kind):
     table = pa.table({"id": [1, 2, 3]} | EVERY_TYPE)
     ws.parquet(table)
-    pyarrow.feather.write_feather(table, ws.folder / "data.arrow")
+    write_arrow(table, ws.folder / "data.arrow")
     ws.check(f"data.{kind}", {"table": [{"satisfies": "id <> 2 AND i16 < 9"}]}, *SPLIT)
     stored = pq.read_table(ws.folder / "data.parquet")
     assert read(ws, "good") == stored.take([0, 2])

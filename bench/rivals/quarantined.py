@@ -5,6 +5,8 @@ import sys
 
 import duckdb
 
+from bench.rivals.with_duckdb import SETTINGS
+
 BAD_ROWS = r"""
 SELECT count(*) FROM read_parquet($data)
 WHERE order_id IS NULL OR order_key IS NULL OR customer_id IS NULL OR status IS NULL
@@ -25,6 +27,7 @@ def ask(query: str, folder: str) -> list[tuple[object, ...]]:
 
 def main() -> None:
     data, written = sys.argv[1:]
+    duckdb.execute(SETTINGS)
     counts = {
         "bad": ask(BAD_ROWS, data)[0][0],
         "quarantined": ask(ROWS, f"{written}/quarantine")[0][0],

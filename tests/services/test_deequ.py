@@ -2,6 +2,7 @@
 
 import json
 import math
+import operator
 import re
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ import oracle
 import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
+import test_row_results
 from harness import Workspace
 
 from tools.servers.installed import deequ_jar
@@ -339,3 +341,55 @@ def test_only_the_flag_writes_and_only_to_a_repository(ws, spark, table):
         run = ws.check(rows_of(1), suite, "--engine", spark.url, "--repository", f"table:{name}")
         assert run.code == 2
         assert cause in run.error
+
+
+def test_row_level_results_are_deequs(ws, deequ):
+    kinds, analyzers, none = (
+        deequ.api.constraints.Constraint,
+        deequ.api.analyzers,
+        deequ.scala(None),
+    )
+    # Deequ judges a row whose filter is null, which we take for filtered.
+    source = ws.parquet(test_row_results.DATA | {"id": range(4), "k": [1, 1, 0, 0]})
+    builder = deequ.api.VerificationSuite().onData(deequ.session.read().parquet(str(source)))
+    checks = []
+    for number, constraint in enumerate(test_row_results.CONSTRAINTS):
+        analyzer, sign, bound, *_ = constraint
+        ((kind, given),) = analyzer.items()
+        chosen = given.get("options", {})
+        options = analyzers.AnalyzerOptions(
+            analyzers.NullBehavior.withName(chosen.get("null_behaviour", "Ignore")),
+            analyzers.FilteredRowOutcome.withName(chosen.get("filtered_row_outcome", "NULL")),
+        )
+        holds = {
+            "EQ": operator.eq,
+            "GT": operator.gt,
+            "GET": operator.ge,
+            "LT": operator.lt,
+            "LET": operator.le,
+        }[sign]
+        # A set is a function, and this one has every value in the table that holds.
+        assertion = deequ.scala([float(n) for n in range(6) if holds(n, bound)]).toSet()
+        where = deequ.some(given["where"]) if "where" in given else none
+        subject = given.get("column") or deequ.scala(given.get("columns", []))
+        name = {"minimum": "min", "maximum": "max"}.get(kind, kind)
+        make = getattr(kinds, re.sub("_(.)", lambda m: m[1].upper(), name) + "Constraint")
+        arguments = [subject, assertion, where, none]
+        if kind == "compliance":
+            arguments = [given["instance"], given["predicate"], *arguments[1:], subject]
+        if kind == "pattern_match":
+            arguments = [subject, deequ.regex(given["pattern"]), *arguments[1:], none]
+        made = deequ.scala([make(*arguments, deequ.some(options))])
+        builder.addCheck(
+            deequ.api.checks.Check(deequ.api.checks.CheckLevel.Error(), f"c{number}", made)
+        )
+        checks.append(test_row_results.check_of(f"c{number}", constraint))
+
+    frame = deequ.session.read().parquet(str(source))
+    rows = deequ.api.VerificationResult.rowLevelResultsAsDataFrame(
+        deequ.session, builder.run(), frame
+    )
+    rows.write().parquet(str(ws.folder / "theirs"))
+    ws.check(source, {"checks": checks}, "--row-results", "ours")
+    theirs, ours = (pq.read_table(ws.folder / name).sort_by("id") for name in ("theirs", "ours"))
+    assert ours.to_pydict() == theirs.to_pydict()

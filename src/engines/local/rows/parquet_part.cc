@@ -68,7 +68,10 @@ Status ParquetPart::Add(const arrow::RecordBatch& batch) {
 
 Status ParquetPart::Close() {
   if (!writer_) return {};
-  return Placed(CatchingParquet([&] { return writer_->Close() & file_->Close(); }));
+  return Placed(CatchingParquet([&] {
+    ARROW_RETURN_NOT_OK(writer_->Close());
+    return file_->Close();
+  }));
 }
 
 Status ParquetPart::Placed(const arrow::Status& status) const {
