@@ -24,7 +24,7 @@ def quarantine_race(data: Path, cache: Path, rounds: int) -> str:
     with tempfile.TemporaryDirectory(dir=cache.resolve()) as folder:
         for _ in range(1 + rounds):
             for name, kinds in OUTPUTS.items():
-                shutil.rmtree(folder)
+                shutil.rmtree(folder, ignore_errors=True)
                 flags = [f"--{kind}={folder}/{kind}" for kind in kinds]
                 runs[name].append(run([*check, *flags], code=DATA_FAILED))
         audit = json.loads(run(python("rivals.quarantined", data, folder)).output)

@@ -16,6 +16,8 @@ namespace {
 
 /// The best of all ranges shows about this much by chance, so less is not worth counting.
 constexpr double kLeastPromise = 5;
+/// Among many failures, the percentiles' own error would pass for evidence of a smaller lift.
+constexpr double kLeastPromisingLift = 1.1;
 /// A time is the likelier cause of the two, where an id grows with it.
 constexpr double kTimeEdgeCost = 1.5;
 constexpr double kNumberEdgeCost = 2.5;
@@ -86,6 +88,7 @@ std::optional<RangeSearch> RangeSearch::Start(const Dimension& dimension,
                              static_cast<double>(failing.size())};
       tally.rows = std::max(tally.failing, present.rows * (ShareBelow(all, failing[high], true) -
                                                            ShareBelow(all, failing[low], false)));
+      if (RateOf(tally) < kLeastPromisingLift * RateOf(whole)) continue;
       const double promise = EvidenceFor(tally, whole);
       if (promise <= best || tally.failing < kLeastSliceShare * whole.failing) continue;
       best = promise;

@@ -27,9 +27,9 @@ double LogLikelihood(const Tally& tally) {
   return part(tally.failing) + part(tally.rows - tally.failing);
 }
 
-double RateOf(const Tally& tally) { return tally.rows > 0 ? tally.failing / tally.rows : 0; }
-
 }  // namespace
+
+double RateOf(const Tally& tally) { return tally.rows > 0 ? tally.failing / tally.rows : 0; }
 
 double EvidenceFor(const Tally& part, const Tally& whole) {
   if (RateOf(part) <= RateOf(whole)) return 0;

@@ -22,6 +22,8 @@ struct Tally {
 /// A slice must hold this share of a rule's failures to be worth telling.
 inline constexpr double kLeastSliceShare = 0.2;
 
+double RateOf(const Tally& tally);
+
 /// The logarithm of how much likelier the failures are if `part` has a rate of its own than if
 /// `whole` has one rate; 0 unless the part's is higher. By chance it reaches x with a probability
 /// under e^-x.
