@@ -187,3 +187,32 @@ def test_a_text_files_days_make_a_range(ws):
 def test_slices_would_show_cells(ws):
     run = ws.check(ws.parquet(apps()), SUITE, "--explain", "--examples", 0)
     assert (run.code, run.error) == (2, "--explain shows cells, which --examples 0 forbids")
+
+
+def test_an_hour_of_every_day_is_a_slice(ws):
+    seen = START + np.arange(5000) * np.timedelta64(7, "m")
+    at_three = seen.astype("datetime64[h]").astype(int) % 24 == 3
+    source = ws.parquet({"seen": seen, "value": pa.array(np.arange(5000), mask=at_three)})
+    assert ws.check(source, SUITE, "--explain").result["slices"][0]["condition"] == "hour(seen) = 3"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_copies_of_a_few_rows_are_no_pattern(ws, seed):
+    rng = np.random.default_rng(seed)
+    table = pa.table(columns_of(rng))
+    copies = np.repeat(rng.integers(0, table.num_rows, 3), 10)
+    source = ws.parquet(table.take(np.concatenate([np.arange(table.num_rows), copies])))
+    assert ws.check(source, {"columns": {"id": ["unique"]}}, "--explain").result["slices"] == []
+
+
+def test_one_default_key_in_many_rows_is_a_pattern(ws):
+    data = columns_of(np.random.default_rng(1))
+    data["id"] = np.where(data["source"] == "app-v2", 0, data["id"] + 1)
+    result = ws.check(ws.parquet(data), {"columns": {"id": ["unique"]}}, "--explain").result
+    assert result["slices"][0]["condition"] == "source = 'app-v2'"
+
+
+def test_a_slice_is_a_filter_whatever_its_value_holds(ws):
+    source = ws.parquet({"s": ["it's ${x}\\"] * 20 + ["b"] * 80, "value": [None] * 20 + [1] * 80})
+    (found,) = ws.check(source, SUITE, "--explain").result["slices"]
+    assert ws.check(source, SUITE, "--where", found["condition"]).report["rows"] == 20

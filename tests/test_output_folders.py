@@ -114,6 +114,7 @@ def test_a_link_to_a_folder_stays_a_link(ws):
         ("--clean lake/good", "the next run would read it"),
         ("--clean .", "which the check uses"),
         ("--clean known", "would replace"),
+        ("--clean rules", "would replace"),
         ("--clean state --store state/runs.db", "would replace state/runs.db"),
         ("--clean out --quarantine out/bad", "need folders apart"),
         ("--clean out --records ./out/", "need folders apart"),
@@ -128,8 +129,9 @@ def test_a_folder_that_would_do_harm_is_refused(ws, flags, complaint):
     ws.parquet({"n": [1]}, "known/a.parquet")
     ws.write("notes.txt", "")
     ws.write("suite.yaml", "")
+    ws.write("rules/more.yaml", "table: [size]")
     before = sorted(ws.folder.rglob("*"))
-    suite = {"columns": {"n": [{"references": {"source": "known"}}]}}
+    suite = {"columns": {"n": [{"references": {"source": "known"}}]}, "include": "rules/more.yaml"}
     run = ws.check("lake", suite, *flags.split(), "--overwrite")
     assert (run.code, sorted(ws.folder.rglob("*"))) == (2, before)
     assert complaint in run.error
@@ -141,3 +143,10 @@ def test_a_hidden_folder_may_lie_within_the_source(ws):
         assert (
             ws.check("lake", SUITE, "--quarantine", "lake/_bad", "--overwrite").report["rows"] == 1
         )
+
+
+def test_a_folder_that_a_glob_would_match_is_refused(ws):
+    ws.parquet({"n": [0.0]}, "lake/in/a.parquet")
+    for glob in ("lake/*/*.parquet", "lake/*", "lake/**/*.parquet"):
+        assert "the next run would read it" in ws.check(glob, SUITE, "--clean", "lake/good").error
+    assert ws.check("lake/*/a.parquet", SUITE, "--clean", "lake/good").code == 5

@@ -289,7 +289,8 @@ def test_records_have_every_row_with_its_warnings(ws):
 
 def test_compound_rules_take_part_row_by_row(ws):
     source = ws.parquet({"id": [1, 2, 2, None], "a": [None, None, 1, 1], "b": [None, 1, None, 1]})
-    rules = 'Rules = [IsPrimaryKey "id", (IsComplete "a") or (IsComplete "b"), (IsComplete "a") or (RowCount > 0)]'
+    rules = """Rules = [IsPrimaryKey "id", (IsComplete "a") or (IsComplete "b"),
+                        (IsComplete "a") or (RowCount > 0)]"""
     ws.check(source, rules, *SPLIT)
     failed = [[issue["rule"] for issue in row["_issues"]] for row in rows_in(ws, "bad")]
     assert failed == [["any_of"], ["all_of"], ["all_of"], ["all_of"]]
@@ -331,3 +332,32 @@ def test_an_incremental_check_writes_the_rows_of_every_file(ws):
     ws.parquet({"n": [2, 3]}, "data/b.parquet")
     ws.check("data", {"columns": {"n": ["unique"]}}, *flags)
     assert [read(ws, name)["n"].to_pylist() for name in ("bad", "good")] == [[2, 2], [1, 3]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "flags"),
+    [
+        ({"unique": ["q"]}, []),
+        ({"satisfies": "coalesce(q, 0) >= 0"}, []),
+        ({"not_null": True, "column": "id", "where": "q > 0"}, []),
+        ({"not_null": True, "column": "id"}, ["--where", "q > 0"]),
+    ],
+)
+def test_a_cell_that_fails_a_rule_by_not_parsing_is_not_clean(ws, rule, flags):
+    ws.write("a.csv", "id,q\n1,5\n2,abc\n3,7\n")
+    suite = {"read": {"types": {"q": "int"}}, "table": [rule]}
+    assert ws.check("a.csv", suite, *SPLIT, "--records", "all", *flags).code == 5
+    assert rows_in(ws, "good") == [{"id": 1, "q": 5}, {"id": 3, "q": 7}]
+    ((issue,),) = read(ws, "bad")["_issues"].to_pylist()
+    assert (issue["message"], issue["details"]) == ("q cannot be read as int", "q = abc")
+    assert read(ws, "all")["features"].to_pylist() == [0, 33, 0]
+
+
+def test_required_fields_keep_their_types(ws):
+    fields = [pa.field("t", pa.timestamp("ns"), False), pa.field("u", pa.uint8(), False)]
+    ws.parquet({"n": [1, None], "s": pa.array([{"t": 1001, "u": 2}] * 2, pa.struct(fields))})
+    ws.check("data.parquet", {"columns": {"n": ["not_null"]}}, *SPLIT, "--records", "all")
+    (written,) = read(ws, "good")["s"].chunks
+    assert [field.type for field in written.type] == [field.type for field in fields]
+    assert written.field("t").cast("int64").to_pylist() == [1001]
+    assert read(ws, "all")["source"].null_count == 1

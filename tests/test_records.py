@@ -358,3 +358,14 @@ def test_bad_usage_names_its_cause(ws, args, complaint):
     run = ws.run("records", *args.split())
     assert (run.code, run.out) == (2, "")
     assert complaint in run.err
+
+
+def test_what_other_writers_leave_out_or_add(ws):
+    ws.write("healthy.jsonl", '{"features": 0, "data": {"n": 1}, "issue": "custom"}\n')
+    run = ws.run("records", "inputs", "healthy.jsonl", "--format", "text")
+    assert (run.code, run.out) == (0, "")
+    gaps = record(1, None, "x", None, issue(1, "E00002: bad", 2, [None, JOB]))
+    table = pa.Table.from_pylist([gaps], SCHEMA)
+    source = ws.parquet(table.rename_columns([name.upper() for name in table.column_names]))
+    assert cells(ask(ws, "problems", source), "cnt", "location") == [(1, JOB)]
+    assert len(ask(ws, "issue-counts", source)) == 1

@@ -49,7 +49,9 @@ Result<std::string> ProblemsTable(const records::StoredRecords& stored) {
 /// The one column of text as it is, a line for each row.
 ResultSink TextLines(const RowWriter::Output& print) {
   return {[](std::span<const ResultColumn> columns) -> Status {
-            if (columns.size() == 1 && columns[0].type.id() == TypeId::kString) return {};
+            if (columns.size() == 1 &&
+                (columns[0].type == TypeId::kString || columns[0].type == TypeId::kBinary))
+              return {};
             return UsageError("--format text is for one column of text, such as a file's lines");
           },
           [&print](std::span<const Value> row) {

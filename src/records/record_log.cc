@@ -99,12 +99,10 @@ bool RecordLog::Attempt(const std::function<void()>& step) {
   try {
     step();
     return true;
-  } catch (const std::bad_alloc&) {
-    throw;
   } catch (...) {
     // A thread that is being cancelled has no exception to point to.
     const std::exception_ptr thrown = std::current_exception();
-    if (!thrown) throw;
+    if (!thrown || *abi::__cxa_current_exception_type() == typeid(std::bad_alloc)) throw;
     Issue issue = IssueOfThrown(thrown);
     issue.causes = CausesOf(thrown);
     Add(std::move(issue));

@@ -32,7 +32,7 @@ std::string RoughPercent(double share) {
 
 std::vector<std::string> SlicePhrases(const RuleResult& result) {
   if (!result.slices) return {};
-  if (result.slices->empty()) return {"No slice stands out: the failures are spread over the rows"};
+  if (result.slices->empty()) return {"No slice stands out"};
   const bool is_narrowed = !result.where.empty();
   std::vector<std::string> phrases;
   for (const Slice& slice : *result.slices) {

@@ -77,6 +77,8 @@ std::optional<Measure> FailuresOf(const RuleResult& result, const BindContext& c
   if (!BlamesRows(trace.rule)) return std::nullopt;
   const RowDemand demand = DemandOf(trace.rule);
   if (demand == RowDemand::kUniqueKey) return trace.measures.front();
+  // An extreme that passes has no row beyond it, though a NaN would be outside every bound.
+  if (demand != RowDemand::kPredicate && result.status == Verdict::kPass) return std::nullopt;
   const ExprPtr passes = PassesConstraint(trace, context);
   return CountWhere(demand == RowDemand::kPredicate ? IsNotTrue(passes)
                                                     : Predicate("not", {passes}));
@@ -131,7 +133,7 @@ std::optional<RowFault> CompositeFault(const RuleResult& result, bool needs_all,
         needs_all && whole.fails ? Or(whole.fails, fault->fails) : And(whole.fails, fault->fails);
     for (const auto& [name, cell] : fault->cells) AddCell(name, cell, whole);
     whole.columns.insert_range(fault->columns);
-    whole.is_repeat = whole.is_repeat || fault->is_repeat;
+    if (whole.repeated_key.empty()) whole.repeated_key = fault->repeated_key;
   }
   return whole.fails ? std::optional(std::move(whole)) : std::nullopt;
 }
@@ -159,7 +161,8 @@ std::optional<RowFault> FaultOf(const RuleResult& result, const BindContext& con
       .checked = And(trace.where, trace.failures ? trace.measures.front().filter : nullptr),
       .fails = Marked(*failures, trace, mark),
       .reason = ReasonOf(result),
-      .is_repeat = failures->kind == Measure::Kind::kKeyCounts};
+  };
+  if (failures->kind == Measure::Kind::kKeyCounts) fault.repeated_key = failures->args;
   AddTestedCells(trace.rule, *failures, context, fault);
   return fault;
 }

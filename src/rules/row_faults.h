@@ -26,7 +26,7 @@ struct RowFault {
   std::string reason;
   std::vector<std::pair<std::string, ExprPtr>> cells;  ///< Those that it tests, by name.
   std::set<std::size_t> columns;                       ///< The columns that hold them.
-  bool is_repeat = false;  ///< Whether rows fail together, for sharing a key.
+  std::vector<ExprPtr> repeated_key;                   ///< If rows fail together, for sharing it.
 };
 
 /// Nothing if no row can be at fault: the rule judges the table as a whole, found no failing row,

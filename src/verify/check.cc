@@ -20,7 +20,8 @@ namespace {
 
 Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* dry_run) {
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
-  Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters));
+  std::vector<std::string> suite_files;
+  Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters, &suite_files));
   ResolveReferences(suite, options, dialect.has_value());
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   const RowWork row_work(options, suite);
@@ -31,7 +32,7 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   const Source source =
       FIRELINE_TRY(states.Open({suite.read, options.examples > 0, dry_run, suite.source_plan,
                                 "data of " + suite.name, nullptr, marks_rows}));
-  FIRELINE_TRY(CheckRowFolders(options, suite, source));
+  FIRELINE_TRY(CheckRowFolders(options, suite, suite_files, source));
   const RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
   const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
   std::optional<JoinedHistory> history;

@@ -84,6 +84,10 @@ Status OpenPlan(const SourceOptions& options, const SourceUse& use, Source& sour
 
 }  // namespace
 
+std::string PathOf(const Source& source, const SourceOptions& options) {
+  return !source.session || IsPath(options.source) ? options.source : "";
+}
+
 std::int64_t MicrosNow() {
   const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
   return std::chrono::duration_cast<std::chrono::microseconds>(since_1970).count();

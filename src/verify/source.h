@@ -36,6 +36,9 @@ struct SourceUse {
   bool marks_rows = false;       ///< Whether `Dataset::Mark` will be called.
 };
 
+/// The options' file, folder or glob; empty for a table or a query.
+std::string PathOf(const Source& source, const SourceOptions& options);
+
 /// The clock, in microseconds since 1970.
 std::int64_t MicrosNow();
 

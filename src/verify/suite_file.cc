@@ -26,8 +26,12 @@ Result<std::string> ReadSuiteFile(const std::string& path) {
 
 }  // namespace
 
-Result<Suite> ReadSuite(const std::string& path, const Parameters& parameters) {
-  return LoadSuite(path, parameters, ReadSuiteFile);
+Result<Suite> ReadSuite(const std::string& path, const Parameters& parameters,
+                        std::vector<std::string>* files) {
+  return LoadSuite(path, parameters, [&](const std::string& file) {
+    if (files != nullptr) files->push_back(file);
+    return ReadSuiteFile(file);
+  });
 }
 
 }  // namespace fireline

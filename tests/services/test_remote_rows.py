@@ -48,6 +48,8 @@ def test_pitfalls_1_and_9_on_a_table(ws, spark):
     ("name", "content", "corrupt"),
     [
         ("a.csv", "id,n\n1,1\n2,-1\n\n3\n4,4\n", "3"),
+        ("a.csv", 'id,n\n1,1\n2,-1\n\n3,"3\n4,4\n', '3,"3'),
+        ("a.jsonl", '{"id":1,"n":1}\n{"id":2,"n":-1}\n\n{}{}\n{"id":4,"n":4}\n', "{}{}"),
         ("a.jsonl", '{"id":1,"n":1}\n{"id":2,"n":-1}\n\n{"id":\n{"id":4,"n":4}\n', '{"id":'),
     ],
 )
@@ -75,6 +77,7 @@ def test_row_level_results_on_spark(ws, spark):
 
 def test_spark_replaces_only_what_it_may(ws, spark):
     ws.parquet({"value": [1, None]}, "lake/in/a.parquet")
+    ws.parquet({"value": [2]}, "lake/in 2/a.parquet")
     table = spark.load("rows_kept", pa.table({"value": [1]}))
     (location,) = [r[1] for r in spark.sql(f"DESCRIBE EXTENDED {table}") if r[0] == "Location"]
     kept = ws.write("bad/deep/notes.txt", "mine")
@@ -88,6 +91,13 @@ def test_spark_replaces_only_what_it_may(ws, spark):
     assert "is a file" in check("./lake/in", "--clean", "file", "--overwrite").error
     assert "would replace" in check("./lake/in", "--clean", "lake", "--overwrite").error
     assert "holds the source" in check(table, "--clean", location, "--overwrite").error
+    assert "holds the source" in check("./lake/*", "--clean", "lake/in 2", "--overwrite").error
+    query = f"--query=SELECT max(value) AS value FROM parquet.`{ws.folder}/lake/in`"
+    assert "holds the source" in check(query, "--clean", "lake", "--overwrite").error
+    assert "next run would read it" in check("./lake/in", "--clean", "lake/in/good").error
+    for name in ("_t", "_todo", "_temporary2", ".hidden"):
+        ws.write(f"only{name}/{name}", "mine")
+        assert "already holds data" in check("./lake/in", "--clean", f"only{name}").error
     assert kept.exists()
     assert check("./lake/in", "--clean", "good").code == 5
     assert check("./lake/in", "--quarantine", "bad", "--overwrite").code == 5
@@ -95,7 +105,7 @@ def test_spark_replaces_only_what_it_may(ws, spark):
 
 
 def test_a_write_that_is_stopped_looks_unfinished(ws, spark):
-    query = "SELECT id AS value, sha2(repeat(string(id), 2000), 512) AS slow FROM range(0, 9000000, 1, 4)"
+    query = "SELECT sha2(repeat(string(id), 2000), 512) AS slow FROM range(0, 9000000, 1, 4)"
     suite = ws.write("suite.yaml", "table: [size]")
     args = ["check", "--query", query, "--suite", suite, "--clean", "good", "--engine", spark.url]
     with subprocess.Popen([PROGRAM, *args], cwd=ws.folder, stderr=subprocess.DEVNULL) as process:

@@ -61,7 +61,7 @@ class LocalDataset final : public Dataset {
   }
 
   Status CheckFolder(const std::string& folder, bool overwrite) override {
-    return CheckLocalFolder(path_, source_, folder, overwrite);
+    return CheckLocalFolder(source_, folder, overwrite);
   }
 
   Result<std::unique_ptr<MarkedRows>> Mark(std::span<const Measure> marks) override {

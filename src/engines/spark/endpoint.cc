@@ -10,6 +10,7 @@
 #include <ranges>
 
 #include "core/error.h"
+#include "core/percent_decoding.h"
 #include "core/text.h"
 
 namespace fireline::spark {
@@ -30,18 +31,6 @@ std::optional<Number> WholeNumber(std::string_view text, int base) {
   const auto [end, fault] = std::from_chars(text.begin(), text.end(), number, base);
   if (fault != std::errc() || end != text.end()) return std::nullopt;
   return number;
-}
-
-/// A `%` without two hexadecimal digits stands for itself, and so does `+`.
-std::string PercentDecoded(std::string_view text) {
-  std::string decoded;
-  while (!text.empty()) {
-    const bool escape = text.size() >= 3 && text.front() == '%';
-    const auto byte = escape ? WholeNumber<std::uint8_t>(text.substr(1, 2), 16) : std::nullopt;
-    decoded += byte ? static_cast<char>(*byte) : text.front();
-    text.remove_prefix(byte ? 3 : 1);
-  }
-  return decoded;
 }
 
 /// What gRPC allows in a header's name, which is also all that a host's name needs.

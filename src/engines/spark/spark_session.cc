@@ -95,23 +95,16 @@ class SparkSession final : public SqlSession {
   [[nodiscard]] SessionSettings settings() const override { return settings_; }
 
   Result<std::vector<ResultColumn>> Describe(const std::string& query) override {
-    FIRELINE_TRY(CheckEncoding(query));
-    // Before 4.1, Spark runs a command to analyse it. In parentheses only a query parses.
-    const std::string enclosed =
-        fmt::format("({}\n)", query.substr(0, query.find_last_not_of("; \t\r\n") + 1));
     wire::AnalyzePlanRequest request;
-    request.mutable_schema()->mutable_plan()->mutable_root()->mutable_sql()->set_query(enclosed);
-    wire::AnalyzePlanResponse response;
-    const auto analyse = [&] {
-      return client_.Start("AnalyzePlan", request).Await(response, kAnalysisPatience);
-    };
-    RpcResult<void> analysed = analyse();
-    if (!analysed && analysed.error().kind == RpcFailure::Kind::kBroken) {
-      FIRELINE_TRY(client_.Recover());
-      analysed = analyse();
-    }
-    if (!analysed) return client_.Explain(analysed.error());
-    return DeclaredColumns(response.schema().schema());
+    FIRELINE_TRY(SetQuery(query, *request.mutable_schema()));
+    return DeclaredColumns(FIRELINE_TRY(Analyse(request)).schema().schema());
+  }
+
+  Result<std::vector<std::string>> InputFiles(const std::string& query) override {
+    wire::AnalyzePlanRequest request;
+    FIRELINE_TRY(SetQuery(query, *request.mutable_input_files()));
+    const wire::AnalyzePlanResponse response = FIRELINE_TRY(Analyse(request));
+    return std::vector<std::string>(std::from_range, response.input_files().files());
   }
 
   Status Run(const std::string& sql, const ResultSink& sink) override {
@@ -147,6 +140,28 @@ class SparkSession final : public SqlSession {
   }
 
  private:
+  static Status SetQuery(const std::string& query, wire::PlanQuestion& question) {
+    FIRELINE_TRY(CheckEncoding(query));
+    // Before 4.1, Spark runs a command to analyse it. In parentheses only a query parses.
+    question.mutable_plan()->mutable_root()->mutable_sql()->set_query(
+        fmt::format("({}\n)", query.substr(0, query.find_last_not_of("; \t\r\n") + 1)));
+    return {};
+  }
+
+  Result<wire::AnalyzePlanResponse> Analyse(const wire::AnalyzePlanRequest& request) {
+    wire::AnalyzePlanResponse response;
+    const auto analyse = [&] {
+      return client_.Start("AnalyzePlan", request).Await(response, kAnalysisPatience);
+    };
+    RpcResult<void> analysed = analyse();
+    if (!analysed && analysed.error().kind == RpcFailure::Kind::kBroken) {
+      FIRELINE_TRY(client_.Recover());
+      analysed = analyse();
+    }
+    if (!analysed) return client_.Explain(analysed.error());
+    return response;
+  }
+
   Status RunCommand(const wire::Plan& plan) {
     return Execute(client_, plan,
                    {[](auto) { return Status{}; }, [](auto) { return Result<bool>(true); }});

@@ -56,6 +56,9 @@ class SqlSession {
     return std::unexpected(Error{ErrorKind::kUsage, "only Spark Connect can run a plan"});
   }
 
+  /// The URLs of the files that a query would read, as far as the server can tell.
+  virtual Result<std::vector<std::string>> InputFiles(const std::string& /*query*/) { return {}; }
+
   /// Has the cluster write a query's rows to a folder, which must not exist unless it is to be
   /// replaced.
   virtual Status WriteParquet(const std::string& /*query*/, const std::string& /*folder*/,

@@ -38,6 +38,10 @@ class MeasuringSession final : public SqlSession {
     return WithoutCells(server_.Run(sql, sink));
   }
 
+  Result<std::vector<std::string>> InputFiles(const std::string& query) override {
+    return server_.InputFiles(query);
+  }
+
   Status WriteParquet(const std::string& query, const std::string& folder, bool replace) override {
     return WithoutCells(server_.WriteParquet(query, folder, replace));
   }
@@ -113,7 +117,7 @@ class SqlDataset final : public Dataset {
   }
 
   Status CheckFolder(const std::string& folder, bool overwrite) override {
-    return CheckClusterFolder(session_, relation_, folder, overwrite);
+    return CheckClusterFolder(session_, "SELECT * FROM " + relation_.from, folder, overwrite);
   }
 
   Result<std::unique_ptr<MarkedRows>> Mark(std::span<const Measure> marks) override {

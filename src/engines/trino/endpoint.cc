@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/percent_decoding.h"
 #include "core/text.h"
 #include "engines/trino/url.h"
 

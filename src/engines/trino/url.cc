@@ -39,10 +39,4 @@ bool Url::IsLoopback() const {
   return host == "localhost" || host == "[::1]";
 }
 
-std::string PercentDecoded(const std::string& text) {
-  int size = 0;
-  const CurlText decoded(curl_easy_unescape(nullptr, text.c_str(), 0, &size), curl_free);
-  return {decoded.get(), static_cast<std::size_t>(size)};
-}
-
 }  // namespace fireline::trino

@@ -26,6 +26,4 @@ class Url {
   std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts_{curl_url(), curl_url_cleanup};
 };
 
-std::string PercentDecoded(const std::string& text);
-
 }  // namespace fireline::trino

@@ -57,6 +57,7 @@ Result<bool> Locator::Passes(std::span<const Value* const> inputs) const {
 Result<Value> Locator::Find(const Value& issue) const {
   for (const auto [i, cause] : std::views::enumerate(ElementsOf(FieldIn(issue, "causes")))) {
     for (const auto [j, stored] : std::views::enumerate(ElementsOf(FieldIn(cause, "stack")))) {
+      if (stored.is_null()) continue;
       Value frame = FrameValue(stored);
       const Value& name = FieldIn(frame, "className");
       const std::string& fragment = options_.class_fragment;

@@ -4,8 +4,18 @@
 
 #include <fmt/format.h>
 
+#include "core/text.h"
+
 namespace fireline::records {
 namespace {
+
+/// As in Spark, case does not count.
+std::optional<std::size_t> IndexOfField(const Type& type, std::string_view name) {
+  for (std::size_t i = 0; type.id() == TypeId::kStruct && i < type.children().size(); ++i) {
+    if (EqualsIgnoreCase(type.children()[i].name, name)) return i;
+  }
+  return std::nullopt;
+}
 
 std::optional<std::int32_t> IntIn(const Value& value, std::string_view name) {
   const Value& field = FieldIn(value, name);
@@ -22,10 +32,9 @@ Value TextIn(const Value& value, std::string_view name) {
 
 const Value& FieldIn(const Value& value, std::string_view name) {
   static const Value absent;
-  if (value.is_null() || value.type().id() != TypeId::kStruct) return absent;
-  const std::span<const Field> fields = value.type().children();
-  const auto field = std::ranges::find(fields, name, &Field::name);
-  return field == fields.end() ? absent : value.items()[field - fields.begin()];
+  if (value.is_null()) return absent;
+  const std::optional<std::size_t> index = IndexOfField(value.type(), name);
+  return index ? value.items()[*index] : absent;
 }
 
 std::span<const Value> ElementsOf(const Value& value) {
@@ -34,8 +43,8 @@ std::span<const Value> ElementsOf(const Value& value) {
 }
 
 Type FieldType(const Type& type, std::string_view name) {
-  const auto field = std::ranges::find(type.children(), name, &Field::name);
-  return type.id() != TypeId::kStruct || field == type.children().end() ? Type() : field->type;
+  const std::optional<std::size_t> index = IndexOfField(type, name);
+  return index ? type.children()[*index].type : Type();
 }
 
 Type ElementType(const Type& type) {

@@ -64,7 +64,7 @@ Status StoredRecords::ReadEnvelope() {
   const ExprPtr features = Column("features");
   if (!features || !features->type.IsIntegral())
     return SourceError("it has no column 'features' of integers");
-  is_exploded_ = Column("issue") != nullptr;
+  is_exploded_ = Column("issue") && Column("issue")->type.id() == TypeId::kStruct;
   if (const ExprPtr issues = Column(is_exploded_ ? "issue" : "issues")) {
     issue_type_ = is_exploded_ ? issues->type : ElementType(issues->type);
     // From JSON, a column of nulls is void here and a string on Spark.
@@ -128,6 +128,11 @@ Status StoredRecords::ForEach(const Visit& visit, const RecordVisitor& visitor) 
     if (issues && !row[at].is_null() && row[at].type().id() != TypeId::kArray)
       return SourceError("{} has issues that are text, and no list", source_.name);
     if (issues) record.issues = ElementsOf(row[at]);
+    std::vector<Value> present;
+    if (std::ranges::any_of(record.issues, &Value::is_null)) {
+      std::ranges::remove_copy_if(record.issues, std::back_inserter(present), &Value::is_null);
+      record.issues = present;
+    }
     return visitor(record);
   });
 }

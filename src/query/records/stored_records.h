@@ -39,6 +39,7 @@ class StoredRecords {
   static Result<std::unique_ptr<StoredRecords>> Open(const QueryOptions& options);
 
   [[nodiscard]] const QueryOptions& options() const { return options_; }
+  [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] Dataset& dataset() const { return *source_.dataset; }
   [[nodiscard]] MarkedRows& rows() const { return *rows_; }
   [[nodiscard]] BindContext context() const { return {rows_->schema(), source_.now}; }

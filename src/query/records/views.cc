@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "engines/local/rows/staged_folder.h"
 #include "expr/logic.h"
 #include "query/records/queries.h"
 
@@ -12,10 +13,16 @@ namespace {
 constexpr std::array<std::string_view, 5> kEnvelopeColumns = {"features", "data", "source",
                                                               "flight", "issues"};
 
+/// JSON leaves out a column that is null in every record, or gives it no type.
+ExprPtr ColumnOrNulls(const StoredRecords& records, const std::string& name) {
+  const ExprPtr column = records.Column(name);
+  return column && column->type.id() != TypeId::kNull ? column
+                                                      : Literal(Value::Null(TypeId::kString));
+}
+
 /// A struct's fields, or else the column itself.
 Result<std::vector<Shape>> Spread(const StoredRecords& records, const std::string& name) {
-  const ExprPtr column = records.Column(name);
-  if (!column) return SourceError("{} has no column {}", records.options().source, Quoted(name));
+  const ExprPtr column = ColumnOrNulls(records, name);
   if (column->type.id() != TypeId::kStruct) return std::vector<Shape>{{name, column}};
   std::vector<Shape> fields;
   for (const Field& field : column->type.children()) {
@@ -50,7 +57,7 @@ Result<RowOutput> PlanView(const StoredRecords& records, View view) {
   output.columns = FIRELINE_TRY(Spread(records, view == View::kData ? "data" : "source"));
   output.filter = view == View::kData
                       ? records.data_rows()
-                      : And(records.error_rows(), IsNotNull(records.Column("source")));
+                      : And(records.error_rows(), IsNotNull(ColumnOrNulls(records, "source")));
   FIRELINE_TRY(AddCustomColumns(records, output.columns));
   return output;
 }
@@ -80,6 +87,7 @@ Result<std::int64_t> WriteView(const StoredRecords& records, View view) {
   const RowOutput output = FIRELINE_TRY(PlanView(records, view));
   const bool overwrite = records.options().overwrite;
   FIRELINE_TRY(records.dataset().CheckFolder(output.folder, overwrite));
+  FIRELINE_TRY(CheckOutsideSource(output.folder, PathOf(records.source(), records.options())));
   return FIRELINE_TRY(records.rows().Write({&output, 1}, overwrite)).front();
 }
 

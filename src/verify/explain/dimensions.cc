@@ -41,7 +41,14 @@ Status AddDimensions(Dimension whole, const BindContext& context, std::vector<Di
         FIRELINE_TRY(Bind(Cast(Cast(whole.value, TypeId::kTimestamp), TypeId::kDouble), context));
   }
   if (whole.position || type.id() == TypeId::kString || type.id() == TypeId::kBoolean)
-    all.push_back(std::move(whole));
+    all.push_back(whole);
+  // A nightly job, or a weekend's, fails at no one range of time.
+  for (const std::string part : {"dayofweek", "hour"}) {
+    if (type.id() != TypeId::kTimestamp && (type.id() != TypeId::kDate || part == "hour")) continue;
+    const ExprPtr value = FIRELINE_TRY(Bind(Call(part, {whole.value}), context));
+    all.push_back({whole.name, fmt::format("{}({})", part, whole.sql), whole.column, value,
+                   part == "hour" ? AsDouble(value) : nullptr});
+  }
   return {};
 }
 
@@ -72,7 +79,8 @@ std::string PlainLiteral(const Value& value) {
     return value.ToString();
   if (type.id() == TypeId::kTimestamp)
     return fmt::format("TIMESTAMP '{}'", FormatTimestamp(value.integer()));
-  return LiteralSql(value, Dialect::kSpark).value();
+  // Spark must not see `${` either, but here it is kept from `--param`.
+  return ReplaceAll(LiteralSql(value, Dialect::kSpark).value(), R"(\u0024{)", "$${");
 }
 
 }  // namespace fireline

@@ -15,9 +15,11 @@ namespace fireline {
 namespace {
 
 /// A value needs this share of the failures to be tried, alone or in a set.
-constexpr double kLeastValueShare = 0.08;
+constexpr double kLeastValueShare = 0.04;
 /// Past this, counting the failures' values would take much memory.
 constexpr std::int64_t kMostFailingValues = 100'000;
+/// A column with this many values for each failure tells even copies apart.
+constexpr double kIdLikeShare = 0.75;
 constexpr std::size_t kLongestValue = 300;
 /// A column that names the same rows as a file does says more about them.
 constexpr double kFileCost = 0.5;
@@ -40,8 +42,15 @@ SliceSearch::SliceSearch(const RowFault& fault, const JudgedRows& judged,
 }
 
 TermRanking SliceSearch::ranking() const {
-  // Repeated rows come at least in twos, which agree in more than their key.
-  return {whole_, fault_.is_repeat ? 0.5 : 1};
+  if (fault_.repeated_key.empty()) return {whole_, 1};
+  // Copies of a row agree in every column but their ids, and so are one failure. Rows that only
+  // share a key, such as a default one, show in other columns that they are many.
+  double independent = repeated_keys_;
+  for (const Lead& lead : leads_) {
+    const auto values = static_cast<double>(lead.failing_values);
+    if (values < kIdLikeShare * whole_.failing) independent = std::max(independent, values);
+  }
+  return {whole_, std::min(0.5, independent / whole_.failing)};
 }
 
 void SliceSearch::AskTallies(Round& round, const std::vector<ExprPtr>& predicates,
@@ -64,15 +73,21 @@ void SliceSearch::AskTallies(Round& round, const std::vector<ExprPtr>& predicate
 void SliceSearch::Survey(Round& round) {
   AskTallies(round, {nullptr}, [this](std::span<const Tally> all) { whole_ = all[0]; });
   const bool may_have_many = fault_.result->failing_rows.value_or(INT64_MAX) > kMostFailingValues;
+  const bool is_repeat = !fault_.repeated_key.empty();
+  if (is_repeat) {
+    round.Ask({{Measure::Kind::kKeyCounts, fault_.repeated_key, fault_.fails}},
+              [this](const States& states) {
+                repeated_keys_ =
+                    static_cast<double>(states.Get<KeyCountsState>(0).spectrum.DistinctKeys());
+              });
+  }
   for (Lead& lead : leads_) {
     const Dimension& dimension = *lead.dimension;
     AskTallies(round, {IsPresent(dimension.value, judged_.rows->schema())},
                [&lead](std::span<const Tally> present) { lead.present = present[0]; });
-    if (may_have_many) {
+    if (may_have_many || is_repeat) {
       round.Ask({{Measure::Kind::kDistinctSketch, {dimension.value}, fault_.fails}},
-                [&lead](const States& states) {
-                  lead.has_too_many_values = DistinctIn(states) > kMostFailingValues;
-                });
+                [&lead](const States& states) { lead.failing_values = DistinctIn(states); });
     }
     if (!dimension.position) continue;
     // These only place a range roughly, so rules with the same filter can share them.
@@ -90,7 +105,7 @@ void SliceSearch::FindCandidates(Round& round) {
   for (Lead& lead : leads_) {
     if (!lead.present) continue;
     AddNullTerms(lead);
-    if (!lead.has_too_many_values) AskFrequentValues(lead, round);
+    if (lead.failing_values <= kMostFailingValues) AskFrequentValues(lead, round);
     const std::optional<RangeSearch> range =
         RangeSearch::Start(*lead.dimension, lead.percentiles, lead.failing_percentiles,
                            *lead.present, whole_, judged_.context());

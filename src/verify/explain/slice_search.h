@@ -38,7 +38,7 @@ class SliceSearch {
     std::optional<Tally> present;
     std::vector<double> percentiles;
     std::vector<double> failing_percentiles;
-    bool has_too_many_values = false;
+    std::int64_t failing_values = 0;                 ///< An estimate, if one was needed.
     std::vector<std::pair<Value, double>> frequent;  ///< With how many failures have each.
   };
 
@@ -57,6 +57,7 @@ class SliceSearch {
   const JudgedRows& judged_;
   ExprPtr checked_;
   Tally whole_;
+  double repeated_keys_ = 0;
   std::vector<Lead> leads_;
   std::vector<Term> terms_;
 };

@@ -7,6 +7,7 @@
 #include "expr/logic.h"
 #include "records/issue.h"
 #include "rules/trace.h"
+#include "verify/rows/misfit_issues.h"
 
 namespace fireline {
 namespace {
@@ -33,6 +34,12 @@ Result<ExprPtr> CellsAsDetails(const RowFault& fault, const BindContext& context
   return Bind(Call("concat", std::move(parts)), context);
 }
 
+RowIssue IssueOfResult(const RuleResult& result, ExprPtr fails, ExprPtr reason, ExprPtr details) {
+  const bool is_named = result.trace && !result.trace->rule.name.empty();
+  return {result.id, result.name,      result.rule,       result.severity,
+          is_named,  std::move(fails), std::move(reason), std::move(details)};
+}
+
 Result<RowIssue> MalformationIssue(const RuleResult& result, const JudgedRows& judged) {
   const RowOrigin& origin = judged.rows->origin();
   std::vector<ExprPtr> place = {origin.file};
@@ -40,8 +47,11 @@ Result<RowIssue> MalformationIssue(const RuleResult& result, const JudgedRows& j
     place = {TextLiteral("line "), Cast(origin.line, TypeId::kString), TextLiteral(" of "),
              origin.file};
   const ExprPtr reason = Call("concat", {TextLiteral("the line "), origin.fault});
-  return RowIssue{&result, IsNotNull(origin.fault), FIRELINE_TRY(Bind(reason, judged.context())),
-                  FIRELINE_TRY(Bind(Call("concat", place), judged.context())), true};
+  RowIssue issue =
+      IssueOfResult(result, IsNotNull(origin.fault), FIRELINE_TRY(Bind(reason, judged.context())),
+                    FIRELINE_TRY(Bind(Call("concat", place), judged.context())));
+  issue.feature = records::feature::kCorrupt;
+  return issue;
 }
 
 /// Null on every row, but of the type of a list of such items.
@@ -53,10 +63,10 @@ Shape ListOf(std::string name, std::vector<Shape> items, const Type& type) {
 /// Five digits from each rule's own id, so that they too stay the same from run to run.
 class IssueIds {
  public:
-  std::int32_t Next(const RuleResult& result) {
+  std::int32_t Next(const RowIssue& issue) {
     constexpr std::uint32_t kFirst = 10'000;
     constexpr std::uint32_t kCount = 90'000;
-    std::uint32_t id = kFirst + (std::stoul(result.id, nullptr, 16) % kCount);
+    std::uint32_t id = kFirst + (std::stoul(issue.id, nullptr, 16) % kCount);
     while (!taken_.insert(id).second) ++id;
     return static_cast<std::int32_t>(id);
   }
@@ -70,35 +80,36 @@ class IssueIds {
 Result<std::vector<RowIssue>> IssuesOf(const JudgedRows& judged, const Report& report) {
   std::vector<RowIssue> issues;
   for (const RowFault& fault : judged.faults) {
-    issues.push_back({fault.result, fault.fails, TextLiteral(fault.reason),
-                      FIRELINE_TRY(CellsAsDetails(fault, judged.context()))});
+    issues.push_back(IssueOfResult(*fault.result, fault.fails, TextLiteral(fault.reason),
+                                   FIRELINE_TRY(CellsAsDetails(fault, judged.context()))));
   }
   for (const RuleResult& result : report.results) {
     if (!result.trace && judged.rows->origin().fault)
       issues.push_back(FIRELINE_TRY(MalformationIssue(result, judged)));
   }
+  issues.append_range(MisfitIssues(judged, report, HasIssue(issues, Severity::kError)));
   return issues;
 }
 
 ExprPtr HasIssue(const std::vector<RowIssue>& issues, Severity severity) {
   std::vector<ExprPtr> tests;
   for (const RowIssue& issue : issues) {
-    if (issue.result->severity == severity) tests.push_back(issue.fails);
+    if (issue.severity == severity) tests.push_back(issue.fails);
   }
   return AnyOf(tests);
 }
 
 Shape QuarantineIssues(const std::vector<RowIssue>& issues) {
   std::vector<Shape> items;
-  for (const auto& [result, fails, reason, details, is_malformation] : issues) {
-    if (result->severity != Severity::kError) continue;
+  for (const RowIssue& issue : issues) {
+    if (issue.severity != Severity::kError) continue;
     items.push_back({.kind = Shape::Kind::kStruct,
-                     .children = {{"id", TextLiteral(result->id)},
-                                  {"name", TextLiteral(result->name)},
-                                  {"rule", TextLiteral(result->rule)},
-                                  {"message", reason},
-                                  {"details", details}},
-                     .when = fails});
+                     .children = {{"id", TextLiteral(issue.id)},
+                                  {"name", TextLiteral(issue.name)},
+                                  {"rule", TextLiteral(issue.rule)},
+                                  {"message", issue.reason},
+                                  {"details", issue.details}},
+                     .when = issue.fails});
   }
   std::vector<Field> fields;
   for (const char* name : {"id", "name", "rule", "message", "details"})
@@ -114,8 +125,7 @@ Result<Shape> RecordFeatures(const std::vector<RowIssue>& issues, const BindCont
       Call("|", {bit(HasIssue(issues, Severity::kError), records::feature::kError),
                  bit(HasIssue(issues, Severity::kWarning), records::feature::kWarning)});
   for (const RowIssue& issue : issues) {
-    if (issue.is_malformation)
-      features = Call("|", {features, bit(issue.fails, records::feature::kCorrupt)});
+    if (issue.feature != 0) features = Call("|", {features, bit(issue.fails, issue.feature)});
   }
   return Shape{
       .name = "features", .value = FIRELINE_TRY(Bind(features, context)), .required = true};
@@ -125,21 +135,21 @@ Result<Shape> RecordIssues(const std::vector<RowIssue>& issues, const BindContex
   using records::Category;
   std::vector<Shape> items;
   IssueIds ids;
-  for (const auto& [result, fails, reason, details, is_malformation] : issues) {
+  for (const RowIssue& issue : issues) {
     const Category category =
-        result->severity == Severity::kError ? Category::kError : Category::kWarning;
-    const std::int32_t id = ids.Next(*result);
+        issue.severity == Severity::kError ? Category::kError : Category::kWarning;
+    const std::int32_t id = ids.Next(issue);
     std::string opening = records::PrefixOf(category, id);
-    if (result->trace && !result->trace->rule.name.empty()) opening += result->name + ": ";
+    if (issue.is_named) opening += issue.name + ": ";
     const ExprPtr message =
-        FIRELINE_TRY(Bind(Call("concat", {TextLiteral(opening), reason}), context));
+        FIRELINE_TRY(Bind(Call("concat", {TextLiteral(opening), issue.reason}), context));
     items.push_back({.kind = Shape::Kind::kStruct,
                      .children = {{"category", IntLiteral(std::to_underlying(category))},
                                   {"message", message},
                                   {"causes", Literal(Value::Null(records::CausesType()))},
                                   {"id", IntLiteral(id)},
-                                  {"details", details}},
-                     .when = fails});
+                                  {"details", issue.details}},
+                     .when = issue.fails});
   }
   return ListOf("issues", std::move(items), records::IssuesType());
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -7,13 +8,19 @@
 
 namespace fireline {
 
-/// A result as the rows that fail it tell of it.
+/// A rule as the rows that fail it tell of it.
 struct RowIssue {
-  const RuleResult* result = nullptr;
+  // As in the report.
+  std::string id;
+  std::string name;
+  std::string rule;
+  Severity severity = Severity::kError;
+  bool is_named = false;  ///< Whether the suite gave that name.
+
   ExprPtr fails;
-  ExprPtr reason;   ///< Text that is the same for rows that fail alike.
-  ExprPtr details;  ///< Text with the row's cells, or its place.
-  bool is_malformation = false;
+  ExprPtr reason;            ///< Text that is the same for rows that fail alike.
+  ExprPtr details;           ///< Text with the row's cells, or its place.
+  std::int32_t feature = 0;  ///< What it sets in a record, beside the bit of its severity.
 };
 
 /// In the report's order.

@@ -121,9 +121,11 @@ void NoteUnappliedRules(Report& report) {
 
 bool WritesRows(const CheckOptions& options) { return !WantedOutputs(options).empty(); }
 
-Status CheckRowFolders(const CheckOptions& options, Suite& suite, const Source& source) {
-  std::vector<std::string> inputs = {options.source, options.suite_file, options.store,
-                                     options.repository};
+Status CheckRowFolders(const CheckOptions& options, Suite& suite,
+                       std::span<const std::string> suite_files, const Source& source) {
+  const std::string path = PathOf(source, options);
+  std::vector<std::string> inputs = {path, options.store, options.repository};
+  inputs.append_range(suite_files);
   for (const Reference* reference : ReferencesOf(suite)) inputs.push_back(reference->source);
   std::erase(inputs, "");
   const std::vector<OutputKind> wanted = WantedOutputs(options);
@@ -134,12 +136,11 @@ Status CheckRowFolders(const CheckOptions& options, Suite& suite, const Source& 
         return UsageError("--{} and --{} need folders apart", kind.name, other.name);
     }
     for (const std::string& input : inputs) {
-      // A table's name is no path, though a folder may be called the same.
-      const bool is_table = source.session && input == options.source && !input.contains('/');
-      if (!is_table && IsWithin(input, folder))
+      if (IsWithin(input, folder))
         return UsageError("--{} would replace {}, which the check uses", kind.name, input);
     }
     FIRELINE_TRY(source.dataset->CheckFolder(folder, options.overwrite));
+    FIRELINE_TRY(CheckOutsideSource(folder, path));
   }
   return {};
 }

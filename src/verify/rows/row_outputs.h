@@ -8,7 +8,8 @@ namespace fireline {
 [[nodiscard]] bool WritesRows(const CheckOptions& options);
 
 /// Fails, before the scan, for folders that cannot be written or that would replace an input.
-Status CheckRowFolders(const CheckOptions& options, Suite& suite, const Source& source);
+Status CheckRowFolders(const CheckOptions& options, Suite& suite,
+                       std::span<const std::string> suite_files, const Source& source);
 
 /// Writes the folders that the options name, and tells of them in the report.
 Status WriteRows(const CheckOptions& options, const JudgedRows& judged, Report& report);

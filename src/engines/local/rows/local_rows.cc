@@ -172,22 +172,11 @@ Result<std::unique_ptr<MarkedRows>> MarkLocalRows(LocalSource& source, const Tab
                                      source.scan, stamps);
 }
 
-Status CheckLocalFolder(const std::string& path, const LocalSource& source,
-                        const std::string& folder, bool overwrite) {
+Status CheckLocalFolder(const LocalSource& source, const std::string& folder, bool overwrite) {
   const auto holds = [&](const SourceFile& file) { return IsWithin(file.path, folder); };
   std::error_code absent;
   if (std::filesystem::exists(folder, absent) && std::ranges::any_of(source.files, holds))
     return UsageError("{} holds the source, so it cannot be written to", folder);
-  if (IsWithin(folder, path)) {
-    const std::filesystem::path below = std::filesystem::relative(folder, path, absent);
-    const auto is_hidden = [](const std::string& name) { return name.find_first_of("._") == 0; };
-    if (std::ranges::none_of(below, is_hidden)) {
-      return UsageError(
-          "{} lies within the source, so the next run would read it; put it elsewhere, or start "
-          "its name with _",
-          folder);
-    }
-  }
   return StagedFolder::CheckPlace(folder, overwrite);
 }
 

@@ -32,8 +32,7 @@ Result<std::unique_ptr<MarkedRows>> MarkLocalRows(LocalSource& source, const Tab
                                                   const RepeatedKeys& known,
                                                   const FileStamps& stamps);
 
-/// `Dataset::CheckFolder` for the source that was opened as `path`.
-Status CheckLocalFolder(const std::string& path, const LocalSource& source,
-                        const std::string& folder, bool overwrite);
+/// `Dataset::CheckFolder` for local files.
+Status CheckLocalFolder(const LocalSource& source, const std::string& folder, bool overwrite);
 
 }  // namespace fireline

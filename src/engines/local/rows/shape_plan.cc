@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include <arrow/array.h>
@@ -32,6 +33,21 @@ bool SurvivesReading(const arrow::DataType& stored, const Type& type) {
   if (stored.id() == arrow::Type::TIMESTAMP)
     return static_cast<const arrow::TimestampType&>(stored).unit() == arrow::TimeUnit::MICRO;
   return !type.IsNested() && stored.Equals(*TypeToArrow(type));
+}
+
+/// A struct that is null has nulls in its fields, which the writer refuses for required ones.
+ArrowType WithOptionalFields(const ArrowType& type) {
+  const auto optional = [](const std::shared_ptr<arrow::Field>& field) {
+    return arrow::field(field->name(), WithOptionalFields(field->type()));
+  };
+  if (type->id() == arrow::Type::LIST) return arrow::list(optional(type->field(0)));
+  if (type->id() == arrow::Type::MAP) {
+    const auto& map = static_cast<const arrow::MapType&>(*type);
+    return arrow::map(map.key_type(), optional(map.item_field()));
+  }
+  if (type->id() != arrow::Type::STRUCT) return type;
+  return arrow::struct_(
+      arrow::FieldVector(std::from_range, type->fields() | std::views::transform(optional)));
 }
 
 }  // namespace
@@ -114,8 +130,8 @@ Status ShapePlan::CompileValue(ExprPtr value, Table& table, Node& node) {
   if (stored && SurvivesReading(*stored, value->type)) {
     if (stored->id() == arrow::Type::TIMESTAMP)
       node.zone = static_cast<const arrow::TimestampType&>(*stored).timezone();
-  } else if (stored && ParquetCanHold(stored)) {
-    node.type = stored;
+  } else if (stored && ParquetCanHold(WithOptionalFields(stored))) {
+    node.type = WithOptionalFields(stored);
     node.stored = Request({.column = value->column, .as_stored = true});
     node.inputs.push_back(*node.stored);
     return {};

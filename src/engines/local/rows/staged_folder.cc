@@ -1,5 +1,6 @@
 #include "engines/local/rows/staged_folder.h"
 
+#include <fnmatch.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -63,6 +64,24 @@ void RemoveAbandoned(const fs::path& parent, const std::string& prefix) {
 bool IsWithin(const fs::path& inner, const fs::path& outer) {
   const fs::path folder = ResolvedPlace(outer);
   return std::ranges::mismatch(folder, ResolvedPlace(inner)).in1 == folder.end();
+}
+
+Status CheckOutsideSource(const std::string& folder, const std::string& source) {
+  if (source.empty()) return {};
+  const std::string pattern = ResolvedPlace(source);
+  const int flags = pattern.contains("**") ? 0 : FNM_PATHNAME;
+  for (fs::path read = ResolvedPlace(folder) / "part-000000.parquet"; read.has_relative_path();
+       read = read.parent_path()) {
+    const bool is_hidden = read.filename().string().find_first_of("._") == 0;
+    if (read == pattern || (!is_hidden && fnmatch(pattern.c_str(), read.c_str(), flags) == 0)) {
+      return UsageError(
+          "{} lies within the source, so the next run would read it; put it elsewhere, or start "
+          "its name with _",
+          folder);
+    }
+    if (is_hidden) break;
+  }
+  return {};
 }
 
 Status StagedFolder::CheckPlace(const std::string& folder, bool overwrite) {

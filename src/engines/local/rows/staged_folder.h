@@ -13,6 +13,9 @@ namespace fireline {
 /// Whether `inner` is `outer` or lies below it, once links are followed. Neither need exist.
 bool IsWithin(const std::filesystem::path& inner, const std::filesystem::path& outer);
 
+/// Fails if the next run on `source`, a folder or a glob, would read what is written to `folder`.
+Status CheckOutsideSource(const std::string& folder, const std::string& source);
+
 /// A folder of Parquet files that appears whole or not at all. Until `Commit` it is a hidden folder
 /// beside its place, whose files have hidden names too. If its writer is killed, the next one for
 /// that place removes it.

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "core/error.h"
+#include "core/percent_decoding.h"
 #include "engines/sql/source/sources.h"
 
 namespace fireline {
@@ -20,18 +21,44 @@ std::string ClusterPlace(const std::string& folder) {
   return place;
 }
 
-/// Without the scheme and host, which a server and a user may spell differently, and with a slash
-/// at the end, so that a prefix is a whole folder.
-std::string PathPartOf(std::string_view url) {
-  if (const std::size_t scheme = url.find(":/"); scheme != std::string_view::npos)
-    url.remove_prefix(scheme + 1);
-  if (url.starts_with("//")) url.remove_prefix(std::min(url.find('/', 2), url.size()));
-  return (std::filesystem::path(url) / "").lexically_normal();
+/// A server and a user may spell one place with different schemes, or leave out its host.
+struct ClusterPath {
+  explicit ClusterPath(std::string_view url) {
+    if (const std::size_t scheme = url.find(":/"); scheme != std::string_view::npos)
+      url.remove_prefix(scheme + 1);
+    if (url.starts_with("//")) {
+      host = url.substr(2, url.find_first_of(":/", 2) - 2);
+      url.remove_prefix(std::min(url.find('/', 2), url.size()));
+    }
+    path = (std::filesystem::path(url) / "").lexically_normal();
+    // On a file system that the cluster shares with us, a link may lead there.
+    std::error_code absent;
+    if (const auto real = std::filesystem::canonical(url, absent); host.empty() && !absent)
+      path = real / "";
+  }
+
+  [[nodiscard]] bool MayHold(const ClusterPath& file) const {
+    return file.path.starts_with(path) && (host.empty() || file.host.empty() || host == file.host);
+  }
+
+  std::string host;
+  std::string path;  ///< With a slash at the end, so that a prefix is a whole folder.
+};
+
+/// A glob for every name but this one.
+std::string AnyNameBut(std::string_view name) {
+  std::string glob = fmt::format("{{{}?*", name);
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    glob += fmt::format(",{}[^{}]*", name.substr(0, i), name[i]);
+    if (i > 0) glob += fmt::format(",{}", name.substr(0, i));
+  }
+  return glob + '}';
 }
 
 /// `_temporary`, which a job that died leaves behind, is no data.
 Result<FolderState> StateOfFolder(SqlSession& session, const std::string& place) {
-  if (FIRELINE_TRY(AnyFileMatches(session, place + "/{[^_]*,_[^t]*}"))) return FolderState::kTaken;
+  if (FIRELINE_TRY(AnyFileMatches(session, place + '/' + AnyNameBut("_temporary"))))
+    return FolderState::kTaken;
   if (!FIRELINE_TRY(AnyFileMatches(session, place))) return FolderState::kAbsent;
   const ResultRows files = FIRELINE_TRY(
       FetchAll(session, fmt::format("SELECT 1 FROM {} LIMIT 1", FilesSql("binaryFile", place))));
@@ -46,33 +73,21 @@ Result<FolderState> WritableState(SqlSession& session, const std::string& folder
   return state;
 }
 
-/// One of the source's files, if the server can tell.
-Result<std::optional<std::string>> AnySourceFile(SqlSession& session, const Relation& source) {
-  const Result<ResultRows> first = FetchAll(
-      session,
-      fmt::format("SELECT url_decode(replace(input_file_name(), '+', '%2B')) FROM {} LIMIT 1",
-                  source.from));
-  if (!first && first.error().kind != ErrorKind::kEvaluation) return std::unexpected(first.error());
-  if (!first || first->empty() || first->front()[0].string().empty()) return std::nullopt;
-  return first->front()[0].string();
-}
-
 }  // namespace
 
-Status CheckClusterFolder(SqlSession& session, const Relation& source, const std::string& folder,
+Status CheckClusterFolder(SqlSession& session, const std::string& query, const std::string& folder,
                           bool overwrite) {
-  if (!source.IsSpark())
+  if (session.settings().dialect != Dialect::kSpark)
     return UsageError("Trino cannot write rows to a folder; each result has a failing_query");
   if (folder.find_first_of("*?[]{}\\") != std::string::npos)
     return UsageError("Spark would take {} for a glob, so it cannot be written to", folder);
   if (FIRELINE_TRY(WritableState(session, folder, overwrite)) != FolderState::kTaken) return {};
   // Spark empties the folder before it reads a row.
-  const std::optional<std::string> file = FIRELINE_TRY(AnySourceFile(session, source));
-  if (file && PathPartOf(*file).starts_with(PathPartOf(ClusterPlace(folder))) &&
-      FIRELINE_TRY(AnyFileMatches(
-          session, ClusterPlace(folder) + '/' +
-                       PathPartOf(*file).substr(PathPartOf(ClusterPlace(folder)).size()))))
-    return UsageError("{} holds the source, so it cannot be written to", folder);
+  const ClusterPath place(ClusterPlace(folder));
+  for (const std::string& file : FIRELINE_TRY(session.InputFiles(query))) {
+    if (place.MayHold(ClusterPath(PercentDecoded(file))))
+      return UsageError("{} holds the source, so it cannot be written to", folder);
+  }
   return {};
 }
 

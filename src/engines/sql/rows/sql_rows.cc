@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "engines/sql/print/literals.h"
 #include "engines/sql/print/printer.h"
 #include "engines/sql/rows/cluster_folder.h"
@@ -44,7 +45,9 @@ std::string PartSql(const std::string& sql, const Type& type, std::span<const st
     return fmt::format("transform({}, {} -> {})", sql, element,
                        PartSql(element, type.children().front().type, path));
   }
-  const auto field = std::ranges::find(type.children(), path.front(), &Field::name);
+  const auto field = std::ranges::find_if(type.children(), [&](const Field& child) {
+    return EqualsIgnoreCase(child.name, path.front());
+  });
   if (field == type.children().end()) return "TRUE";
   return PartSql(sql + '.' + NameSql(field->name, Dialect::kSpark), field->type, path.subspan(1));
 }
@@ -99,6 +102,9 @@ class SqlRows final : public MarkedRows {
       queries.push_back(fmt::format("SELECT {} {}", CommaList(columns),
                                     FIRELINE_TRY(relation_.FromWhere(output.filter))));
       FIRELINE_TRY(session_.Describe(queries.back()));
+      // Now with the sources that the marks join.
+      FIRELINE_TRY(CheckClusterFolder(session_, "SELECT * FROM " + relation_.from, output.folder,
+                                      overwrite));
     }
     std::vector<std::int64_t> written;
     for (std::size_t i = 0; i < outputs.size(); ++i) {

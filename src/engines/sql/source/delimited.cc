@@ -116,12 +116,12 @@ class DelimitedSource {
         FetchAll(session_, fmt::format("SELECT count(DISTINCT file), count_if(header), "
                                        "count_if(NOT header AND ragged), {} FROM "
                                        "(SELECT file, header, ragged, {} FROM (SELECT file, {} AS "
-                                       "header, cells.ragged IS NOT NULL AS ragged, {} FROM {}))",
-                                       CommaList(surveys), UnlessHeader(), is_header,
+                                       "header, {} AS ragged, {} FROM {}))",
+                                       CommaList(surveys), UnlessHeader(), is_header, IsMalformed(),
                                        CommaList(WithNumberedNames(values_, "v")), split)));
     const LineParsing parsing{fmt::format("trim(value) <> '' AND NOT ({})", is_header),
-                              Split(names_.size()) + " AS cells", cells, "cells.ragged IS NOT NULL",
-                              "has too few or too many cells"};
+                              Split(names_.size()) + " AS cells", cells, IsMalformed(),
+                              "has too few or too many cells, or an unclosed quote"};
     Relation relation = FIRELINE_TRY(Relation::Describe(session_, parsing.Rows(lines_)));
     relation.origin = parsing.Origin(lines_);
     FIRELINE_TRY(ApplySurvey(survey[0], relation));
@@ -129,6 +129,17 @@ class DelimitedSource {
   }
 
  private:
+  /// Spark takes the end of the line for a closing quote, which would cut a cell short in silence.
+  [[nodiscard]] std::string IsMalformed() const {
+    const std::string quote = SparkString(std::string(1, *read_.quote));
+    const std::string opens_cell =
+        fmt::format(R"((^|\x{:02x}) *\x{:02x})", *read_.delimiter, *read_.quote);
+    return fmt::format(
+        "(cells.ragged IS NOT NULL OR ((length(value) - length(replace(value, {}))) % 2 = 1 AND "
+        "value RLIKE {}))",
+        quote, SparkString(opens_cell));
+  }
+
   [[nodiscard]] std::string UnlessHeader() const {
     std::vector<std::string> values;
     for (std::size_t i = 0; i < names_.size(); ++i)
@@ -175,7 +186,8 @@ class DelimitedSource {
     if (const std::int64_t ragged = survey[2].integer(); ragged > 0) {
       relation.findings.malformation = {
           ragged,
-          Counted(ragged, "line") + " with too few or too many cells; --quarantine says which"};
+          Counted(ragged, "line") +
+              " with too few or too many cells, or an unclosed quote; --quarantine says which"};
     }
     std::vector<std::optional<Type>> pinned(relation.schema.columns.size());
     for (const Field& field : read_.types) {

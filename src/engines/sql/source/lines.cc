@@ -44,9 +44,13 @@ Relation::Origin LineParsing::Origin(const Relation& lines) const {
 Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path) {
   Relation json = FIRELINE_TRY(Relation::Describe(session, FilesSql("json", path)));
   const Relation lines = FIRELINE_TRY(Relation::Describe(session, FilesSql("text", path)));
-  LineParsing parsing{.keeps = R"(trim(value) NOT IN ('', '[]'))",
-                      .is_malformed = "fireline_object IS NULL",
-                      .fault = "is not a JSON object"};
+  LineParsing parsing{
+      .keeps = R"(trim(value) NOT IN ('', '[]'))",
+      // Spark's parser stops after a line's first value, so within brackets it must meet one.
+      .is_malformed =
+          "(fireline_object IS NULL OR NOT size(from_json('[' || value || ']', 'array<string>')) "
+          "<=> 1)",
+      .fault = "is not one JSON object"};
   std::vector<Field> fields;
   const std::size_t own_columns = json.schema.columns.size() - FolderColumns(lines).size();
   for (const SchemaColumn& column : std::span(json.schema.columns).first(own_columns)) {
@@ -64,15 +68,14 @@ Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path)
       fmt::format("explode_outer(from_json(value, {})) AS fireline_object",
                   sql_print::TextSql(TypeSql(objects, Dialect::kSpark), Dialect::kSpark));
   const Relation::Origin origin = parsing.Origin(lines);
-  if (has_corrupt_lines) {
+  const std::string count = fmt::format("SELECT count({}) FROM {}", origin.fault, origin.from);
+  const std::int64_t malformed = FIRELINE_TRY(FetchAll(session, count))[0][0].integer();
+  if (has_corrupt_lines || malformed > 0)
     json = FIRELINE_TRY(Relation::Describe(session, parsing.Rows(lines)));
-    const std::int64_t corrupt = FIRELINE_TRY(FetchAll(
-        session, fmt::format("SELECT count({}) FROM {}", origin.fault, origin.from)))[0][0]
-                                     .integer();
-    if (corrupt > 0) {
-      json.findings.malformation = {
-          corrupt, Counted(corrupt, "line") + " with no JSON object; --quarantine says which"};
-    }
+  if (malformed > 0) {
+    json.findings.malformation = {
+        malformed,
+        Counted(malformed, "line") + " without one JSON object; --quarantine says which"};
   }
   json.origin = origin;
   return json;

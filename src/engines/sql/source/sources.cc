@@ -73,14 +73,17 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
   return DescribeJsonLines(session, place);
 }
 
+bool IsPath(const std::string& source) {
+  const bool is_quoted = source.find_first_of("`\"") != std::string::npos;
+  return !is_quoted && (source.contains('/') || FormatByName(source));
+}
+
 Result<Relation> DescribeSource(SqlSession& session, const std::string& source,
                                 const ReadOptions& read) {
-  const bool is_quoted = source.find_first_of("`\"") != std::string::npos;
-  const bool is_path = !is_quoted && (source.contains('/') || FormatByName(source));
   Result<Relation> relation =
-      is_path ? DescribePath(session, source, read)
-              : Relation::Describe(session,
-                                   FIRELINE_TRY(TableNameSql(source, session.settings().dialect)));
+      IsPath(source) ? DescribePath(session, source, read)
+                     : Relation::Describe(
+                           session, FIRELINE_TRY(TableNameSql(source, session.settings().dialect)));
   if (relation || relation.error().kind != ErrorKind::kEvaluation) return relation;
   return SourceError("cannot read {}: {}", source, relation.error().message);
 }

@@ -20,6 +20,9 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
 /// `lines` is the files as a relation of Spark's `text` format.
 Result<Relation> DescribeDelimited(SqlSession& session, const Relation& lines, ReadOptions read);
 
+/// Whether a server's SOURCE names files, and not a table.
+bool IsPath(const std::string& source);
+
 /// What follows `FROM` to read files on Spark.
 std::string FilesSql(std::string_view format, const std::string& path);
 
