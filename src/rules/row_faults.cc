@@ -177,7 +177,7 @@ ExprPtr RowLevelResultOf(const RuleResult& result, const BindContext& context, c
     return fault ? Predicate("not", {fault->fails}) : Literal(Value::Boolean(true));
   }
   // Unlike the metric, this takes keys that are all null for repeats of one another.
-  const ExprPtr passes =
+  ExprPtr passes =
       demand == RowDemand::kUniqueKey
           ? Predicate("not", {Marked({Measure::Kind::kKeyCounts, trace.measures.front().args},
                                      trace, mark)})

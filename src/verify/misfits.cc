@@ -1,7 +1,5 @@
 #include "verify/misfits.h"
 
-#include <set>
-
 #include <fmt/format.h>
 
 #include "core/display.h"
@@ -32,23 +30,30 @@ std::string TellMisfits(const SchemaColumn& column, std::int64_t count, const Sa
 
 }  // namespace
 
+std::set<std::size_t> ColumnsWithMisfits(const ExprPtr& expr, const Schema& schema) {
+  std::set<std::size_t> columns;
+  for (const ExprPtr& column : ColumnsOf(expr)) {
+    const ParsedCells* parsed = ParsedCellsOf(column, schema);
+    if (parsed != nullptr && parsed->has_misfits && column->view == CellView::kTyped)
+      columns.insert(column->column);
+  }
+  return columns;
+}
+
+ExprPtr IsMisfit(const Schema& schema, std::size_t column) {
+  return And(IsNotNull(ColumnOf(schema, column, CellView::kText)),
+             IsNull(ColumnOf(schema, column, CellView::kTyped)));
+}
+
 Recipe<std::optional<std::string>> FindMisfits(std::span<const ExprPtr> exprs, const Schema& schema,
                                                bool show_cells) {
   std::set<std::size_t> suspects;
-  for (const ExprPtr& expr : exprs) {
-    if (!expr) continue;
-    for (const ExprPtr& column : ColumnsOf(expr)) {
-      const ParsedCells* parsed = ParsedCellsOf(column, schema);
-      if (parsed != nullptr && parsed->has_misfits && column->view == CellView::kTyped)
-        suspects.insert(column->column);
-    }
-  }
+  for (const ExprPtr& expr : exprs) suspects.merge(ColumnsWithMisfits(expr, schema));
   Recipe<std::optional<std::string>> recipe;
   std::vector<SchemaColumn> columns;
   for (const std::size_t column : suspects) {
     const ExprPtr text = ColumnOf(schema, column, CellView::kText);
-    const ExprPtr is_misfit =
-        And(IsNotNull(text), IsNull(ColumnOf(schema, column, CellView::kTyped)));
+    const ExprPtr is_misfit = IsMisfit(schema, column);
     recipe.measures.push_back(CountWhere(is_misfit));
     recipe.measures.push_back(
         {.kind = Measure::Kind::kSample, .args = {text}, .filter = is_misfit, .examples = 1});

@@ -29,7 +29,7 @@ struct StoredIssue {
   [[nodiscard]] Value Id() const;
   [[nodiscard]] Value Description(const IdMessages& id_messages) const;
 
-  Category category{};
+  Category category;
   std::optional<std::int32_t> id;
   Value message;
 };

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "expr/logic.h"
 #include "metrics/operands.h"
+#include "verify/misfits.h"
 #include "verify/sketches.h"
 
 namespace fireline {
@@ -167,11 +168,8 @@ ColumnQuestion::ColumnQuestion(std::size_t column, const BindContext& context, M
     : column_(context.schema.columns[column]) {
   const ExprPtr value = NaturalView(context.schema, column);
   Planner(context, measures, parts_).Plan(value);
-  if (column_.parsed && column_.parsed->has_misfits) {
-    const ExprPtr is_misfit =
-        And(IsPresent(value, context.schema), IsNull(TypedViewOf(value, context.schema)));
-    misfits_ = Question({{CountWhere(is_misfit)}}, nullptr, {}, measures);
-  }
+  if (column_.parsed && column_.parsed->has_misfits)
+    misfits_ = Question({{CountWhere(IsMisfit(context.schema, column))}}, nullptr, {}, measures);
 }
 
 ColumnProfile ColumnQuestion::Read(const Answers& answers, std::vector<std::string>& notes) const {

@@ -5,8 +5,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "expr/logic.h"
-#include "metrics/operands.h"
+#include "verify/misfits.h"
 #include "verify/question.h"
 
 namespace fireline {
@@ -23,8 +22,8 @@ Result<std::vector<Shape>> OwnColumns(const JudgedRows& judged, const ExprPtr& s
     // Spark cannot write a column without a type.
     const bool is_void = column.type.id() == TypeId::kNull;
     columns.push_back({column.name, is_void ? Literal(Value::Null(TypeId::kString)) : value});
-    if (column.parsed && column.parsed->has_misfits && value->view == CellView::kTyped) {
-      const Measure misfits = CountWhere(And(IsPresent(value, schema), IsNull(value)));
+    if (!ColumnsWithMisfits(value, schema).empty()) {
+      const Measure misfits = CountWhere(IsMisfit(schema, i));
       doubts.emplace_back(i, Question({&misfits, 1}, shown, {}, measures));
     }
   }

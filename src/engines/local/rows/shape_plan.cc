@@ -18,11 +18,11 @@
 namespace fireline {
 namespace {
 
-Result<std::shared_ptr<arrow::Array>> TakeRows(const arrow::Array& array,
-                                               std::span<const std::uint32_t> rows,
-                                               std::shared_ptr<arrow::Buffer> valid = nullptr) {
+Result<std::shared_ptr<arrow::Array>> TakeRows(
+    const arrow::Array& array, std::span<const std::uint32_t> rows,
+    const std::shared_ptr<arrow::Buffer>& valid = nullptr) {
   const arrow::UInt32Array indices(std::ssize(rows), arrow::Buffer::Wrap(rows.data(), rows.size()),
-                                   std::move(valid));
+                                   valid);
   return FromArrow(arrow::compute::Take(array, indices));
 }
 

@@ -47,7 +47,7 @@ Result<std::string> KeysMatch(const std::string& own, const std::string& other, 
 /// The SQL of one mark. What it needs joined to the rows is appended to `joins`.
 Result<std::string> MarkSql(Measure mark, const std::string& alias, const Relation& relation,
                             KnownKeys& known_keys, std::string& joins) {
-  const std::string filter =
+  std::string filter =
       mark.filter ? fmt::format("coalesce({}, FALSE)", FIRELINE_TRY(relation.Sql(mark.filter)))
                   : "TRUE";
   if (mark.kind == Measure::Kind::kCount) return filter;
@@ -74,7 +74,7 @@ Result<std::string> MarkSql(Measure mark, const std::string& alias, const Relati
 
 }  // namespace
 
-Result<MarkedRelation> MarkRelation(SqlSession& session, Relation relation,
+Result<MarkedRelation> MarkRelation(SqlSession& session, const Relation& relation,
                                     std::span<const Measure> marks, KnownKeys& known_keys) {
   const Relation::Origin origin = FIRELINE_TRY(FindOrigin(session, relation));
   MarkedRelation marked{relation};
