@@ -131,6 +131,8 @@ KeyIndex KeyCountsState::KeysWithCount(std::int64_t at_least) const {
       if (counts[i] >= at_least) found.Insert(keys[i]);
     }
   });
+  // Most keys that are looked up are absent, which a sparse table tells without a misprediction.
+  if (found.size() < kKeysPerPass) found.Reserve(8 * found.size());
   return found;
 }
 

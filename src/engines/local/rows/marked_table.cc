@@ -75,6 +75,11 @@ class MarkedTable::MarkedChunk final : public Chunk {
 
   static Result<Column> Marked(const CompiledMark& compiled, Evaluator& evaluator,
                                std::size_t rows) {
+    if (compiled.filter && compiled.key.empty()) {
+      // A test of failure is seldom null, and is then the mark as it is.
+      Column fails = FIRELINE_TRY(evaluator.Evaluate(*compiled.filter))->Flat();
+      if (!fails.valid) return fails;
+    }
     RowSelection kept = compiled.filter
                             ? RowSelection(*FIRELINE_TRY(evaluator.Evaluate(*compiled.filter)))
                             : RowSelection(rows);

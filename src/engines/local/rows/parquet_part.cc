@@ -19,14 +19,19 @@ namespace {
 
 /// Of the values before they are encoded.
 constexpr std::int64_t kRowGroupBytes = 64 << 20;
+/// A column whose values outgrow this seldom repeats them, and hashing them all is most of the
+/// work.
+constexpr std::int64_t kDictionaryBytes = 64 << 10;
 
 using ParquetWriter = std::unique_ptr<parquet::arrow::FileWriter>;
 
 arrow::Result<ParquetWriter> OpenParquetWriter(const arrow::Schema& schema,
                                                std::shared_ptr<arrow::io::OutputStream> sink) {
-  return parquet::arrow::FileWriter::Open(
-      schema, arrow::default_memory_pool(), std::move(sink),
-      parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->build());
+  return parquet::arrow::FileWriter::Open(schema, arrow::default_memory_pool(), std::move(sink),
+                                          parquet::WriterProperties::Builder()
+                                              .compression(parquet::Compression::SNAPPY)
+                                              ->dictionary_pagesize_limit(kDictionaryBytes)
+                                              ->build());
 }
 
 /// The library throws some of its failures, such as a full disk, and returns the others.
