@@ -12,6 +12,7 @@ dependencies:
   - polars=1.44
   - pyarrow=25.0
   - pytest=9
+  - pytest-xdist=3
   - python-duckdb=1.5
   - ruff=0.16
   - shellcheck=0.11

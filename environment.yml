@@ -10,6 +10,7 @@ dependencies:
   - ccache=4
   - mold=2
   - cli11=2.7
+  - cpp-httplib=0.43
   - cpr=1.14
   - fmt=12
   - gtest=1.17

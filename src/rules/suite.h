@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -169,6 +170,8 @@ struct UnsupportedRule {
   std::string reason;
 };
 
+struct Expectation;
+
 struct Rule {
   std::string key;  ///< As in a suite: `between`, `mean`.
   std::vector<std::string> columns;
@@ -183,6 +186,7 @@ struct Rule {
   /// What the rule asks, as written and before parameters are filled in, for its stable id.
   std::string definition;
   std::optional<CheckMembership> check;
+  std::shared_ptr<const Expectation> expectation;  ///< Null unless it was written as one.
 };
 
 /// Rules for each of the columns that a selector picks once the schema is known.

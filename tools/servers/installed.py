@@ -44,6 +44,27 @@ def deequ_jar(version: str) -> Path:
     return jar
 
 
+def python_with(name: str, *requirements: str) -> Path:
+    """The Python of a virtual environment for packages whose pins clash with the servers' own."""
+    folder = ENVS / name
+    record = folder / "requirements.txt"
+    if not record.exists() or record.read_text() != "\n".join(requirements):
+        install([str(ENVS / "tools/bin/python"), "-m", "venv", "--clear", str(folder)])
+        pip = [str(folder / "bin/python"), "-m", "pip", "install", "--quiet"]
+        install([*pip, *requirements])
+        record.write_text("\n".join(requirements))
+    return folder / "bin/python"
+
+
+def gx018_python() -> Path:
+    """The DQ agent with the Great Expectations that it pins. Its Spark is `spark35_home`."""
+    return python_with("gx-0.18", "spark-data-quality==1.2.1", "pandas==2.1.*", "pyarrow==17.*")
+
+
+def gx1_python() -> Path:
+    return python_with("gx-1", "great-expectations==1.25.0", "pandas==2.*", "pyarrow==24.*")
+
+
 def fetch_jar(coordinates: str, folder: Path) -> None:
     copy = ["dependency:copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}"]
     install(["mvn", "--quiet", "--batch-mode", f"-Dmaven.repo.local={ENVS / 'maven'}", *copy])

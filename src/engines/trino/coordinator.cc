@@ -9,7 +9,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "engines/trino/url.h"
+#include "net/url.h"
 
 namespace fireline::trino {
 namespace {

@@ -7,8 +7,8 @@
 #include <simdjson.h>
 
 #include "engines/trino/endpoint.h"
-#include "engines/trino/http_client.h"
 #include "engines/trino/session_state.h"
+#include "net/http_client.h"
 
 namespace fireline::trino {
 

@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "core/percent_decoding.h"
 #include "core/text.h"
-#include "engines/trino/url.h"
+#include "net/url.h"
 
 namespace fireline::trino {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "engines/trino/http_client.h"
+#include "net/http_client.h"
 
 namespace fireline::trino {
 

@@ -16,7 +16,7 @@ namespace cpr {
 class Session;
 }
 
-namespace fireline::trino {
+namespace fireline {
 
 using HttpHeaders = std::vector<std::pair<std::string, std::string>>;
 
@@ -59,4 +59,4 @@ class HttpClient {
 
 std::unexpected<Error> Stopped();
 
-}  // namespace fireline::trino
+}  // namespace fireline

@@ -6,7 +6,7 @@
 
 #include <curl/urlapi.h>
 
-namespace fireline::trino {
+namespace fireline {
 
 /// A URL of any scheme, taken apart by libcurl.
 class Url {
@@ -26,4 +26,4 @@ class Url {
   std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts_{curl_url(), curl_url_cleanup};
 };
 
-}  // namespace fireline::trino
+}  // namespace fireline

@@ -1,4 +1,4 @@
-#include "engines/trino/url.h"
+#include "net/url.h"
 
 #include <arpa/inet.h>
 
@@ -7,7 +7,7 @@
 
 #include "core/text.h"
 
-namespace fireline::trino {
+namespace fireline {
 
 using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
 
@@ -39,4 +39,4 @@ bool Url::IsLoopback() const {
   return host == "localhost" || host == "[::1]";
 }
 
-}  // namespace fireline::trino
+}  // namespace fireline

@@ -1,4 +1,4 @@
-#include "engines/trino/http_client.h"
+#include "net/http_client.h"
 
 #include <algorithm>
 
@@ -6,9 +6,9 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "engines/trino/url.h"
+#include "net/url.h"
 
-namespace fireline::trino {
+namespace fireline {
 namespace {
 
 bool IsTlsFault(CURLcode code) {
@@ -110,4 +110,4 @@ Result<CURLcode> HttpClient::Transfer(const std::stop_token& stop) {
   return SourceError("{}", curl_multi_strerror(state));
 }
 
-}  // namespace fireline::trino
+}  // namespace fireline
