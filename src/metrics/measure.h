@@ -8,6 +8,7 @@
 
 #include "expr/expr.h"
 #include "fireline/read_options.h"
+#include "metrics/states/neighbours.h"
 #include "metrics/states/quantiles.h"
 
 namespace fireline {
@@ -40,13 +41,18 @@ struct Measure {
     kSample,          ///< `SampleState`; null is a value.
     kLookup,          ///< `LookupState`; null matches null.
     kQuery,           ///< `AnswerState`; no `args`, `filter` or `by`.
+    kNeighbours,      ///< `NeighboursState` of the first of `args`; any others order the rows.
   };
 
   Kind kind = Kind::kCount;
-  std::vector<ExprPtr> args;  ///< Bound, as are `filter` and `by`.
-  ExprPtr filter;             ///< Null for every row.
-  std::vector<ExprPtr> by;    ///< One state for each tuple of these.
-  std::size_t examples = 0;   ///< For samples, lookups and key counts.
+  std::vector<ExprPtr> args;   ///< Bound, as are `filter` and `by`.
+  ExprPtr filter;              ///< Null for every row.
+  std::vector<ExprPtr> by;     ///< One state for each tuple of these.
+  std::size_t examples = 0;    ///< For samples, lookups, key counts and neighbours.
+  bool keeps_repeats = false;  ///< Whether examples are rows, rather than distinct tuples.
+  /// For key counts and neighbours: what follows the key or the value in each example.
+  std::vector<ExprPtr> shown;
+  Trend trend;  ///< What neighbours must follow.
   SketchShape sketch;
   // What will be read from the state, for an engine that sends less than all of it.
   std::vector<double> quantiles;  ///< Empty for the whole of a sketch.

@@ -21,6 +21,10 @@ Status CheckGroupCount(std::size_t groups) {
   return EvaluationError("'by' makes more than {} groups", WithCommas(kMostGroups));
 }
 
+SampleState EmptySample(const Measure& measure) {
+  return {.limit = measure.examples, .keeps_repeats = measure.keeps_repeats};
+}
+
 State EmptyState(const Measure& measure) {
   using enum Measure::Kind;
   switch (measure.kind) {
@@ -47,13 +51,22 @@ State EmptyState(const Measure& measure) {
     case kWeightedCounts:
       return ValueCountsState{};
     case kSample:
-      return SampleState{.limit = measure.examples};
+      return EmptySample(measure);
+    case kNeighbours:
+      return NeighboursState{.trend = measure.trend, .examples = EmptySample(measure)};
     case kLookup:
       return LookupState{.examples = {.limit = measure.examples}};
     case kQuery:
       break;
   }
   return AnswerState{};
+}
+
+SampleState* ExamplesIn(State& state) {
+  if (auto* keys = std::get_if<KeyCountsState>(&state)) return &keys->repeated;
+  if (auto* lookup = std::get_if<LookupState>(&state)) return &lookup->examples;
+  if (auto* neighbours = std::get_if<NeighboursState>(&state)) return &neighbours->examples;
+  return std::get_if<SampleState>(&state);
 }
 
 Status Merge(State& state, const State& other) {

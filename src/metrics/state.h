@@ -9,6 +9,7 @@
 #include "metrics/states/distinct_sketch.h"
 #include "metrics/states/key_counts.h"
 #include "metrics/states/moments.h"
+#include "metrics/states/neighbours.h"
 #include "metrics/states/quantiles.h"
 #include "metrics/states/samples.h"
 #include "metrics/states/totals.h"
@@ -25,12 +26,13 @@ struct AnswerState {
 /// The one cell of a query's rows, of which two are enough to tell.
 Result<Value> OnlyCellOf(const std::vector<std::vector<Value>>& rows);
 
-/// What is known of a measure from some of the rows. States merge in any order and an empty one
-/// changes nothing, so any split of the rows gives one answer. Not thread-safe: keep one per
-/// chunk of the input, then merge.
-using State = std::variant<CountState, ExtremesState, SumState, MomentsState, ComomentsState,
-                           DistinctSketchState, QuantileSketchState, ExactQuantilesState,
-                           KeyCountsState, ValueCountsState, SampleState, LookupState, AnswerState>;
+/// What is known of a measure from some of the rows. States merge in any order, but for samples
+/// and neighbours in that of the rows, and an empty one changes nothing, so any split of the rows
+/// gives one answer. Not thread-safe: keep one per chunk of the input, then merge.
+using State =
+    std::variant<CountState, ExtremesState, SumState, MomentsState, ComomentsState,
+                 DistinctSketchState, QuantileSketchState, ExactQuantilesState, KeyCountsState,
+                 ValueCountsState, SampleState, LookupState, AnswerState, NeighboursState>;
 
 /// The values of a measure's `by`; empty if it has none.
 using Group = std::vector<Value>;
@@ -44,6 +46,10 @@ Status CheckGroupCount(std::size_t groups);
 
 /// The state of no rows.
 State EmptyState(const Measure& measure);
+SampleState EmptySample(const Measure& measure);
+
+/// Null if the state has no examples.
+SampleState* ExamplesIn(State& state);
 
 /// Both must be states of one measure.
 Status Merge(State& state, const State& other);

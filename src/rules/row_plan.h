@@ -36,5 +36,6 @@ Result<std::vector<ExprPtr>> BindKeys(const Rule& rule, const BindContext& conte
 Result<RowPlan> PlanDatasetMatch(const DatasetMatchTest& test, const Rule& rule,
                                  const RuleContext& context);
 Result<RowPlan> PlanRowSchema(const RowSchemaTest& test, const RuleContext& context);
+Result<RowPlan> PlanOrder(const OrderTest& test, const Rule& rule, const RuleContext& context);
 
 }  // namespace fireline

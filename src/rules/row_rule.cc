@@ -98,6 +98,10 @@ Result<RowPlan> PlanTest(const RowSchemaTest& test, const Rule& /*rule*/,
   return PlanRowSchema(test, context);
 }
 
+Result<RowPlan> PlanTest(const OrderTest& test, const Rule& rule, const RuleContext& context) {
+  return PlanOrder(test, rule, context);
+}
+
 bool EnoughPass(const RowTally& tally, const RowRule& body) {
   const std::optional<Value> share =
       Reading::OfShare(tally.checked - tally.failing, tally.checked).value;

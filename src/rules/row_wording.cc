@@ -110,6 +110,15 @@ RowWording Words(const RowSchemaTest& /*test*/, const Rule& /*rule*/) {
   return wording;
 }
 
+RowWording Words(const OrderTest& test, const Rule& /*rule*/) {
+  std::string claim = fmt::format("is {}{}", test.strictly ? "strictly " : "",
+                                  test.increasing ? "increasing" : "decreasing");
+  if (!test.order_by.empty()) claim += " in the order of " + DisplayList(test.order_by);
+  const char* fault = test.increasing ? "below" : "above";
+  if (test.strictly) fault = test.increasing ? "not above" : "not below";
+  return IsOrAre(std::move(claim), fmt::format("{} the one before", fault));
+}
+
 }  // namespace
 
 RowWording WordingOf(const RowRule::Test& test, const Rule& rule) {

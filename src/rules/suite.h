@@ -92,10 +92,17 @@ struct RowSchemaTest {
   std::vector<Column> columns;
 };
 
+/// Each value follows the one before it, passing over nulls.
+struct OrderTest {
+  bool increasing = true;
+  bool strictly = false;
+  std::vector<std::string> order_by;  ///< Empty for the order in which the rows are read.
+};
+
 struct RowRule {
   using Test =
       std::variant<NotNullTest, UniqueTest, SetTest, RangeTest, PatternTest, CellTypeTest, CastTest,
-                   PredicateTest, ReferenceTest, DatasetMatchTest, RowSchemaTest>;
+                   PredicateTest, ReferenceTest, DatasetMatchTest, RowSchemaTest, OrderTest>;
   /// What becomes of a null value. `kMatch` is for references, and the others for tests of a value.
   enum class Nulls { kSkip, kFail, kPass, kMatch };
 

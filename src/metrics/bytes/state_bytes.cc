@@ -82,9 +82,14 @@ struct Stored<ExactQuantilesState> {
 
 template <>
 struct Stored<SampleState> {
+  static void Fields(auto& self, auto& visit) { visit(self.limit, self.rows, self.first_place); }
+};
+
+template <>
+struct Stored<NeighboursState> {
   static void Fields(auto& self, auto& visit) {
-    auto& [limit, rows, first_place] = self;
-    visit(limit, rows, first_place);
+    auto& [trend, out_of_order, examples, first, last] = self;
+    visit(trend.increasing, trend.strictly, out_of_order, examples, first, last);
   }
 };
 

@@ -10,19 +10,22 @@
 
 namespace fireline {
 
-/// The first few distinct tuples. Merging in file order keeps the first by position.
+/// The first few distinct tuples, or rows. Merging in file order keeps the first by position.
 struct SampleState {
   std::size_t limit = 0;
   std::vector<std::vector<Value>> rows;
   std::string first_place;  ///< Where the first is in a text file, such as `line 7`.
+  bool keeps_repeats = false;
 
   [[nodiscard]] bool full() const { return rows.size() >= limit; }
 
+  void Add(const std::vector<Value>& row) {
+    if (!full() && (keeps_repeats || !std::ranges::contains(rows, row))) rows.push_back(row);
+  }
+
   void Merge(const SampleState& later) {
     if (rows.empty()) first_place = later.first_place;
-    for (const std::vector<Value>& row : later.rows) {
-      if (!full() && !std::ranges::contains(rows, row)) rows.push_back(row);
-    }
+    for (const std::vector<Value>& row : later.rows) Add(row);
   }
 };
 

@@ -52,6 +52,11 @@ struct Observer {
   Seen operator()(const SumState& s) const { return {Count(s.count), s.Total(type).value_or({})}; }
   Seen operator()(const DistinctSketchState& s) const { return {Count(s.Estimate())}; }
   Seen operator()(const AnswerState& s) const { return {s.value}; }
+  Seen operator()(const NeighboursState& s) const {
+    Seen seen = (*this)(s.examples);
+    seen.push_back(Count(s.out_of_order));
+    return seen;
+  }
   Seen operator()(const MomentsState& s) const {
     if (s.m2 == 0) return {Count(s.count)};
     return {Count(s.count), Value::Double(s.m2), Value::Double(1 + (s.m3 / std::pow(s.m2, 1.5))),
