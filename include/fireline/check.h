@@ -15,6 +15,7 @@ namespace fireline {
 
 struct CheckOptions : SourceOptions {
   std::string suite_file;
+  std::string object;  ///< Which of a data contract's objects; the source's namesake if empty.
   std::size_t examples = 5;  ///< With 0, no cell's value is in the report.
   /// The files, or the server's table, that a suite means by the name of another table.
   std::map<std::string, std::string, std::less<>> references;

@@ -15,12 +15,19 @@ inline constexpr std::size_t kMaxSuiteBytes = 16 << 20;
 /// Gives a file's bytes, so that the formats do no I/O of their own.
 using FileReader = std::function<Result<std::string>(const std::string& path)>;
 
+/// Says which is meant, of the objects that a data contract describes.
+struct ObjectChoice {
+  std::string name;    ///< Empty to go by the source.
+  std::string source;  ///< A path or a table's name; may be empty.
+};
+
 /// What the reader of a format is given.
 struct SuiteFile {
   const std::string& path;
   std::string_view bytes;  ///< As saved, with any byte order mark.
   const Parameters& parameters;
   const FileReader& read_file;
+  ObjectChoice choice;
 };
 
 /// Reads a suite, in the format that its content shows, and those that it includes. An error gives

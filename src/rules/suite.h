@@ -128,6 +128,7 @@ struct SchemaRule {
   struct Column {
     std::string name;
     std::optional<Type> type;
+    std::string family;  ///< In place of a type, any of a family such as `integer`.
   };
 
   std::vector<Column> columns;
