@@ -41,6 +41,8 @@ add_library(fireline_spark OBJECT ${spark_sources})
 target_include_directories(fireline_spark PRIVATE include src)
 target_link_libraries(fireline_spark PRIVATE fireline_dependencies fireline_spark_wire gRPC::grpc++
                                              absl::log_globals)
+# The packaged Abseil lacks what its headers call without this.
+target_compile_definitions(fireline_spark PRIVATE NDEBUG)
 group_sources_by_folder(fireline_spark)
 
 add_library(fireline_protobuf OBJECT ${protobuf_sources})
