@@ -167,7 +167,7 @@ Result<std::unique_ptr<SqlSession>> QueryCommands::OpenCatalog(const Context& co
   return Connect(context.engine, context.connection, context.stop);
 }
 
-Status QueryCommands::Print(const Listing& listing, const Context& context) const {
+Status QueryCommands::Print(const CatalogListing& listing, const Context& context) const {
   std::vector<ResultColumn> columns;
   for (const std::string& name : listing.columns) columns.push_back({name, TypeId::kString});
   RowWriter writer(Style(), context.output);

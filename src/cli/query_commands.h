@@ -49,7 +49,7 @@ class QueryCommands : public Command {
 
   [[nodiscard]] RowStyle Style() const;
   [[nodiscard]] Result<std::optional<std::int64_t>> MaxRows() const;
-  [[nodiscard]] Status Print(const Listing& listing, const Context& context) const;
+  [[nodiscard]] Status Print(const CatalogListing& listing, const Context& context) const;
   static Result<std::unique_ptr<SqlSession>> OpenCatalog(const Context& context);
 
   bool as_scq_;

@@ -30,19 +30,20 @@ Result<std::vector<std::string>> DatabaseOrDefault(SqlSession& session, std::str
 
 }  // namespace
 
-Result<Listing> ListDatabases(SqlSession& session) {
-  Listing listing{{"database"}};
+Result<CatalogListing> ListDatabases(SqlSession& session) {
+  CatalogListing listing{{"database"}};
   for (const auto& row : FIRELINE_TRY(FetchAll(session, "SHOW SCHEMAS"))) {
     listing.rows.push_back({CellOf(row, 0)});
   }
   return listing;
 }
 
-Result<Listing> ListTables(SqlSession& session, std::string_view database, std::string_view like) {
+Result<CatalogListing> ListTables(SqlSession& session, std::string_view database,
+                                  std::string_view like) {
   const Dialect dialect = session.settings().dialect;
   const std::vector<std::string> path = FIRELINE_TRY(DatabaseOrDefault(session, database));
   const std::u32string wanted = InLowerCase(ReplaceAll(like, "%", ""));
-  Listing listing{{"database", "table"}};
+  CatalogListing listing{{"database", "table"}};
   for (auto& row :
        FIRELINE_TRY(FetchAll(session, "SHOW TABLES IN " + TableNameSql(path, dialect)))) {
     if (dialect == Dialect::kTrino) row.insert(row.begin(), Value::String(path.back()));
@@ -53,11 +54,11 @@ Result<Listing> ListTables(SqlSession& session, std::string_view database, std::
   return listing;
 }
 
-Result<Listing> DescribeTable(SqlSession& session, std::string_view table) {
+Result<CatalogListing> DescribeTable(SqlSession& session, std::string_view table) {
   const Dialect dialect = session.settings().dialect;
   const bool is_spark = dialect == Dialect::kSpark;
   const std::string name = FIRELINE_TRY(TableNameSql(table, dialect));
-  Listing listing{{"col_name", "data_type", "comment"}};
+  CatalogListing listing{{"col_name", "data_type", "comment"}};
   for (const auto& row :
        FIRELINE_TRY(FetchAll(session, (is_spark ? "DESCRIBE TABLE " : "DESCRIBE ") + name))) {
     listing.rows.push_back(

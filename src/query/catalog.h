@@ -10,19 +10,20 @@
 namespace fireline {
 
 /// A small result whose columns are all text, and are named as scq names them.
-struct Listing {
+struct CatalogListing {
   std::vector<std::string> columns;
   ResultRows rows;
 };
 
 /// Trino's databases are the schemas of the session's catalog.
-Result<Listing> ListDatabases(SqlSession& session);
+Result<CatalogListing> ListDatabases(SqlSession& session);
 
 /// With no `database`, that of a Trino session, or else `default`. `like` loses its `%` signs, and
 /// must then be part of the table's name, in any case.
-Result<Listing> ListTables(SqlSession& session, std::string_view database, std::string_view like);
+Result<CatalogListing> ListTables(SqlSession& session, std::string_view database,
+                                  std::string_view like);
 
 /// On Spark, the rows of DESCRIBE TABLE, with its section on partitions.
-Result<Listing> DescribeTable(SqlSession& session, std::string_view table);
+Result<CatalogListing> DescribeTable(SqlSession& session, std::string_view table);
 
 }  // namespace fireline

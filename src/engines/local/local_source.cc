@@ -24,7 +24,7 @@ Result<std::unique_ptr<Table>> OpenTable(std::vector<std::string> paths,
 
 Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOptions& options,
                                       bool open_all) {
-  const Listing listing = FIRELINE_TRY(ListFiles(source, options.table.read.format));
+  const FileListing listing = FIRELINE_TRY(ListFiles(source, options.table.read.format));
   if (options.memory != nullptr) FIRELINE_TRY(options.memory->Track(listing.files));
   const Partitions all = Partitions::Of(listing.files);
   const std::vector<bool> may_match = all.MayMatch(options.where, options.now);

@@ -131,16 +131,17 @@ Result<std::vector<SourceFile>> FindFiles(const std::string& source) {
   return files;
 }
 
-void NoteLeftOut(std::span<const SourceFile> files, std::string_view why, Listing& listing) {
+void NoteLeftOut(std::span<const SourceFile> files, std::string_view why, FileListing& listing) {
   if (files.empty()) return;
   listing.notes.push_back(fmt::format("left out {} {}, such as {}",
                                       Counted(std::ssize(files), "file"), why,
                                       Quoted(files[0].name)));
 }
 
-Result<Listing> SortOutFormats(const std::string& source, std::vector<SourceFile> files) {
-  if (files.size() == 1) return Listing{FormatOf(files[0].path).value_or("csv"), std::move(files)};
-  Listing listing;
+Result<FileListing> SortOutFormats(const std::string& source, std::vector<SourceFile> files) {
+  if (files.size() == 1)
+    return FileListing{FormatOf(files[0].path).value_or("csv"), std::move(files)};
+  FileListing listing;
   std::vector<SourceFile> unknown;
   for (SourceFile& file : files) {
     const std::optional<std::string> format = FormatOf(file.path);
@@ -152,7 +153,7 @@ Result<Listing> SortOutFormats(const std::string& source, std::vector<SourceFile
     listing.format = format.value_or(listing.format);
     (format ? listing.files : unknown).push_back(std::move(file));
   }
-  if (listing.files.empty()) return Listing{"csv", std::move(unknown)};
+  if (listing.files.empty()) return FileListing{"csv", std::move(unknown)};
   NoteLeftOut(unknown, "of no known format", listing);
   return listing;
 }
@@ -184,7 +185,7 @@ std::optional<std::string> FormatByName(const std::string& name) {
   return std::nullopt;
 }
 
-Result<Listing> ListFiles(const std::string& source, const std::optional<std::string>& format) {
+Result<FileListing> ListFiles(const std::string& source, const std::optional<std::string>& format) {
   if (source.contains("://"))
     return SourceError("cannot read {}: the local engine reads only local paths", source);
   try {
@@ -194,8 +195,8 @@ Result<Listing> ListFiles(const std::string& source, const std::optional<std::st
     const auto is_other = [&](const SourceFile& file) {
       return FormatByName(file.path).value_or(*format) != *format;
     };
-    if (std::ranges::all_of(files, is_other)) return Listing{*format, std::move(files)};
-    Listing listing{*format};
+    if (std::ranges::all_of(files, is_other)) return FileListing{*format, std::move(files)};
+    FileListing listing{*format};
     std::vector<SourceFile> others;
     for (SourceFile& file : files)
       (is_other(file) ? others : listing.files).push_back(std::move(file));

@@ -15,7 +15,7 @@ struct SourceFile {
   std::int64_t bytes = 0;
 };
 
-struct Listing {
+struct FileListing {
   std::string format;             ///< As in `ReadOptions::format`.
   std::vector<SourceFile> files;  ///< At least one, sorted by path.
   std::vector<std::string> notes;
@@ -26,6 +26,6 @@ std::optional<std::string> FormatByName(const std::string& name);
 
 /// The data files of a file, a folder or a glob. Their format is known by their names' endings
 /// unless it is given. Below a folder, names that start with `.` or `_` are left out, as by Spark.
-Result<Listing> ListFiles(const std::string& source, const std::optional<std::string>& format);
+Result<FileListing> ListFiles(const std::string& source, const std::optional<std::string>& format);
 
 }  // namespace fireline
