@@ -15,9 +15,12 @@ std::size_t MeasureSet::Add(Measure measure) {
   add_part(fmt::format("{} {} {} {}", std::to_underlying(measure.kind), measure.args.size(),
                        measure.sketch.size, measure.sketch.shrinking_factor));
   add_part(fmt::format("{} {}", measure.quantiles.empty(), measure.interpolates));
+  add_part(fmt::format("{} {} {} {}", measure.keeps_repeats, measure.shown.size(),
+                       measure.trend.increasing, measure.trend.strictly));
   add_part(measure.sql);
   add_part(Fingerprint(measure.filter));
   for (const ExprPtr& arg : measure.args) add_part(Fingerprint(arg));
+  for (const ExprPtr& cell : measure.shown) add_part(Fingerprint(cell));
   for (const ExprPtr& group : measure.by) add_part(Fingerprint(group));
   // Lookups are never shared, since each has its own way to read the other source.
   if (measure.kind == Measure::Kind::kLookup) add_part(std::to_string(measures_.size()));

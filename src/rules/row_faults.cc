@@ -86,7 +86,8 @@ std::optional<Measure> FailuresOf(const RuleResult& result, const BindContext& c
 
 ExprPtr Marked(Measure failures, const RuleTrace& trace, const Marker& mark) {
   failures.filter = And(trace.where, failures.filter);
-  if (failures.kind == Measure::Kind::kKeyCounts) failures.by = trace.by;
+  if (failures.kind == Measure::Kind::kKeyCounts || failures.kind == Measure::Kind::kNeighbours)
+    failures.by = trace.by;
   return mark(std::move(failures));
 }
 

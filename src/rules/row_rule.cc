@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+#include <ranges>
 
 #include "core/display.h"
 #include "core/error.h"
@@ -134,6 +135,16 @@ std::string TellRows(const RowTally& tally, const RowWording& wording, const Row
 Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const RuleContext& context) {
   RowPlan plan = FIRELINE_TRY(
       std::visit([&](const auto& test) { return PlanTest(test, rule, context); }, body.test));
+  if (const char* shown = std::getenv("FL_SHOWN")) {
+    std::vector<ExprPtr> cells;
+    for (const auto name : std::views::split(std::string_view(shown), ',')) {
+      plan.shown.emplace_back(std::string_view(name));
+      cells.push_back(FIRELINE_TRY(BindColumnKey(plan.shown.back(), context.bind)));
+    }
+    Measure& m = plan.recipe.measures.back();
+    m.keeps_repeats = true;
+    if (m.kind == Measure::Kind::kSample) m.args.append_range(cells); else m.shown = cells;
+  }
   const auto judge = [count = plan.recipe.compute, shown = plan.shown, body,
                       wording = WordingOf(body.test, rule),
                       metric = MetricOf(body, rule)](const States& states) {

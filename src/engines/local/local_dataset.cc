@@ -9,7 +9,9 @@
 #include "engines/local/references.h"
 #include "engines/local/repeated_keys.h"
 #include "engines/local/rows/local_rows.h"
+#include "engines/local/rows/out_of_order.h"
 #include "expr/logic.h"
+#include "metrics/examples.h"
 
 namespace fireline {
 namespace {
@@ -56,6 +58,7 @@ class LocalDataset final : public Dataset {
         FindRepeatedKeys(source_, tasks, scanned, options_.will_mark ? &repeated_ : nullptr));
     for (std::size_t i = 0; i < asked.size(); ++i) answers[asked[i]] = std::move(scanned[i]);
     if (options_.memory != nullptr) NoteRereading(measures, answers);
+    FIRELINE_TRY(AnswerSortedNeighbours(source_, measures, where, answers));
     FIRELINE_TRY(AnswerQueries(source_, options_, measures, where, answers));
     return answers;
   }
@@ -80,8 +83,10 @@ class LocalDataset final : public Dataset {
   void NoteRereading(std::span<const Measure> measures, const Answers& answers) const {
     for (std::size_t i = 0; i < measures.size(); ++i) {
       if (!answers[i]) continue;
-      if (measures[i].kind == Measure::Kind::kQuery) {
-        options_.memory->Note("custom_sql reads every file");
+      const bool is_query = measures[i].kind == Measure::Kind::kQuery;
+      if (is_query || measures[i].kind == Measure::Kind::kNeighbours) {
+        options_.memory->Note(is_query ? "custom_sql reads every file"
+                                       : "a rule about the order of rows reads every file");
         for (const std::size_t file : source_.scan.files)
           options_.memory->Count(source_.files[file].path, true);
       }
@@ -97,7 +102,7 @@ class LocalDataset final : public Dataset {
     if (measure.kind == Measure::Kind::kLookup)
       return LookupTask(measure, schema(), options_.table, source_.notes);
     if (measure.kind == Measure::Kind::kQuery) return SurveyForQuery(measure, schema());
-    return ScanTask{measure};
+    return OrderOf(measure).empty() ? ScanTask{measure} : SurveyForSorting(measure);
   }
 
   std::string path_;

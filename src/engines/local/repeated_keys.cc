@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "metrics/examples.h"
 
 namespace fireline {
 namespace {
@@ -13,6 +14,19 @@ namespace {
 struct RepeatSearch {
   GroupedStates* counts = nullptr;
   std::map<Group, KeyIndex> repeated;  ///< For the groups that have such keys.
+
+  /// Its limit is no more than there are to find, so that the search can end at the last.
+  [[nodiscard]] std::unique_ptr<Accumulator> SamplerFor(const Measure& measure,
+                                                        const Group& group) const {
+    const auto keys = repeated.find(group);
+    if (keys == repeated.end()) return MakeSampler({});
+    const KeySpectrum& spectrum = std::get<KeyCountsState>(counts->at(group)).spectrum;
+    const auto rows = static_cast<std::size_t>(spectrum.Rows() - spectrum.UniqueKeys());
+    const bool is_of_keys = !measure.keeps_repeats && measure.shown.empty();
+    SampleState sample = EmptySample(measure);
+    sample.limit = std::min(sample.limit, is_of_keys ? keys->second.size() : rows);
+    return MakeSampler(std::move(sample), &keys->second, measure.args.size());
+  }
 
   [[nodiscard]] bool IsOver(const Result<GroupedStates>& samples) const {
     return !samples || std::ranges::all_of(repeated, [&](const auto& wanted) {
@@ -40,13 +54,9 @@ Status FindRepeatedKeys(LocalSource& source, std::span<const ScanTask> tasks, An
     if (search->repeated.empty()) continue;
     searches.push_back(search);
     if (found != nullptr && measure.by.empty())
-      (*found)[IdentityOf(measure)] = {search, &search->repeated.begin()->second};
+      (*found)[IdentityOf(WithoutExamples(measure))] = {search, &search->repeated.begin()->second};
     measure.kind = Measure::Kind::kSample;
-    samplers.push_back({measure, [search, limit = measure.examples](const Group& group) {
-                          const auto keys = search->repeated.find(group);
-                          if (keys == search->repeated.end()) return MakeSampler(0);
-                          return MakeSampler(std::min(limit, keys->second.size()), &keys->second);
-                        }});
+    samplers.push_back({measure, std::bind_front(&RepeatSearch::SamplerFor, search, measure)});
   }
   if (samplers.empty()) return {};
 

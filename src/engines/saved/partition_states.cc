@@ -64,6 +64,7 @@ class PartitionMerge {
       FIRELINE_TRY(Merge(total, state));
       if (auto* keys = std::get_if<KeyCountsState>(&total)) {
         keys->repeated.limit = measure_.examples;
+        keys->repeated.keeps_repeats = measure_.keeps_repeats;
         keys->repeated.Merge(std::get<KeyCountsState>(state).repeated);
       }
     }
@@ -160,6 +161,8 @@ class SavedPartitions final : public Dataset {
   }
 
   Result<GroupedStates> Answer(const Measure& measure) const {
+    if (measure.kind == Measure::Kind::kNeighbours)
+      return EvaluationError("a rule about the order of rows cannot be judged from saved states");
     const Digest whole = QuestionOf(measure, Extent::kWhole);
     const Digest as_asked = QuestionOf(measure, Extent::kAsAsked);
     const Digest final_value = QuestionOf(measure, Extent::kFinal);
@@ -247,7 +250,7 @@ Result<Answers> RecordingDataset::Ask(std::span<const Measure> measures, const E
   Answers answers = FIRELINE_TRY(inner_->Ask(measures, where));
   if (schema() != recorded_under_) return answers;
   for (std::size_t i = 0; i < measures.size(); ++i) {
-    if (!answers[i]) continue;
+    if (!answers[i] || measures[i].kind == Measure::Kind::kNeighbours) continue;
     if (!keeps_examples_) BlankExamples(*answers[i]);
     record_.Put(QuestionOf(measures[i], ExtentOf(measures[i], *answers[i], is_server_)),
                 SealStates(*answers[i]), measures[i].kind == Measure::Kind::kKeyCounts, changes_);

@@ -168,6 +168,7 @@ bool CanShareQuery(const Measure& measure, Dialect dialect) {
     case kWeightedCounts:
     case kLookup:
     case kQuery:
+    case kNeighbours:
       return false;
     case kExactQuantiles:
       return dialect == Dialect::kSpark && measure.interpolates;

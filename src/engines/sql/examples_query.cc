@@ -1,79 +1,103 @@
 #include "engines/sql/examples_query.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include <fmt/ranges.h>
 
 #include "core/error.h"
 #include "engines/sql/isolation.h"
+#include "metrics/examples.h"
 
 namespace fireline {
 namespace {
 
-SampleState& SampleIn(State& state) {
-  if (auto* keys = std::get_if<KeyCountsState>(&state)) return keys->repeated;
-  if (auto* lookup = std::get_if<LookupState>(&state)) return lookup->examples;
-  return std::get<SampleState>(state);
-}
+constexpr std::size_t kMostSharedExamples = 1000;
 
 }  // namespace
 
 Status ExamplesQuery::Add(std::size_t index, const Measure& measure, const std::string& known) {
-  Part part{index, measure.examples, FIRELINE_TRY(KeySet::Of(measure, relation_, where_))};
-  for (std::size_t i = 0; i < measure.args.size(); ++i) {
-    part.set.key_sql[i] = relation_.Orderable(part.set.key_sql[i], measure.args[i]->type);
+  using enum Measure::Kind;
+  Part part{index, measure.examples, measure.keeps_repeats,
+            FIRELINE_TRY(KeySet::Of(measure, relation_, where_))};
+  const bool needs_rows = measure.keeps_repeats || !measure.shown.empty();
+  if (measure.kind == kKeyCounts && needs_rows) part.set = part.set.Repeated();
+  part.set.key_sql.clear();
+  for (const ExprPtr& cell : ExampleCellsOf(measure)) {
+    const std::string sql = FIRELINE_TRY(relation_.Sql(cell));
+    // Cells that are only sorted, and not told apart, can keep their type.
+    part.set.key_sql.push_back(measure.keeps_repeats ? sql : relation_.Orderable(sql, cell->type));
+    part.types.push_back(cell->type);
   }
-  if (measure.kind == Measure::Kind::kSample) {
+  part.set.keys = NumberedNames("k", part.types.size());
+  if (measure.kind == kSample) {
     part.filter = measure.filter ? FIRELINE_TRY(relation_.Sql(measure.filter)) : "true";
+  } else if (measure.kind == kLookup) {
+    part.rows = part.set.Unmatched(known);
+  } else if (measure.kind == kKeyCounts && !needs_rows) {
+    part.rows = part.set.Counted() + " HAVING count(*) > 1";
   } else {
-    part.rows = measure.kind == Measure::Kind::kLookup
-                    ? part.set.Unmatched(known)
-                    : part.set.Counted() + " HAVING count(*) > 1";
+    part.rows = part.set.Rows(/*distinct=*/!measure.keeps_repeats);
   }
   parts_.push_back(std::move(part));
   return {};
 }
 
-// The parts differ in their types, so each has columns of its own, which are null in the others'
-// rows. Each row of the source meets the number of every sample, and is kept for those it is in.
-std::string ExamplesQuery::Sql(std::span<const std::size_t> parts,
-                               const std::string& filter) const {
+// Each row of the source meets the number of every sample, and is kept for those it is in.
+std::string ExamplesQuery::SamplesSql(std::span<const std::size_t> parts, bool keeps_repeats,
+                                      const std::string& filter) const {
   std::vector<std::string> sampled;
   std::vector<std::string> numbers;
   std::vector<std::string> tests;
-  std::vector<std::string> group_columns = {"part"};
-  std::size_t limit = 0;
   for (const std::size_t p : parts) {
     const Part& part = parts_[p];
-    limit = std::max(limit, part.limit);
-    for (std::size_t i = 0; i < part.set.groups.size(); ++i)
-      group_columns.push_back(fmt::format("c{}", sampled.size() + i));
+    const bool is_sampled = part.rows.empty() && part.keeps_repeats == keeps_repeats;
     for (const auto* columns : {&part.set.group_sql, &part.set.key_sql}) {
       for (const std::string& column : *columns) {
-        sampled.push_back(part.rows.empty()
+        sampled.push_back(is_sampled
                               ? fmt::format("CASE WHEN fireline_part = {} THEN {} END", p, column)
                               : "NULL");
       }
     }
-    if (!part.rows.empty()) continue;
+    if (!is_sampled) continue;
     numbers.push_back(fmt::format("({})", p));
     tests.push_back(fmt::format("WHEN {} THEN {}", p, part.filter));
   }
+  if (numbers.empty()) return "";
+  return fmt::format(
+      "SELECT {}fireline_part AS part, {}\nFROM {} CROSS JOIN (VALUES {}) AS "
+      "parts(fireline_part)\nWHERE {}CASE fireline_part {} END",
+      keeps_repeats ? "" : "DISTINCT ", CommaList(WithNumberedNames(sampled, "c")), relation_.from,
+      CommaList(numbers), filter, fmt::join(tests, "\n  "));
+}
 
-  std::vector<std::string> branches;
-  if (!numbers.empty()) {
-    branches.push_back(
-        fmt::format("SELECT DISTINCT fireline_part AS part, {}\nFROM {} CROSS JOIN (VALUES {}) AS "
-                    "parts(fireline_part)\nWHERE {}CASE fireline_part {} END",
-                    CommaList(WithNumberedNames(sampled, "c")), relation_.from, CommaList(numbers),
-                    filter, fmt::join(tests, "\n  ")));
+// The parts differ in their types, so each has columns of its own, which are null in the others'
+// rows.
+std::string ExamplesQuery::Sql(std::span<const std::size_t> parts,
+                               const std::string& filter) const {
+  std::vector<std::string> group_columns = {"part"};
+  std::vector<std::string> order;
+  std::size_t limit = 0;
+  const auto next_column = [&] { return fmt::format("c{}", order.size()); };
+  for (const std::size_t p : parts) {
+    const Part& part = parts_[p];
+    limit = std::max(limit, part.limit);
+    for (std::size_t i = 0; i < part.set.groups.size(); ++i) {
+      group_columns.push_back(next_column());
+      order.push_back(next_column());
+    }
+    for (const Type& type : part.types)
+      order.push_back(part.keeps_repeats ? relation_.Orderable(next_column(), type)
+                                         : next_column());
   }
+
+  std::vector<std::string> branches = {SamplesSql(parts, false, filter),
+                                       SamplesSql(parts, true, filter)};
+  std::erase(branches, "");
   std::size_t first = 0;
   for (const std::size_t p : parts) {
     const Part& part = parts_[p];
-    std::vector<std::string> columns(sampled.size(), "NULL");
+    std::vector<std::string> columns(order.size(), "NULL");
     for (const auto* names : {&part.set.groups, &part.set.keys}) {
       for (const std::string& name : *names) columns[first++] = name;
     }
@@ -84,8 +108,7 @@ std::string ExamplesQuery::Sql(std::span<const std::size_t> parts,
   return fmt::format(
       "SELECT * FROM (SELECT *, row_number() OVER ({} ORDER BY {}) AS place FROM (\n{}\n)) WHERE "
       "place <= {} ORDER BY place",
-      PartitionBy(group_columns), NullsFirst(NumberedNames("c", sampled.size())),
-      fmt::join(branches, "\nUNION ALL\n"), limit);
+      PartitionBy(group_columns), NullsFirst(order), fmt::join(branches, "\nUNION ALL\n"), limit);
 }
 
 void ExamplesQuery::Decode(std::span<const std::size_t> parts, const ResultRows& rows,
@@ -99,7 +122,7 @@ void ExamplesQuery::Decode(std::span<const std::size_t> parts, const ResultRows&
       const auto state = answers[part.index]->find(Group(row.begin() + first, keys));
       // A table may gain rows between two queries.
       if (state == answers[part.index]->end()) continue;
-      SampleState& sample = SampleIn(state->second);
+      SampleState& sample = *ExamplesIn(state->second);
       if (sample.rows.size() < part.limit)
         sample.rows.emplace_back(keys, keys + part.set.keys.size());
     }
@@ -111,15 +134,21 @@ Status ExamplesQuery::Run(SqlSession& session, Answers& answers,
                           std::vector<std::string>& notes) const {
   if (parts_.empty()) return {};
   const std::string filter = where_ ? FIRELINE_TRY(relation_.Sql(where_)) + " AND " : "";
-  std::vector<std::size_t> all(parts_.size());
-  std::iota(all.begin(), all.end(), 0);
   const SharedQuery query{
       [&](SharedQuery::Items parts) { return Sql(parts, filter); },
       [&](SharedQuery::Items parts, const ResultRows& rows) { Decode(parts, rows, answers); },
       [&](std::size_t, const Error& error) {
         notes.push_back("a rule has no examples: " + error.message);
       }};
-  return RunIsolatingFaults(session, query, all);
+  std::vector<std::size_t> shared;
+  for (std::size_t p = 0; p < parts_.size(); ++p) {
+    if (parts_[p].limit <= kMostSharedExamples) {
+      shared.push_back(p);
+    } else {
+      FIRELINE_TRY(RunIsolatingFaults(session, query, {&p, 1}));
+    }
+  }
+  return shared.empty() ? Status{} : RunIsolatingFaults(session, query, shared);
 }
 
 }  // namespace fireline

@@ -10,13 +10,15 @@
 namespace fireline {
 
 /// The one query that fetches the examples of every measure that has any. A cluster's rows have no
-/// order, so it takes the least values, which are the same in every run.
+/// order, so it takes the least values, which are the same in every run. A measure that wants very
+/// many has a query of its own, or each of its rows would carry the columns of all the others.
 class ExamplesQuery {
  public:
   ExamplesQuery(const Relation& relation, ExprPtr where)
       : relation_(relation), where_(std::move(where)) {}
 
-  /// For a sample, key counts or a lookup. `known` is a lookup's query of the keys that it knows.
+  /// For a sample, key counts, neighbours or a lookup. `known` is a lookup's query of the keys
+  /// that it knows.
   Status Add(std::size_t index, const Measure& measure, const std::string& known);
 
   /// Fills in the measures' states. A measure whose examples cannot be had keeps its verdict, and
@@ -27,11 +29,16 @@ class ExamplesQuery {
   struct Part {
     std::size_t index = 0;
     std::size_t limit = 0;
-    KeySet set;
-    std::string filter;  ///< For a sample: all of these share one scan.
-    std::string rows;    ///< For the others: a query of their distinct groups and keys.
+    bool keeps_repeats = false;
+    KeySet set;               ///< Its keys are all the cells of an example.
+    std::vector<Type> types;  ///< Of those cells.
+    std::string filter;       ///< For a sample: all of one sort share a scan.
+    std::string rows;         ///< For the others: a query of their groups and cells.
   };
 
+  /// Empty if none of the parts is a sample of that sort.
+  [[nodiscard]] std::string SamplesSql(std::span<const std::size_t> parts, bool keeps_repeats,
+                                       const std::string& filter) const;
   [[nodiscard]] std::string Sql(std::span<const std::size_t> parts,
                                 const std::string& filter) const;
   void Decode(std::span<const std::size_t> parts, const ResultRows& rows, Answers& answers) const;

@@ -148,6 +148,11 @@ Result<OwnQuery> OwnQueryFor(const Measure& measure, const Relation& relation, c
                                   [](LookupState& state, std::span<const Value> cells) {
                                     state.missing = cells[0].integer();
                                   });
+    case kNeighbours:
+      return Folding<NeighboursState>(measure, PerGroup(measure, set, {"count(*)"}, set.Rows()),
+                                      [](NeighboursState& state, std::span<const Value> cells) {
+                                        state.out_of_order = cells[0].integer();
+                                      });
     default:
       return TopBinsQuery(measure, set, relation);
   }

@@ -30,6 +30,7 @@ struct Relation {
     std::string row;
     std::string text;
     std::string fault;
+    bool has_place = false;  ///< Whether `from` has the column of `kReadingPlaceSql` already.
   };
   std::optional<Origin> origin;  ///< For text files.
 

@@ -96,9 +96,10 @@ class SqlDataset final : public Dataset {
     const auto query = [&]() -> Result<std::string> {
       if (failures.kind == Measure::Kind::kCount)
         return "SELECT * " + FIRELINE_TRY(relation_.FromWhere(failures.filter));
-      if (failures.kind == Measure::Kind::kKeyCounts) {
-        return FIRELINE_TRY(KeySet::Of(failures, relation_, nullptr))
-            .RowsWithRepeatedKeys(relation_);
+      if (failures.kind != Measure::Kind::kLookup) {
+        const KeySet set = FIRELINE_TRY(KeySet::Of(failures, relation_, nullptr));
+        const bool is_of_keys = failures.kind == Measure::Kind::kKeyCounts;
+        return (is_of_keys ? set.Repeated() : set).WholeRows(relation_);
       }
       const PreparedLookup lookup = FIRELINE_TRY(known_keys_.Prepare(failures, relation_));
       const std::vector<ExprPtr>& keys = lookup.measure.args;

@@ -141,6 +141,24 @@ Result<ReferenceTest> ReadReference(const RuleSyntax& syntax, Rule& rule) {
   return ReferenceTest{std::move(other)};
 }
 
+Result<OrderTest> ReadOrder(const RuleSyntax& syntax) {
+  const auto& [document, key, value, place] = syntax;
+  OrderTest test{.increasing = key.text == "increasing"};
+  if (!value.IsMap()) {
+    FIRELINE_TRY(ExpectTrue(syntax));
+    return test;
+  }
+  static constexpr std::array<std::string_view, 2> kSettings = {"strictly", "order_by"};
+  FIRELINE_TRY(document.ExpectKeys(value, key.text, kSettings));
+  if (const YamlNode* strictly = value.Find("strictly"))
+    test.strictly = FIRELINE_TRY(document.Flag(*strictly, "strictly"));
+  if (const YamlNode* order = value.Find("order_by")) {
+    test.order_by = FIRELINE_TRY(document.Texts(*order, "a column of order_by"));
+    if (test.order_by.empty()) return document.ErrorAt(*order, "order_by needs a column");
+  }
+  return test;
+}
+
 Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
   if (rule.key == "unique") return ReadUnique(syntax, rule);
   if (rule.key == "references") return ReadReference(syntax, rule);
@@ -161,6 +179,7 @@ Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
     return ReadRange(syntax);
   if (rule.key == "matches") return ReadPattern(syntax.document, syntax.value);
   if (rule.key == "type") return ReadCellType(syntax);
+  if (rule.key == "increasing" || rule.key == "decreasing") return ReadOrder(syntax);
   FIRELINE_TRY(ExpectTrue(syntax));
   return NotNullTest{};
 }
@@ -168,9 +187,10 @@ Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
 }  // namespace
 
 std::span<const std::string_view> RowRuleKeys() {
-  static constexpr std::array<std::string_view, 13> kKeys = {
-      "not_null", "unique",    "in",         "not_in",      "between",       "length",    "matches",
-      "type",     "satisfies", "references", "not_between", "dataset_match", "row_schema"};
+  static constexpr std::array<std::string_view, 15> kKeys = {
+      "not_null",    "unique",        "in",         "not_in",     "between",
+      "length",      "matches",       "type",       "satisfies",  "references",
+      "not_between", "dataset_match", "row_schema", "increasing", "decreasing"};
   return kKeys;
 }
 

@@ -82,7 +82,18 @@ struct Stored<ExactQuantilesState> {
 
 template <>
 struct Stored<SampleState> {
-  static void Fields(auto& self, auto& visit) { visit(self.limit, self.rows, self.first_place); }
+  static constexpr std::size_t kKeepsRepeats = std::size_t{1} << 63;
+
+  static void Fields(const SampleState& self, ByteWriter& write) {
+    const auto& [limit, rows, first_place, keeps_repeats] = self;
+    write(limit | (keeps_repeats ? kKeepsRepeats : 0), rows, first_place);
+  }
+
+  static void Fields(SampleState& self, ByteReader& read) {
+    read(self.limit, self.rows, self.first_place);
+    self.keeps_repeats = (self.limit & kKeepsRepeats) != 0;
+    self.limit &= ~kKeepsRepeats;
+  }
 };
 
 template <>
@@ -193,6 +204,7 @@ std::vector<ExprPtr> ExpressionsIn(const Measure& measure) {
   std::vector<ExprPtr> exprs = measure.args;
   exprs.append_range(measure.by);
   if (measure.filter) exprs.push_back(measure.filter);
+  exprs.append_range(measure.shown);
   return exprs;
 }
 
@@ -201,10 +213,15 @@ Digest IdentityOf(const Measure& measure) {
   for (const ExprPtr& expr : ExpressionsIn(measure))
     fingerprints.push_back(Fingerprint(WithoutPositions(expr)));
   const Reference& other = measure.reference;
-  return DigestOf(kKeyHashVersion, std::to_underlying(measure.kind), measure.args.size(),
-                  measure.by.size(), fingerprints, measure.sketch.size,
-                  measure.sketch.shrinking_factor, measure.sql, other.source, other.table,
-                  other.columns, other.read);
+  const Digest identity = DigestOf(
+      kKeyHashVersion, std::to_underlying(measure.kind), measure.args.size(), measure.by.size(),
+      fingerprints, measure.sketch.size, measure.sketch.shrinking_factor, measure.sql, other.source,
+      other.table, other.columns, other.read);
+  // Stores hold states under this identity, so further fields count only where they are used.
+  if (!measure.keeps_repeats && measure.shown.empty() && measure.kind != Measure::Kind::kNeighbours)
+    return identity;
+  return DigestOf(identity, measure.keeps_repeats, measure.shown.size(), measure.trend.increasing,
+                  measure.trend.strictly);
 }
 
 }  // namespace fireline

@@ -23,7 +23,7 @@ void BlankExamples(GroupedStates& states);
 /// the state, and the number of examples.
 Digest IdentityOf(const Measure& measure);
 
-/// The measure's arguments, groups and filter.
+/// The measure's arguments, groups and filter, and what it shows.
 std::vector<ExprPtr> ExpressionsIn(const Measure& measure);
 
 }  // namespace fireline

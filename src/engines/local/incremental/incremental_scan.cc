@@ -8,6 +8,7 @@
 #include "core/parallel.h"
 #include "engines/local/incremental/file_memory.h"
 #include "metrics/bytes/state_bytes.h"
+#include "metrics/examples.h"
 
 namespace fireline {
 namespace {
@@ -23,18 +24,19 @@ bool ReadsClock(const ExprPtr& expr, std::int64_t now) {
 /// None if the task's state depends on more than the file.
 std::optional<Digest> QuestionOf(const ScanTask& task, const Schema& schema,
                                  const LocalOptions& options) {
-  if (task.make_accumulator) return std::nullopt;
+  if (task.make_accumulator || task.measure.kind == Measure::Kind::kNeighbours) return std::nullopt;
+  // The examples of key counts come from a later scan, and are not remembered.
+  const Measure measure =
+      task.measure.kind == Measure::Kind::kSample ? task.measure : WithoutExamples(task.measure);
   std::vector<std::optional<ParsedCells>> readings;
-  for (const ExprPtr& expr : ExpressionsIn(task.measure)) {
+  for (const ExprPtr& expr : ExpressionsIn(measure)) {
     if (ReadsClock(expr, options.now)) return std::nullopt;
     for (const ExprPtr& column : ColumnsOf(expr)) {
       auto& reading = readings.emplace_back(schema.columns[column->column].parsed);
       if (reading) reading->has_misfits = false;  // Another file's misfit changes no cell here.
     }
   }
-  const std::size_t examples =
-      task.measure.kind == Measure::Kind::kSample ? task.measure.examples : 0;
-  return DigestOf(IdentityOf(task.measure), readings, examples, options.table.read,
+  return DigestOf(IdentityOf(measure), readings, measure.examples, options.table.read,
                   options.table.show_cells, options.use_footers);
 }
 
@@ -196,7 +198,8 @@ class IncrementalScan {
       for (std::size_t task = 0; task < tasks_.size(); ++task) {
         const bool is_held = questions_[task] && memory_.Holds(file.path, QuestionFor(file, task));
         file.measured.push_back(total_[task] && !(is_known && is_held));
-        if (total_[task] && !questions_[task])
+        const bool is_of_order = tasks_[task].measure.kind == Measure::Kind::kNeighbours;
+        if (total_[task] && !questions_[task] && !is_of_order)
           memory_.Note("a rule that uses the clock or another source reads every file");
       }
       const bool is_read = !is_known || std::ranges::contains(file.measured, true);

@@ -5,9 +5,11 @@
 
 #include "core/error.h"
 #include "engines/local/references.h"
+#include "engines/local/rows/out_of_order.h"
 #include "engines/local/rows/row_writing.h"
 #include "engines/local/rows/staged_folder.h"
 #include "engines/local/scan/row_selection.h"
+#include "metrics/examples.h"
 
 namespace fireline {
 namespace {
@@ -152,7 +154,12 @@ Result<std::unique_ptr<MarkedRows>> MarkLocalRows(LocalSource& source, const Tab
                                                   const RepeatedKeys& known,
                                                   const FileStamps& stamps) {
   std::vector<LocalMark> prepared;
-  for (Measure measure : marks) {
+  for (const Measure& mark : marks) {
+    if (mark.kind == Measure::Kind::kNeighbours) {
+      prepared.push_back({.rows = FIRELINE_TRY(FindRowsOutOfOrder(source, mark))});
+      continue;
+    }
+    Measure measure = WithoutExamples(mark);
     std::shared_ptr<const KeyIndex> keys;
     if (measure.kind == Measure::Kind::kLookup) {
       ReferenceKeys read = FIRELINE_TRY(ReadReference(

@@ -20,12 +20,26 @@ Column ColumnOfTexts(std::span<const RowText> rows, std::string_view RowText::* 
   return column;
 }
 
+/// The flags of a batch that starts `offset` rows into a chunk.
+Result<Column> ColumnOfFlags(const RowFlags& found, std::size_t chunk, std::size_t offset,
+                             std::size_t rows) {
+  if (chunk >= found.chunk_starts.size() ||
+      found.chunk_starts[chunk] + offset + rows > found.flags.size()) {
+    return SourceError("the source changed while it was being read");
+  }
+  Column column = Column::Allocate(TypeId::kBoolean, rows);
+  std::size_t position = found.chunk_starts[chunk] + offset;
+  for (std::uint8_t& flag : column.MutableValues<std::uint8_t>()) flag = found.flags[position++];
+  return column;
+}
+
 }  // namespace
 
 class MarkedTable::MarkedChunk final : public Chunk {
  public:
-  MarkedChunk(const MarkedTable& table, std::unique_ptr<Chunk> inner, std::int64_t rows_before)
-      : table_(table), inner_(std::move(inner)), rows_before_(rows_before) {}
+  MarkedChunk(const MarkedTable& table, std::unique_ptr<Chunk> inner, std::size_t number,
+              std::int64_t rows_before)
+      : table_(table), inner_(std::move(inner)), number_(number), rows_before_(rows_before) {}
 
   [[nodiscard]] std::size_t file() const override { return inner_->file(); }
   [[nodiscard]] std::int64_t bytes() const override { return inner_->bytes(); }
@@ -47,7 +61,7 @@ class MarkedTable::MarkedChunk final : public Chunk {
       }
     }
     Evaluator evaluator(table_.program_, own);
-    std::int64_t rows_before = rows_before_;
+    std::size_t rows_read = 0;
     return inner_->Read(own, [&](const Batch& read) -> Status {
       evaluator.SetBatch(read);
       Batch batch{.rows = read.rows, .lines = read.lines, .texts = read.texts};
@@ -56,12 +70,14 @@ class MarkedTable::MarkedChunk final : public Chunk {
         if (request.column < table_.own_columns_) {
           batch.columns.push_back(*next_own++);
         } else if (const CompiledMark* mark = MarkAt(request.column)) {
-          batch.columns.push_back(FIRELINE_TRY(Marked(*mark, evaluator, read.rows)));
+          batch.columns.push_back(FIRELINE_TRY(
+              mark->mark.rows ? ColumnOfFlags(*mark->mark.rows, number_, rows_read, read.rows)
+                              : Marked(*mark, evaluator, read.rows)));
         } else {
-          batch.columns.push_back(Origin(request.column, read, rows_before));
+          batch.columns.push_back(Origin(request.column, read, rows_before_ + rows_read));
         }
       }
-      rows_before += read.rows;
+      rows_read += read.rows;
       return sink(batch);
     });
   }
@@ -87,8 +103,8 @@ class MarkedTable::MarkedChunk final : public Chunk {
     for (const Program::Slot slot : compiled.key)
       key.push_back(kept.Apply(*FIRELINE_TRY(evaluator.Evaluate(slot))));
     const std::vector<Key> keys = key.empty() ? std::vector<Key>() : KeysOf(key);
-    const auto& [measure, listed] = compiled.mark;
-    const bool marks_listed = measure.kind == Measure::Kind::kKeyCounts;
+    const KeyIndex* listed = compiled.mark.keys.get();
+    const bool marks_listed = compiled.mark.measure.kind == Measure::Kind::kKeyCounts;
 
     Column column = Column::Allocate(TypeId::kBoolean, rows);
     const std::span<std::uint8_t> flags = column.MutableValues<std::uint8_t>();
@@ -117,6 +133,7 @@ class MarkedTable::MarkedChunk final : public Chunk {
 
   const MarkedTable& table_;
   std::unique_ptr<Chunk> inner_;
+  std::size_t number_;  ///< In the scan.
   std::int64_t rows_before_;
 };
 
@@ -130,8 +147,8 @@ class MarkedTable::MarkedScan final : public TableScan {
     if (!chunk) return nullptr;
     if (std::exchange(file_, chunk->file()) != chunk->file()) rows_before_ = 0;
     const std::int64_t rows_before = rows_before_;
-    if (chunks_ < table_.rows_by_chunk_.size()) rows_before_ += table_.rows_by_chunk_[chunks_++];
-    return std::make_unique<MarkedChunk>(table_, std::move(chunk), rows_before);
+    if (chunks_ < table_.rows_by_chunk_.size()) rows_before_ += table_.rows_by_chunk_[chunks_];
+    return std::make_unique<MarkedChunk>(table_, std::move(chunk), chunks_++, rows_before);
   }
 
  private:

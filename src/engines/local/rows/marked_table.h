@@ -11,11 +11,18 @@
 
 namespace fireline {
 
+/// A flag for each row of a scan.
+struct RowFlags {
+  std::vector<bool> flags;
+  std::vector<std::size_t> chunk_starts;
+};
+
 /// True for the rows that pass the measure's filter and, if it has arguments, whose key is among
-/// `keys` (for key counts) or is not (for a lookup).
+/// `keys` (for key counts) or is not (for a lookup). If `rows` is set, true for just those.
 struct LocalMark {
   Measure measure;
   std::shared_ptr<const KeyIndex> keys;
+  std::shared_ptr<const RowFlags> rows;
 };
 
 /// A source's table with its marks and origins as more columns, each computed only when it is read.

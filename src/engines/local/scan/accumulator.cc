@@ -147,7 +147,9 @@ std::unique_ptr<Accumulator> MakeAccumulator(const Measure& measure) {
     case kWeightedCounts:
       return MakeValueCounter(measure.kind == kWeightedCounts);
     case kSample:
-      return MakeSampler(measure.examples);
+      return MakeSampler(EmptySample(measure));
+    case kNeighbours:
+      return MakeNeighbourAccumulator(measure);
     default:
       return std::make_unique<RowCounter>();
   }

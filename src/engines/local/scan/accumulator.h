@@ -14,7 +14,7 @@ namespace fireline {
 /// Some rows of one batch that passed a measure's filter and are in one group.
 struct MeasuredRows {
   std::size_t count = 0;
-  std::span<const Column> args;
+  std::span<const Column> args;  ///< Then what the measure shows, while examples are wanted.
   /// Where the nth of them is in a text file; empty for other files.
   std::function<std::string(std::size_t)> place;
 };
@@ -27,17 +27,21 @@ class Accumulator {
   virtual void Add(const MeasuredRows& rows) = 0;
   /// Whether no further row can change the state.
   [[nodiscard]] virtual bool Satisfied() const { return false; }
+  [[nodiscard]] virtual bool WantsExamples() const { return false; }
   virtual State Finish() = 0;
 };
 
-/// For every kind of measure but a lookup or a query.
+/// For every kind of measure but a lookup, a query, and neighbours that must be sorted.
 std::unique_ptr<Accumulator> MakeAccumulator(const Measure& measure);
+
+std::unique_ptr<Accumulator> MakeNeighbourAccumulator(const Measure& measure);
 
 // Those that work on keys.
 std::unique_ptr<Accumulator> MakeKeyCounter();
 std::unique_ptr<Accumulator> MakeValueCounter(bool weighted);
-/// With `only`, which must outlive it, it takes no other keys.
-std::unique_ptr<Accumulator> MakeSampler(std::size_t limit, const KeyIndex* only = nullptr);
+/// With `only`, which must outlive it, it takes just the rows whose first `key_columns` are there.
+std::unique_ptr<Accumulator> MakeSampler(SampleState empty, const KeyIndex* only = nullptr,
+                                         std::size_t key_columns = 0);
 /// `known` must outlive it.
 std::unique_ptr<Accumulator> MakeLookup(const KeyIndex& known, std::size_t examples);
 

@@ -1,7 +1,9 @@
+#include <ranges>
 #include <utility>
 
 #include "engines/local/scan/accumulator.h"
 #include "engines/local/scan/hashing.h"
+#include "engines/local/scan/sample_builder.h"
 
 namespace fireline {
 namespace {
@@ -113,56 +115,48 @@ class ValueCounter final : public Accumulator {
   ValueCountsState state_;
 };
 
-/// Builds a sample from rows that are offered in order.
-class SampleBuilder {
- public:
-  explicit SampleBuilder(std::size_t limit) : state_{.limit = limit} {}
-
-  [[nodiscard]] bool full() const { return state_.full(); }
-
-  void Offer(const MeasuredRows& rows, std::size_t row, Key key) {
-    if (full() || seen_.Insert(key) < state_.rows.size()) return;
-    if (state_.rows.empty()) state_.first_place = rows.place(row);
-    AppendTuple(rows.args, row, state_.rows.emplace_back());
+/// The numbers of the rows whose key is, or is not, in the index.
+std::vector<std::size_t> RowsByKey(std::span<const Column> key, const KeyIndex& index, bool found) {
+  const std::vector<Key> keys = KeysOf(key);
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < keys.size(); ++row) {
+    if (index.Find(keys[row]).has_value() == found) rows.push_back(row);
   }
-
-  SampleState Finish() { return std::move(state_); }
-
- private:
-  SampleState state_;
-  KeyIndex seen_;
-};
+  return rows;
+}
 
 class Sampler final : public Accumulator {
  public:
-  Sampler(std::size_t limit, const KeyIndex* only) : sample_(limit), only_(only) {}
+  Sampler(SampleState empty, const KeyIndex* only, std::size_t key_columns)
+      : sample_(std::move(empty)), only_(only), key_columns_(key_columns) {}
 
   void Add(const MeasuredRows& rows) override {
-    const std::vector<Key> keys = KeysOf(rows.args);
-    for (std::size_t row = 0; row < rows.count; ++row) {
-      if (only_ == nullptr || only_->Find(keys[row])) sample_.Offer(rows, row, keys[row]);
+    if (only_ == nullptr) {
+      sample_.Offer(rows, std::views::iota(std::size_t{0}, rows.count));
+    } else {
+      sample_.Offer(rows, RowsByKey(rows.args.first(key_columns_), *only_, true));
     }
   }
 
   [[nodiscard]] bool Satisfied() const override { return sample_.full(); }
+  [[nodiscard]] bool WantsExamples() const override { return !sample_.full(); }
   State Finish() override { return sample_.Finish(); }
 
  private:
   SampleBuilder sample_;
   const KeyIndex* only_;
+  std::size_t key_columns_;
 };
 
 class Lookup final : public Accumulator {
  public:
-  Lookup(const KeyIndex& known, std::size_t examples) : known_(known), sample_(examples) {}
+  Lookup(const KeyIndex& known, std::size_t examples)
+      : known_(known), sample_({.limit = examples}) {}
 
   void Add(const MeasuredRows& rows) override {
-    const std::vector<Key> keys = KeysOf(rows.args);
-    for (std::size_t row = 0; row < rows.count; ++row) {
-      if (known_.Find(keys[row])) continue;
-      ++missing_;
-      sample_.Offer(rows, row, keys[row]);
-    }
+    const std::vector<std::size_t> missing = RowsByKey(rows.args, known_, false);
+    missing_ += std::ssize(missing);
+    sample_.Offer(rows, missing);
   }
 
   State Finish() override { return LookupState{missing_, sample_.Finish()}; }
@@ -181,8 +175,9 @@ std::unique_ptr<Accumulator> MakeValueCounter(bool weighted) {
   return std::make_unique<ValueCounter>(weighted);
 }
 
-std::unique_ptr<Accumulator> MakeSampler(std::size_t limit, const KeyIndex* only) {
-  return std::make_unique<Sampler>(limit, only);
+std::unique_ptr<Accumulator> MakeSampler(SampleState empty, const KeyIndex* only,
+                                         std::size_t key_columns) {
+  return std::make_unique<Sampler>(std::move(empty), only, key_columns);
 }
 
 std::unique_ptr<Accumulator> MakeLookup(const KeyIndex& known, std::size_t examples) {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -53,9 +54,7 @@ struct Observer {
   Seen operator()(const DistinctSketchState& s) const { return {Count(s.Estimate())}; }
   Seen operator()(const AnswerState& s) const { return {s.value}; }
   Seen operator()(const NeighboursState& s) const {
-    Seen seen = (*this)(s.examples);
-    seen.push_back(Count(s.out_of_order));
-    return seen;
+    return {Count(s.out_of_order), Count(std::ssize(s.examples.rows))};
   }
   Seen operator()(const MomentsState& s) const {
     if (s.m2 == 0) return {Count(s.count)};
@@ -110,6 +109,7 @@ bool Agree(const Value& left, const Value& right) {
 struct MergeCase {
   Kind kind;
   std::vector<Type> types;
+  bool keeps_repeats = false;
 };
 
 class MergeProperty : public testing::TestWithParam<MergeCase> {
@@ -138,8 +138,10 @@ class MergeProperty : public testing::TestWithParam<MergeCase> {
     return states.front();
   }
 
-  Measure measure_{
-      .kind = GetParam().kind, .examples = 4, .sketch = SketchShape::ForRankError(0.25)};
+  Measure measure_{.kind = GetParam().kind,
+                   .examples = GetParam().keeps_repeats ? 40U : 4U,
+                   .keeps_repeats = GetParam().keeps_repeats,
+                   .sketch = SketchShape::ForRankError(0.25)};
   KeyIndex known_;
 };
 
@@ -235,7 +237,66 @@ INSTANTIATE_TEST_SUITE_P(
         MergeCase{Kind::kKeyCounts, {TypeId::kString, TypeId::kBigint}},
         MergeCase{Kind::kValueCounts, {TypeId::kString}},
         MergeCase{Kind::kWeightedCounts, {TypeId::kString, TypeId::kBigint}},
-        MergeCase{Kind::kSample, {TypeId::kDouble}}, MergeCase{Kind::kLookup, {TypeId::kString}}));
+        MergeCase{Kind::kSample, {TypeId::kDouble}},
+        MergeCase{Kind::kSample, {TypeId::kString}, true},
+        MergeCase{Kind::kLookup, {TypeId::kString}}));
+
+TEST(States, NeighboursCutAnywhereAndMergedInOrderEqualAWalkOfTheRows) {
+  EXPECT_TRUE(rc::check([](std::uint64_t seed, bool increasing, bool strictly, bool repeats) {
+    Random random(seed);
+    const std::array<Type, 4> types = {TypeId::kDouble, TypeId::kBigint, TypeId::kString,
+                                       kWideDecimal};
+    const Column column = RandomColumn(types.at(random() % 4), random() % 60, random);
+    const Measure measure{.kind = Kind::kNeighbours,
+                          .examples = random() % 30,
+                          .keeps_repeats = repeats,
+                          .trend = {increasing, strictly}};
+    std::int64_t out_of_order = 0;
+    SampleState examples = EmptySample(measure);
+    Value previous;
+    for (std::size_t row = 0; row < column.rows; ++row) {
+      const Value value = column.At(row);
+      if (value.is_null()) continue;
+      const bool is_right = value == previous ? !strictly : (value > previous) == increasing;
+      if (!std::exchange(previous, value).is_null() && !is_right) {
+        ++out_of_order;
+        examples.Add({value});
+      }
+    }
+
+    State merged = EmptyState(measure);
+    for (std::uint32_t next = 0; next < column.rows;) {
+      const auto chunk = MakeAccumulator(measure);
+      for (auto batches = random() % 3; batches > 0 && next < column.rows; --batches) {
+        std::vector<std::uint32_t> rows(1 +
+                                        (random() % std::min<std::size_t>(8, column.rows - next)));
+        for (std::uint32_t& row : rows) row = next++;
+        chunk->Add({rows.size(), {{column.Take(rows)}}, [](std::size_t) { return ""; }});
+      }
+      Unwrap(Merge(merged, chunk->Finish()));
+    }
+    RC_ASSERT(std::get<NeighboursState>(merged).out_of_order == out_of_order);
+    RC_ASSERT(std::get<NeighboursState>(merged).examples.rows == examples.rows);
+  }));
+}
+
+TEST(States, ListedExamplesAreAnotherQuestion) {
+  const Measure plain{.kind = Kind::kKeyCounts, .args = {Literal(Value::Integer(1))}};
+  std::vector<Measure> measures(6, plain);
+  measures[1].keeps_repeats = true;
+  measures[2].shown = plain.args;
+  measures[3].kind = measures[4].kind = measures[5].kind = Kind::kNeighbours;
+  measures[4].trend.strictly = true;
+  measures[5].trend.increasing = false;
+  MeasureSet set;
+  std::set<Digest> identities;
+  for (const Measure& measure : measures) {
+    set.Add(measure);
+    identities.insert(IdentityOf(measure));
+  }
+  EXPECT_EQ(set.measures().size(), measures.size());
+  EXPECT_EQ(identities.size(), measures.size());
+}
 
 TEST(States, MomentsSurviveALargeMean) {
   MomentsState state;

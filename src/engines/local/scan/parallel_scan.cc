@@ -136,11 +136,18 @@ Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const Sca
   const std::unique_ptr<TableScan> scan = table.StartScan(options.files);
   Answers total = plan.EmptyAnswers();
   bool has_enough = false;
+  std::mutex filled_mutex;
+  std::vector<bool> filled;
   const auto measure = [&](Chunk& chunk) {
-    return plan.Measure(chunk, options.file_names[chunk.file()]);
+    std::unique_lock lock(filled_mutex);
+    const std::vector<bool> filled_before = filled;
+    lock.unlock();
+    return plan.Measure(chunk, options.file_names[chunk.file()], {}, filled_before);
   };
   const auto take = [&](std::size_t /*file*/, Answers later) {
     MergeAnswers(total, std::move(later));
+    const std::scoped_lock lock(filled_mutex);
+    filled = plan.Filled(total);
     has_enough = enough && enough(total);
     return !has_enough;
   };

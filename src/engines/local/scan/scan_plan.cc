@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "engines/local/scan/hashing.h"
 #include "engines/local/scan/row_selection.h"
+#include "metrics/examples.h"
 
 namespace fireline {
 namespace {
@@ -50,20 +51,26 @@ class BatchView {
   std::map<Program::Slot, RowSelection> selections_;
 };
 
+/// Key counts find their examples in a later scan.
+bool GathersExamples(const Measure& measure) {
+  return measure.kind == Measure::Kind::kSample || measure.kind == Measure::Kind::kNeighbours;
+}
+
 /// One measure's accumulators for one chunk, one for each group.
 class StepRunner {
  public:
-  explicit StepRunner(const ScanPlan::Step& step) : step_(&step) {}
+  StepRunner(const ScanPlan::Step& step, bool is_filled) : step_(&step), is_filled_(is_filled) {}
 
   Status Feed(BatchView& batch) {
     if (step_->by.empty() && !groups_.empty() && groups_[0].accumulator->Satisfied()) return {};
     RowSelection& kept = *FIRELINE_TRY(batch.Select(step_->filter));
     if (kept.count() == 0) return {};
-    const std::vector<Column> args = FIRELINE_TRY(batch.Columns(step_->args, kept));
+    if (step_->by.empty() && groups_.empty()) AddGroup({});
+    std::vector<Column> args = FIRELINE_TRY(batch.Columns(step_->args, kept));
+    if (WantsExamples()) args.append_range(FIRELINE_TRY(batch.Columns(step_->shown, kept)));
     const MeasuredRows rows{kept.count(), args,
                             [&](std::size_t n) { return batch.Place(kept.Indices()[n]); }};
     if (!step_->by.empty()) return FeedGroups(rows, FIRELINE_TRY(batch.Columns(step_->by, kept)));
-    if (groups_.empty()) AddGroup({});
     groups_[0].accumulator->Add(rows);
     return {};
   }
@@ -81,10 +88,20 @@ class StepRunner {
     std::vector<std::uint32_t> rows;  ///< Of the current batch.
   };
 
-  void AddGroup(Group group) {
+  [[nodiscard]] bool WantsExamples() const {
+    return step_->by.empty() ? groups_[0].accumulator->WantsExamples()
+                             : GathersExamples(step_->task->measure);
+  }
+
+  [[nodiscard]] std::unique_ptr<Accumulator> AccumulatorFor(const Group& group) const {
     const ScanTask& task = *step_->task;
-    auto accumulator =
-        task.make_accumulator ? task.make_accumulator(group) : MakeAccumulator(task.measure);
+    if (task.make_accumulator) return task.make_accumulator(group);
+    if (is_filled_) return MakeAccumulator(WithoutExamples(task.measure));
+    return MakeAccumulator(task.measure);
+  }
+
+  void AddGroup(Group group) {
+    auto accumulator = AccumulatorFor(group);
     groups_.push_back({std::move(group), std::move(accumulator)});
   }
 
@@ -117,6 +134,7 @@ class StepRunner {
   }
 
   const ScanPlan::Step* step_;
+  bool is_filled_;
   KeyIndex index_;
   std::vector<GroupRun> groups_;
 };
@@ -145,6 +163,8 @@ Result<ScanPlan::Step> ScanPlan::Compile(const ScanTask& task) {
   if (task.measure.filter) step.filter = FIRELINE_TRY(add(task.measure.filter));
   for (const ExprPtr& arg : task.measure.args) step.args.push_back(FIRELINE_TRY(add(arg)));
   for (const ExprPtr& key : task.measure.by) step.by.push_back(FIRELINE_TRY(add(key)));
+  if (task.measure.kind != Measure::Kind::kSample) step.counted_inputs = step.inputs;
+  for (const ExprPtr& cell : task.measure.shown) step.shown.push_back(FIRELINE_TRY(add(cell)));
   return step;
 }
 
@@ -166,8 +186,20 @@ std::vector<ColumnRequest> ScanPlan::Inputs() const {
   return requests;
 }
 
+std::vector<bool> ScanPlan::Filled(Answers& answers) const {
+  std::vector<bool> filled(steps_.size());
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
+    if (!answers[i] || answers[i]->empty()) continue;
+    const auto& measure = steps_[i]->task->measure;
+    filled[i] = GathersExamples(measure) && measure.by.empty() &&
+                ExamplesIn(answers[i]->begin()->second)->full();
+  }
+  return filled;
+}
+
 Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file,
-                                  const std::vector<bool>& chosen) const {
+                                  const std::vector<bool>& chosen,
+                                  const std::vector<bool>& filled) const {
   Answers answers = EmptyAnswers();
   std::vector<std::pair<std::size_t, StepRunner>> runners;
   std::vector<ColumnRequest> requests;
@@ -177,10 +209,15 @@ Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file,
       answers[i] = *std::move(proven);
       continue;
     }
-    runners.emplace_back(i, StepRunner(*steps_[i]));
-    requests.append_range(steps_[i]->inputs);
+    const Step& step = *steps_[i];
+    const bool is_filled = !filled.empty() && filled[i];
+    if (!is_filled || step.task->measure.kind != Measure::Kind::kSample)
+      runners.emplace_back(i, StepRunner(step, is_filled));
+    // A column of text gets its type from all its cells, so it is read even for no example.
+    const bool reads_all = !chunk.rows() || (GathersExamples(step.task->measure) && !is_filled);
+    requests.append_range(reads_all ? step.inputs : step.counted_inputs);
   }
-  if (runners.empty()) return answers;
+  if (runners.empty() && requests.empty()) return answers;
   SortAndDropRepeats(requests);
 
   Evaluator evaluator(program_, requests);

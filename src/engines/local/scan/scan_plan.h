@@ -32,9 +32,14 @@ class ScanPlan {
   [[nodiscard]] Answers EmptyAnswers() const;
 
   /// Reads each column that the footer leaves in doubt, once. `file` prefixes examples' places.
-  /// If `chosen` has a flag for each task, the others get the answer for no rows.
+  /// If `chosen` has a flag for each task, the others get the answer for no rows. If `filled` has,
+  /// those get no examples.
   [[nodiscard]] Result<Answers> Measure(Chunk& chunk, const std::string& file,
-                                        const std::vector<bool>& chosen = {}) const;
+                                        const std::vector<bool>& chosen = {},
+                                        const std::vector<bool>& filled = {}) const;
+
+  /// For each task, whether later rows can add no example to its answer.
+  [[nodiscard]] std::vector<bool> Filled(Answers& answers) const;
 
   /// The columns that the tasks need, where no footer helps.
   [[nodiscard]] std::vector<ColumnRequest> Inputs() const;
@@ -44,8 +49,10 @@ class ScanPlan {
     FooterProof proof;
     std::optional<Program::Slot> filter;
     std::vector<Program::Slot> args;
+    std::vector<Program::Slot> shown;
     std::vector<Program::Slot> by;
-    std::vector<ColumnRequest> inputs;
+    std::vector<ColumnRequest> inputs;          ///< All of them.
+    std::vector<ColumnRequest> counted_inputs;  ///< Without those that only examples need.
   };
 
  private:

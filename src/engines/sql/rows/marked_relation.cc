@@ -6,7 +6,9 @@
 
 #include "core/error.h"
 #include "engines/sql/key_sets.h"
+#include "engines/sql/neighbours.h"
 #include "engines/sql/print/printer.h"
+#include "expr/logic.h"
 
 namespace fireline {
 namespace {
@@ -44,13 +46,25 @@ Result<std::string> KeysMatch(const std::string& own, const std::string& other, 
                      FIRELINE_TRY(LiteralSql(filler, Dialect::kTrino)), own, other, match);
 }
 
-/// The SQL of one mark. What it needs joined to the rows is appended to `joins`.
+/// What the marks need added to the rows.
+struct MarkInputs {
+  std::vector<std::string> windows;
+  std::string joins;
+};
+
 Result<std::string> MarkSql(Measure mark, const std::string& alias, const Relation& relation,
-                            KnownKeys& known_keys, std::string& joins) {
+                            KnownKeys& known_keys, MarkInputs& inputs) {
+  const bool is_of_order = mark.kind == Measure::Kind::kNeighbours;
+  if (is_of_order) mark.filter = And(mark.filter, IsNotNull(mark.args[0]));
   std::string filter =
       mark.filter ? fmt::format("coalesce({}, FALSE)", FIRELINE_TRY(relation.Sql(mark.filter)))
                   : "TRUE";
   if (mark.kind == Measure::Kind::kCount) return filter;
+  if (is_of_order) {
+    const auto sql = FIRELINE_TRY(NeighbourSql::Of(mark, relation, alias + "_previous", filter));
+    inputs.windows.push_back(sql.previous);
+    return fmt::format("({} AND {})", filter, sql.breaks);
+  }
   const bool is_lookup = mark.kind == Measure::Kind::kLookup;
   std::string keys;
   if (is_lookup) {
@@ -67,8 +81,8 @@ Result<std::string> MarkSql(Measure mark, const std::string& alias, const Relati
     matches.push_back(FIRELINE_TRY(KeysMatch(FIRELINE_TRY(relation.Sql(mark.args[i])), names[i],
                                              mark.args[i]->type, relation)));
   }
-  joins += fmt::format("\nLEFT JOIN ({0}) AS {1}_keys({2}, {1}_found) ON {3}", keys, alias,
-                       CommaList(names), fmt::join(matches, " AND "));
+  inputs.joins += fmt::format("\nLEFT JOIN ({0}) AS {1}_keys({2}, {1}_found) ON {3}", keys, alias,
+                              CommaList(names), fmt::join(matches, " AND "));
   return fmt::format("({} AND {}_found IS {}NULL)", filter, alias, is_lookup ? "" : "NOT ");
 }
 
@@ -87,10 +101,10 @@ Result<MarkedRelation> MarkRelation(SqlSession& session, const Relation& relatio
     return column;
   };
   std::vector<std::string> with_marks = {"*"};
-  std::string joins;
+  MarkInputs inputs;
   for (const Measure& mark : marks) {
     const std::string alias = fmt::format("fireline_mark_{}", with_marks.size());
-    add(FIRELINE_TRY(MarkSql(mark, alias, relation, known_keys, joins)), TypeId::kBoolean,
+    add(FIRELINE_TRY(MarkSql(mark, alias, relation, known_keys, inputs)), TypeId::kBoolean,
         with_marks);
   }
   std::vector<std::string> with_origin = {"*"};
@@ -98,9 +112,13 @@ Result<MarkedRelation> MarkRelation(SqlSession& session, const Relation& relatio
   marked.origin.row = add(origin.row, TypeId::kBigint, with_origin);
   marked.origin.text = add(origin.text, TypeId::kString, with_origin);
   marked.origin.fault = add(origin.fault, TypeId::kString, with_origin);
-  marked.relation.from =
-      fmt::format("(SELECT {} FROM (SELECT {} FROM {}) AS fireline_rows{})", CommaList(with_marks),
-                  CommaList(with_origin), origin.from, joins);
+  if (!inputs.windows.empty() && relation.IsSpark() && !origin.has_place)
+    with_origin.emplace_back(kReadingPlaceSql);
+  std::string rows = fmt::format("SELECT {} FROM {}", CommaList(with_origin), origin.from);
+  if (!inputs.windows.empty())
+    rows = fmt::format("SELECT *, {} FROM ({})", CommaList(inputs.windows), rows);
+  marked.relation.from = fmt::format("(SELECT {} FROM ({}) AS fireline_rows{})",
+                                     CommaList(with_marks), rows, inputs.joins);
   return marked;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engines/sql/neighbours.h"
 #include "engines/sql/print/literals.h"
 #include "engines/sql/print/printer.h"
 #include "engines/sql/source/sources.h"
@@ -28,17 +29,21 @@ std::string LineParsing::Rows(const Relation& lines) const {
 Relation::Origin LineParsing::Origin(const Relation& lines) const {
   const std::string placed = fmt::format(
       "SELECT *, _metadata.file_path AS fireline_file, _metadata.file_block_start AS "
-      "fireline_block, monotonically_increasing_id() AS fireline_place FROM {} WHERE {}",
-      lines.from, keeps);
+      "fireline_block, {} FROM {} WHERE {}",
+      kReadingPlaceSql, lines.from, keeps);
   const std::vector<std::string> added = {
-      "fireline_file",
+      "fireline_file", "fireline_place",
       "CAST(row_number() OVER (PARTITION BY fireline_file ORDER BY fireline_block, fireline_place) "
       "AS bigint) AS fireline_row",
       "value AS fireline_text",
       fmt::format("CASE WHEN {} THEN '{}' END AS fireline_fault", is_malformed, fault)};
   return {fmt::format("(SELECT {} FROM (SELECT *, {} FROM ({})))",
                       CommaList(columns, FolderColumns(lines), added), parsed, placed),
-          "fireline_file", "fireline_row", "fireline_text", "fireline_fault"};
+          "fireline_file",
+          "fireline_row",
+          "fireline_text",
+          "fireline_fault",
+          /*has_place=*/true};
 }
 
 Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path) {
