@@ -4,6 +4,7 @@
 
 #include "core/calendar.h"
 #include "core/decimal.h"
+#include "core/loose_time.h"
 #include "core/text.h"
 
 namespace fireline {
@@ -21,10 +22,10 @@ std::optional<Value> NumberFrom(std::string_view text) {
   return std::nullopt;
 }
 
-std::optional<Value> TimeFrom(std::string_view text) {
+std::optional<Value> TimeFrom(std::string_view text, bool is_loose) {
   // Spark would also take a lone year, which here is more likely a slip.
-  if (!text.substr(std::min<std::size_t>(1, text.size())).contains('-')) return std::nullopt;
-  const std::optional<std::int64_t> micros = ParseTimestamp(text);
+  if (!is_loose && !text.substr(std::min<std::size_t>(1, text.size())).contains('-')) return std::nullopt;
+  const std::optional<std::int64_t> micros = is_loose ? ParseLooseTime(text) : ParseTimestamp(text);
   if (!micros) return std::nullopt;
   if (*micros % kMicrosPerDay == 0) return Value::Integer(*micros / kMicrosPerDay, TypeId::kDate);
   return Value::Integer(*micros, TypeId::kTimestamp);
@@ -41,7 +42,7 @@ std::optional<Value> Constant::For(const Type& type) const {
     }
     return number;
   }
-  if (type.IsTemporal()) return TimeFrom(text);
+  if (type.IsTemporal()) return TimeFrom(text, is_loose_time);
   switch (type.id()) {
     case TypeId::kBoolean:
       return ParseFlag(text).transform(Value::Boolean);

@@ -34,6 +34,19 @@ Outcome JudgeAge(const Value& newest, std::int64_t now, const FreshnessRule& bod
   return outcome;
 }
 
+/// As the DQ agent's expectation of freshness tells it.
+Observation::Facts FactsOfAge(const Value& newest, const Outcome& outcome,
+                              const FreshnessRule& body) {
+  Observation::Facts facts = {
+      {"observed_value", newest.is_null() ? newest : Value::String(newest.ToString())}};
+  if (!outcome.value || !body.max_age) return facts;
+  facts.emplace_back("details",
+                     NamedValues({"age_seconds", "threshold_seconds"},
+                                 {Value::Integer(static_cast<std::int64_t>(outcome.value->floating())),
+                                  Value::Integer(*body.max_age / kMicrosPerSecond)}));
+  return facts;
+}
+
 }  // namespace
 
 Result<Recipe<Judgement>> Plan(const FreshnessRule& body, const Rule& rule,
@@ -42,8 +55,9 @@ Result<Recipe<Judgement>> Plan(const FreshnessRule& body, const Rule& rule,
       FIRELINE_TRY(BindOperand(rule.columns[0], Accepts::kTimes, rule.key, context.bind));
   const auto judge = [body, now = context.bind.now, show_cells = context.examples > 0,
                       metric = MetricOf(body, rule)](const States& states) {
-    Judgement judgement{JudgeAge(states.Get<ExtremesState>(0).max, now, body, show_cells),
-                        {metric}};
+    const Value& newest = states.Get<ExtremesState>(0).max;
+    Judgement judgement{JudgeAge(newest, now, body, show_cells), {metric}};
+    judgement.observation.facts = FactsOfAge(show_cells ? newest : Value(), judgement.outcome, body);
     judgement.metrics[0].value = judgement.outcome.value;
     if (!judgement.outcome.value) judgement.metrics[0].error = judgement.outcome.message;
     return judgement;

@@ -9,6 +9,7 @@
 #include "fireline/report.h"
 #include "metrics/recipe.h"
 #include "rules/anomaly/verdict.h"
+#include "rules/observation.h"
 #include "rules/other_sources.h"
 #include "rules/suite.h"
 
@@ -18,6 +19,7 @@ namespace fireline {
 struct Judgement {
   Outcome outcome;
   std::vector<Metric> metrics;
+  Observation observation;
 };
 
 struct RuleContext {
@@ -60,6 +62,8 @@ Result<Recipe<Judgement>> Plan(const SchemaMatchRule& body, const Rule& rule,
                                const RuleContext& context);
 Result<Recipe<Judgement>> Plan(const ColumnNamesRule& body, const Rule& rule,
                                const RuleContext& context);
+Result<Recipe<Judgement>> Plan(const AggregateRule& body, const Rule& rule,
+ const RuleContext& context);
 
 std::string Describe(const RowRule& body, const Rule& rule);
 std::string Describe(const MetricRule& body, const Rule& rule);
@@ -68,6 +72,7 @@ std::string Describe(const SchemaRule& body, const Rule& rule);
 std::string Describe(const RatioRule& body, const Rule& rule);
 std::string Describe(const SchemaMatchRule& body, const Rule& rule);
 std::string Describe(const ColumnNamesRule& body, const Rule& rule);
+std::string Describe(const AggregateRule& body, const Rule& rule);
 std::string Describe(const CompositeRule& body, const Rule& rule);
 
 /// The verdict of `any_of` or `all_of`, which has no recipe: its parts are run as rules.

@@ -35,8 +35,11 @@ struct ReadingJudge {
   std::string subject;
   bool show_cells = true;
   bool against_history = false;
+  bool needs_value = false;
+  std::optional<Value> if_empty;
 
   [[nodiscard]] Judgement operator()(Reading reading) const {
+    if (!reading.value) reading.value = if_empty;
     if (!show_cells)
       std::erase_if(reading.details, [](const auto& detail) { return detail.quotes_cell; });
     Judgement judgement{reading.value ? JudgeValue(*reading.value) : JudgeDetails(reading)};
@@ -56,6 +59,8 @@ struct ReadingJudge {
   [[nodiscard]] Outcome JudgeValue(const Value& value) const {
     Outcome outcome{.value = value,
                     .message = fmt::format("the {} is {}", subject, DisplayMetric(value))};
+    if (needs_value && value.type().IsFloating() && std::isnan(value.floating()))
+      outcome.status = Verdict::kFail;
     for (const Condition& condition : conditions) {
       const std::optional<Value> bound = condition.bound.For(value.type());
       if (!bound) {
@@ -78,7 +83,7 @@ struct ReadingJudge {
   }
 
   [[nodiscard]] Outcome JudgeDetails(const Reading& reading) const {
-    const bool only_reports = conditions.empty() && !against_history;
+    const bool only_reports = conditions.empty() && !against_history && !needs_value;
     if (reading.details.empty()) {
       return {.status = only_reports ? Verdict::kPass : Verdict::kFail,
               .message = fmt::format("the {} has no value, since there are no values to measure",
@@ -113,6 +118,14 @@ Status CheckRanges(const Analyzer& analyzer, const Arguments& arguments) {
   return {};
 }
 
+Result<ExprPtr> BindMeasured(const std::string& key, const MetricRule& body, const Rule& rule,
+                             const BindContext& context) {
+  Result<ExprPtr> column = BindOperand(key, body.analyzer->accepts, rule.key, context);
+  if (column || !body.or_as) return column;
+  return Bind(Cast(FIRELINE_TRY(BindOperand(key, Accepts::kText, rule.key, context)), *body.or_as),
+              context);
+}
+
 Recipe<Judgement> Judged(Recipe<Reading> recipe, const ReadingJudge& judge) {
   Recipe<Judgement> judged{std::move(recipe.measures)};
   if (recipe.next_round) {
@@ -140,12 +153,12 @@ Result<Recipe<Judgement>> Plan(const MetricRule& body, const Rule& rule,
     arguments.values["column"] = Value::String(rule.columns[0]);
   } else {
     for (const std::string& key : rule.columns) {
-      columns.push_back(FIRELINE_TRY(BindOperand(key, analyzer.accepts, rule.key, context.bind)));
+      columns.push_back(FIRELINE_TRY(BindMeasured(key, body, rule, context.bind)));
     }
   }
   return Judged(FIRELINE_TRY(analyzer.plan({columns, arguments, context.bind})),
                 {body.conditions, MetricOf(body, rule), SubjectOf(body, rule), context.examples > 0,
-                 body.anomaly.has_value()});
+                 body.anomaly.has_value(), body.needs_value, body.if_empty});
 }
 
 std::string Describe(const MetricRule& body, const Rule& rule) {

@@ -61,10 +61,11 @@ Result<Recipe<Judgement>> Plan(const RatioRule& body, const Rule& rule,
   Recipe<Judgement> recipe{numerator.measures};
   recipe.measures.append_range(denominator.measures);
   recipe.compute = [=, metric = MetricOf(body, rule)](const States& states) {
-    Judgement judgement{
-        JudgeRatio(body, numerator.compute(states).value,
-                   denominator.compute(states.From(numerator.measures.size())).value),
-        {metric}};
+    const std::optional<Value> own = numerator.compute(states).value;
+    const std::optional<Value> other =
+        denominator.compute(states.From(numerator.measures.size())).value;
+    const Value sides = NamedValues({"self", "other"}, {own.value_or({}), other.value_or({})});
+    Judgement judgement{JudgeRatio(body, own, other), {metric}, {{{"observed_value", sides}}}};
     judgement.metrics[0].value = judgement.outcome.value;
     if (!judgement.outcome.value) judgement.metrics[0].error = judgement.outcome.message;
     return judgement;

@@ -14,7 +14,7 @@ RowPlan CountFailures(const ExprPtr& applies, const ExprPtr& passes, std::vector
   const bool sampled = examples > 0 && !shown.empty();
   if (sampled) {
     measures.push_back({.kind = Measure::Kind::kSample,
-                        .args = std::move(shown),
+                        .args = shown,
                         .filter = fails,
                         .examples = examples});
   }
@@ -23,7 +23,16 @@ RowPlan CountFailures(const ExprPtr& applies, const ExprPtr& passes, std::vector
     if (sampled) counted.examples = states.Get<SampleState>(2).rows;
     return counted;
   };
-  return {{.measures = std::move(measures), .compute = tally, .failures = 1}, std::move(names)};
+  return {{.measures = std::move(measures), .compute = tally, .failures = 1}, std::move(names), std::move(shown)};
+}
+
+ExprPtr RowsKept(Skips skips, std::span<const ExprPtr> columns, const Schema& schema) {
+  if (skips == Skips::kAllNull) return AnyPresent(columns, schema);
+  ExprPtr kept;
+  for (const ExprPtr& column : columns) {
+    if (skips == Skips::kAnyNull) kept = And(kept, IsPresent(column, schema));
+  }
+  return kept;
 }
 
 ExprPtr ShownView(const ExprPtr& column, const Schema& schema) {

@@ -20,13 +20,6 @@ bool AllFit(std::span<const Constant> constants, const Type& type) {
   return std::ranges::all_of(constants, [&](const Constant& c) { return c.For(type).has_value(); });
 }
 
-Result<ExprPtr> LiteralFor(const Constant& constant, const Type& type, const std::string& key) {
-  if (std::optional<Value> value = constant.For(type)) return Literal(*std::move(value));
-  return EvaluationError("column {} is of type {}, so it cannot be compared with {}{}", Quoted(key),
-                         type.ToString(), Quoted(constant.text),
-                         type.IsTemporal() ? "; write dates as 2024-01-31" : "");
-}
-
 /// `x`, `007` and `yes` are spellings: no number or boolean is written so in a text file.
 bool IsOnlySpelling(const Constant& member, const Type& type) {
   const std::string& text = member.text;
@@ -71,6 +64,13 @@ Result<ExprPtr> CellAs(const ExprPtr& cell, const Type& type, const BindContext&
 }
 
 }  // namespace
+
+Result<ExprPtr> LiteralFor(const Constant& constant, const Type& type, const std::string& key) {
+  if (std::optional<Value> value = constant.For(type)) return Literal(*std::move(value));
+  return EvaluationError("column {} is of type {}, so it cannot be compared with {}{}", Quoted(key),
+                         type.ToString(), Quoted(constant.text),
+                         type.IsTemporal() ? "; write dates as 2024-01-31" : "");
+}
 
 Result<ExprPtr> Passes(const SetTest& test, const std::string& key, const BindContext& context) {
   const ExprPtr column =
@@ -122,8 +122,11 @@ Result<ExprPtr> InRange(const RangeTest& test, const ExprPtr& operand, const std
   }
   if (holds.empty()) holds.push_back(Always());
   if (!test.inside) holds = {Call("not", {Connect("and", holds)})};
-  if (operand->type.IsFloating())
-    holds.insert(holds.begin(), Call("not", {Call("isnan", {operand})}));
+  if (operand->type.IsFloating()) {
+    const ExprPtr is_nan = Call("isnan", {operand});
+    if (test.allows_nan) return BindPredicate(Call("or", {is_nan, Connect("and", holds)}), context);
+    holds.insert(holds.begin(), Call("not", {is_nan}));
+  }
   return BindPredicate(Connect("and", holds), context);
 }
 

@@ -16,6 +16,9 @@ Result<ExprPtr> Passes(const CastTest& test, const std::string& key, const BindC
 /// For a value that is present.
 Result<ExprPtr> Passes(const RowSchemaTest::Column& column, const BindContext& context);
 
+/// A constant for a column of that type, or an error that names the column.
+Result<ExprPtr> LiteralFor(const Constant& constant, const Type& type, const std::string& key);
+
 /// Holds an operand that is bound already against a range.
 Result<ExprPtr> InRange(const RangeTest& test, const ExprPtr& operand, const std::string& key,
                         const BindContext& context);

@@ -58,11 +58,11 @@ Result<RowPlan> PlanTest(const PredicateTest& test, const Rule& rule, const Rule
   return CountFailures(nullptr, passes, std::move(shown), std::move(names), context.examples);
 }
 
-Result<RowPlan> PlanTest(const UniqueTest& /*test*/, const Rule& rule, const RuleContext& context) {
+Result<RowPlan> PlanTest(const UniqueTest& test, const Rule& rule, const RuleContext& context) {
   const std::vector<ExprPtr> keys = FIRELINE_TRY(BindKeys(rule, context.bind));
   const Measure counts{.kind = Measure::Kind::kKeyCounts,
                        .args = keys,
-                       .filter = AnyPresent(keys, context.bind.schema),
+                       .filter = RowsKept(test.skips, keys, context.bind.schema),
                        .examples = context.examples};
   const auto tally = [](const States& states) {
     const auto& state = states.Get<KeyCountsState>(0);
@@ -103,6 +103,25 @@ Result<RowPlan> PlanTest(const OrderTest& test, const Rule& rule, const RuleCont
   return PlanOrder(test, rule, context);
 }
 
+Result<RowPlan> PlanTest(const FormulaTest& test, const Rule& rule, const RuleContext& context) {
+  return PlanFormula(test, rule, context);
+}
+
+/// Measures the column first, and then plans the rule with the formula that this gives.
+Result<Recipe<Judgement>> PlanInTwoRounds(const FormulaTest& test, const Rule& rule,
+                                          const RuleContext& context) {
+  const Recipe<FormulaTest::Formula> first =
+      test.fit(FIRELINE_TRY(BindFormulaColumns(test, rule, context.bind)).front());
+  const auto next = [fit = first.compute, rule, context](const States& states) {
+    RowRule body = std::get<RowRule>(rule.body);
+    auto& fitted = std::get<FormulaTest>(body.test);
+    fitted.passes = fit(states);
+    fitted.fit = nullptr;
+    return Plan(body, rule, context);
+  };
+  return Recipe<Judgement>{.measures = first.measures, .next_round = next};
+}
+
 bool EnoughPass(const RowTally& tally, const RowRule& body) {
   const std::optional<Value> share =
       Reading::OfShare(tally.checked - tally.failing, tally.checked).value;
@@ -133,22 +152,15 @@ std::string TellRows(const RowTally& tally, const RowWording& wording, const Row
 }  // namespace
 
 Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const RuleContext& context) {
+  if (const auto* test = std::get_if<FormulaTest>(&body.test); test != nullptr && test->fit)
+    return PlanInTwoRounds(*test, rule, context);
   RowPlan plan = FIRELINE_TRY(
       std::visit([&](const auto& test) { return PlanTest(test, rule, context); }, body.test));
-  if (const char* shown = std::getenv("FL_SHOWN")) {
-    std::vector<ExprPtr> cells;
-    for (const auto name : std::views::split(std::string_view(shown), ',')) {
-      plan.shown.emplace_back(std::string_view(name));
-      cells.push_back(FIRELINE_TRY(BindColumnKey(plan.shown.back(), context.bind)));
-    }
-    Measure& m = plan.recipe.measures.back();
-    m.keeps_repeats = true;
-    if (m.kind == Measure::Kind::kSample) m.args.append_range(cells); else m.shown = cells;
-  }
+  if (body.listing) FIRELINE_TRY(AddListing(*body.listing, rule, context, plan));
   const auto judge = [count = plan.recipe.compute, shown = plan.shown, body,
                       wording = WordingOf(body.test, rule),
                       metric = MetricOf(body, rule)](const States& states) {
-    const RowTally tally = count(states);
+    RowTally tally = count(states);
     Metric measured = metric;
     if (!tally.error.empty()) {
       measured.error = tally.error;
@@ -165,7 +177,7 @@ Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const Rule
     }
     measured.value = outcome.value;
     if (!measured.value) measured.error = outcome.message;
-    return Judgement{std::move(outcome), {std::move(measured)}};
+    return Judgement{std::move(outcome), {std::move(measured)}, std::move(tally.observation)};
   };
   return Recipe<Judgement>{.measures = std::move(plan.recipe.measures),
                            .compute = judge,

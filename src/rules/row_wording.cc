@@ -119,6 +119,11 @@ RowWording Words(const OrderTest& test, const Rule& /*rule*/) {
   return IsOrAre(std::move(claim), fmt::format("{} the one before", fault));
 }
 
+RowWording Words(const FormulaTest& test, const Rule& rule) {
+  const bool of_values = rule.columns.size() == 1 && test.skips != Skips::kNone;
+  return {test.claim, test.one_fails, test.many_fail, of_values ? "value" : "row"};
+}
+
 }  // namespace
 
 RowWording WordingOf(const RowRule::Test& test, const Rule& rule) {

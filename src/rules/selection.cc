@@ -51,6 +51,8 @@ std::vector<std::size_t> ColumnsMatching(const std::string& pattern, const Schem
 }
 
 bool IsAboutTypes(const Rule* rule) {
+  if (const auto* aggregate = std::get_if<AggregateRule>(&rule->body))
+    return std::holds_alternative<DeclaredTypeTest>(aggregate->test);
   return std::holds_alternative<SchemaRule>(rule->body) ||
          std::holds_alternative<SchemaMatchRule>(rule->body);
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "fireline/read_options.h"
 #include "fireline/report.h"
 #include "metrics/analyzer.h"
+#include "rules/aggregates/tests.h"
 #include "rules/anomaly/strategy.h"
 #include "rules/condition.h"
 #include "rules/constant.h"
@@ -23,7 +25,12 @@ namespace fireline {
 
 struct NotNullTest {};
 
-struct UniqueTest {};
+/// The rows that a test of several columns passes over.
+enum class Skips { kAllNull, kAnyNull, kNone };
+
+struct UniqueTest {
+  Skips skips = Skips::kAllNull;
+};
 
 struct SetTest {
   std::vector<Constant> members;
@@ -37,7 +44,8 @@ struct RangeTest {
   bool of_length = false;  ///< Whether it bounds the length of the value.
   bool excludes_low = false;
   bool excludes_high = false;
-  bool inside = true;  ///< False for `not_between`.
+  bool inside = true;       ///< False for `not_between`.
+  bool allows_nan = false;  ///< Otherwise NaN is outside every bound.
 };
 
 struct PatternTest {
@@ -99,10 +107,34 @@ struct OrderTest {
   std::vector<std::string> order_by;  ///< Empty for the order in which the rows are read.
 };
 
+/// A test that a suite format defines in code. A row fails only where the formula is false.
+struct FormulaTest {
+  /// From the rule's columns, bound, to a predicate that need not be.
+  using Formula = std::function<Result<ExprPtr>(std::span<const ExprPtr>, const BindContext&)>;
+
+  Formula passes;
+  std::string claim;  ///< `is null`
+  std::string one_fails;
+  std::string many_fail;
+  Accepts accepts = Accepts::kFlat;
+  Skips skips = Skips::kAllNull;
+  /// In place of `passes`, for a test against what a first round measures of the first column.
+  std::function<Recipe<Formula>(const ExprPtr&)> fit;
+  Formula readable;        ///< If set, any row that fails this makes the rule an error,
+  std::string unreadable;  ///< which this tells.
+};
+
+/// Asks a row rule to count all rows, and to list the first that fail, repeats included.
+struct Listing {
+  std::size_t rows = 0;
+  std::vector<std::string> columns;  ///< Beyond the rule's own.
+  bool whole_rows = false;           ///< Whether every column follows those.
+};
+
 struct RowRule {
   using Test =
       std::variant<NotNullTest, UniqueTest, SetTest, RangeTest, PatternTest, CellTypeTest, CastTest,
-                   PredicateTest, ReferenceTest, DatasetMatchTest, RowSchemaTest, OrderTest>;
+                   PredicateTest, ReferenceTest, DatasetMatchTest, RowSchemaTest, OrderTest, FormulaTest>;
   /// What becomes of a null value. `kMatch` is for references, and the others for tests of a value.
   enum class Nulls { kSkip, kFail, kPass, kMatch };
 
@@ -110,6 +142,7 @@ struct RowRule {
   double mostly = 1;
   std::vector<Condition> share;  ///< If there are any, they judge the share in place of `mostly`.
   Nulls nulls = Nulls::kSkip;
+  std::optional<Listing> listing;
 };
 
 struct MetricRule {
@@ -117,6 +150,10 @@ struct MetricRule {
   Arguments arguments;
   std::vector<Condition> conditions;  ///< All must hold. With none, the rule only reports.
   std::optional<AnomalyCondition> anomaly;
+  bool needs_value = false;       ///< Whether no value, or NaN, fails even without conditions.
+  std::optional<Value> if_empty;  ///< The value when there is nothing to measure.
+  /// What a column of text is cast to, if the analyzer takes no text; by default it is an error.
+  std::optional<Type> or_as;
 };
 
 struct FreshnessRule {
@@ -184,7 +221,7 @@ struct Rule {
   std::string key;  ///< As in a suite: `between`, `mean`.
   std::vector<std::string> columns;
   std::variant<RowRule, MetricRule, FreshnessRule, SchemaRule, RatioRule, SchemaMatchRule,
-               ColumnNamesRule, CompositeRule, UnsupportedRule>
+               ColumnNamesRule, CompositeRule, AggregateRule, UnsupportedRule>
       body;
   std::optional<Sql> where;
   std::vector<std::string> by;

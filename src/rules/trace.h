@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fireline/report.h"
+#include "rules/observation.h"
 #include "rules/suite.h"
 
 namespace fireline {
@@ -17,6 +18,7 @@ struct RuleTrace {
   std::vector<std::optional<Type>> column_types;
   bool met_misfit = false;        ///< Whether it failed for a cell that does not parse.
   std::vector<RuleResult> parts;  ///< Those of `any_of` and `all_of`.
+  Observation observation;
 
   // What was asked, bound. The measures are without `where` and `by`.
   ExprPtr where;

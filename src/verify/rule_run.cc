@@ -106,6 +106,7 @@ Status RuleRun::Judge(const Answers& answers) {
     Judgement judgement = recipe_.compute(question_.StatesOf(answers));
     static_cast<Outcome&>(result_) = std::move(judgement.outcome);
     metrics_ = std::move(judgement.metrics);
+    observation_ = std::move(judgement.observation);
   } else {
     JudgeGroups(answers);
   }
@@ -146,6 +147,7 @@ void RuleRun::FailForMisfit(const std::string& message) {
     result_.value.reset();
     result_.expected.reset();
     result_.groups.reset();
+    observation_ = {};
     metrics_ = FailedMetrics(*rule_, message);
   }
   const bool says_more = !is_metric && result_.failing_rows > 1;
@@ -165,6 +167,7 @@ RuleResult RuleRun::Traced(const BindContext& context) const {
   RuleTrace trace{.rule = *rule_,
                   .metrics = metrics_,
                   .met_misfit = misfit_.has_value(),
+                  .observation = observation_,
                   .where = where_,
                   .by = by_,
                   .measures = recipe_.measures,

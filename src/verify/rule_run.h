@@ -65,6 +65,7 @@ class RuleRun {
   bool done_ = false;
   RuleResult result_;
   std::vector<Metric> metrics_;
+  Observation observation_;
   std::optional<Error> refusal_;
 };
 

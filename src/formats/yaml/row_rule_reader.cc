@@ -69,8 +69,10 @@ Result<RangeTest> ReadRange(const RuleSyntax& syntax) {
   const YamlNode* low_node = nullptr;
   const YamlNode* high_node = nullptr;
   if (value.IsMap()) {
-    static constexpr std::array<std::string_view, 4> kEnds = {"min", "above", "max", "below"};
-    FIRELINE_TRY(document.ExpectKeys(value, key.text, kEnds));
+    static constexpr std::array<std::string_view, 5> kKeys = {"min", "above", "max", "below", "allow_nan"};
+    FIRELINE_TRY(document.ExpectKeys(value, key.text, kKeys));
+    if (const YamlNode* flag = value.Find("allow_nan"))
+      test.allows_nan = FIRELINE_TRY(document.Flag(*flag, "allow_nan"));
     low_node = FIRELINE_TRY(FindEnd(syntax, "min", "above"));
     high_node = FIRELINE_TRY(FindEnd(syntax, "max", "below"));
   } else if (value.items.size() == 2) {

@@ -29,6 +29,14 @@ Plan FromMoments(const AnalyzerCall& call) {
       }};
 }
 
+Plan SampleStandardDeviation(const AnalyzerCall& call) {
+  return Recipe<Reading>{{{Kind::kMoments, {AsDouble(call.columns[0])}}}, [](const States& states) {
+                           const auto& state = states.Get<MomentsState>(0);
+                           if (state.count < 2) return Reading{};
+                           return Reading::Of(std::sqrt(state.m2 / static_cast<double>(state.count - 1)));
+                         }};
+}
+
 Plan Correlation(const AnalyzerCall& call) {
   return Recipe<Reading>{
       {{Kind::kComoments, {AsDouble(call.columns[0]), AsDouble(call.columns[1])}}},
@@ -49,6 +57,8 @@ std::vector<Analyzer> MomentAnalyzers() {
   return {
       {"standard_deviation", "StandardDeviation", Columns::kOne, Accepts::kNumbers,
        FromMoments<StandardDeviation>},
+      {"sample_standard_deviation", "SampleStandardDeviation", Columns::kOne, Accepts::kNumbers,
+ SampleStandardDeviation},
       {"variance", "Variance", Columns::kOne, Accepts::kNumbers, FromMoments<Variance>},
       {"skewness", "Skewness", Columns::kOne, Accepts::kNumbers, FromMoments<Skewness, true>},
       {"kurtosis", "Kurtosis", Columns::kOne, Accepts::kNumbers, FromMoments<Kurtosis, true>},

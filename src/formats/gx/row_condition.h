@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/gx/kwargs.h"
+#include "metrics/analyzer.h"
+
+namespace fireline::gx {
+
+/// An entry's `row_condition`, in whichever dialect, as Spark SQL.
+Result<std::optional<Sql>> ReadRowCondition(Kwargs& kwargs);
+
+/// The text of `DataFrame.query`, with its meaning for missing values.
+Result<std::string> PandasQuerySql(std::string_view query);
+
+std::string SqlName(std::string_view name);
+std::string SqlText(std::string_view text);
+
+}  // namespace fireline::gx
