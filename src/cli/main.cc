@@ -12,6 +12,7 @@
 
 #include "cli/arguments.h"
 #include "cli/check_command.h"
+#include "cli/convert_command.h"
 #include "cli/exit.h"
 #include "cli/history_command.h"
 #include "cli/profile_commands.h"
@@ -56,6 +57,7 @@ class CommandLine {
       commands_.push_back(std::make_unique<CheckCommand>(parser_));
       for (const auto product : {ProfileCommand::kProfile, ProfileCommand::kSuite})
         commands_.push_back(std::make_unique<ProfileCommand>(parser_, product));
+      commands_.push_back(std::make_unique<ConvertCommand>(parser_));
       commands_.push_back(std::make_unique<HistoryCommand>(parser_));
       commands_.push_back(std::make_unique<RecordsCommand>(parser_));
     }

@@ -12,6 +12,9 @@ void SuiteFlags::AddTo(CLI::App& command, CheckOptions& options) {
   command.add_option("--suite", options.suite_file, "The rules, in YAML or one of Deequ's formats")
       ->required()
       ->type_name("FILE");
+  command.add_option("--object", options.object, "Which object of a data contract to check")
+      ->check(RefuseEmpty)
+      ->type_name("NAME");
   command.add_option("--reference", references_, "The files or table that a suite's alias means")
       ->type_name("ALIAS=SOURCE")
       ->allow_extra_args(false);

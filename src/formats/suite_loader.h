@@ -33,6 +33,9 @@ struct SuiteFile {
 /// Reads a suite, in the format that its content shows, and those that it includes. An error gives
 /// the file and the place in it.
 Result<Suite> LoadSuite(const std::string& path, const Parameters& parameters,
-                        const FileReader& read_file);
+                        const FileReader& read_file, const ObjectChoice& choice = {});
+
+/// Whether a file is in Fireline's own format.
+bool IsOwnSuite(std::string_view bytes);
 
 }  // namespace fireline

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "rules/judge.h"
+#include "rules/selection.h"
 
 namespace fireline {
 namespace {
@@ -16,6 +17,15 @@ bool HasType(const SchemaColumn& column, const Type& declared) {
   if (cells.IsTemporal()) return declared.IsTemporal() && cells.id() <= declared.id();
   return column.type.IsNumeric() && declared.IsNumeric() &&
          (cells.IsIntegral() || !declared.IsIntegral());
+}
+
+/// Any cell of a text file is text. Warehouses keep their integers as decimals without places.
+bool IsOfFamily(const SchemaColumn& column, std::string_view family) {
+  if (column.type.id() == TypeId::kNull || (column.parsed && family == "text")) return true;
+  if (column.parsed && column.parsed->has_misfits) return false;
+  const Type& type = column.TypedView();
+  return IsOfType(type, family) ||
+         (family == "integer" && type.id() == TypeId::kDecimal && type.scale() == 0);
 }
 
 std::vector<std::string> SchemaFaults(const SchemaRule& body, const Schema& schema) {
@@ -35,6 +45,10 @@ std::vector<std::string> SchemaFaults(const SchemaRule& body, const Schema& sche
       faults.push_back(fmt::format("column {} is {}, not {}{}", Quoted(wanted.name),
                                    column.type.ToString(), wanted.type->ToString(),
                                    could_pin ? " (to read it as text, set --types)" : ""));
+    }
+    if (!wanted.family.empty() && !IsOfFamily(column, wanted.family)) {
+      faults.push_back(fmt::format("column {} is {}, not any {} type", Quoted(wanted.name),
+                                   column.type.ToString(), wanted.family));
     }
     for (const ExprPtr& read : ColumnsOf(*bound)) found.push_back(read->column);
   }

@@ -33,12 +33,6 @@ constexpr std::array<TypeFamily, 10> kTypeFamilies = {{
     {"struct", TypeId::kStruct, TypeId::kStruct},
 }};
 
-bool IsOfType(const Type& type, std::string_view selector) {
-  const auto* family = std::ranges::find(kTypeFamilies, AsciiLower(selector), &TypeFamily::name);
-  if (family != kTypeFamilies.end()) return family->first <= type.id() && type.id() <= family->last;
-  return ParseType(selector) == type;
-}
-
 /// A column of exactly that name wins over the name's meaning as a glob.
 std::vector<std::size_t> ColumnsMatching(const std::string& pattern, const Schema& schema) {
   if (const std::optional<std::size_t> exact = schema.Find(pattern)) return {*exact};
@@ -132,6 +126,12 @@ std::vector<SelectedRule> SelectRules(const Suite& suite, const Schema& schema) 
     }
   }
   return selected;
+}
+
+bool IsOfType(const Type& type, std::string_view selector) {
+  const auto* family = std::ranges::find(kTypeFamilies, AsciiLower(selector), &TypeFamily::name);
+  if (family != kTypeFamilies.end()) return family->first <= type.id() && type.id() <= family->last;
+  return ParseType(selector) == type;
 }
 
 bool IsTypeSelector(std::string_view name) {

@@ -20,6 +20,9 @@ std::vector<SelectedRule> SelectRules(const Suite& suite, const Schema& schema);
 /// Whether `each` knows this name of a type, or of a family such as `numeric`.
 bool IsTypeSelector(std::string_view name);
 
+/// For a name that `IsTypeSelector` knows.
+bool IsOfType(const Type& type, std::string_view selector);
+
 /// Whether a rule asks about the types of columns that no rule need read.
 bool InspectsTypes(const Suite& suite);
 

@@ -92,7 +92,7 @@ void NoteBrokenRules(const Report& report, std::vector<std::string>& notes) {
 
 Result<Backfilled> Backfill(const BackfillOptions& options) {
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
-  Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters));
+  Suite suite = FIRELINE_TRY(ReadSuite(options));
   ResolveReferences(suite, options, dialect.has_value());
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   const Source source = FIRELINE_TRY(OpenSource(options, {suite.read, options.examples > 0}));

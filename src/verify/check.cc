@@ -21,7 +21,7 @@ namespace {
 Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* dry_run) {
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
   std::vector<std::string> suite_files;
-  Suite suite = FIRELINE_TRY(ReadSuite(options.suite_file, options.parameters, &suite_files));
+  Suite suite = FIRELINE_TRY(ReadSuite(options, &suite_files));
   ResolveReferences(suite, options, dialect.has_value());
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   const RowWork row_work(options, suite);

@@ -9,7 +9,6 @@
 #include "formats/suite_loader.h"
 
 namespace fireline {
-namespace {
 
 Result<std::string> ReadSuiteFile(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -24,14 +23,13 @@ Result<std::string> ReadSuiteFile(const std::string& path) {
   return text;
 }
 
-}  // namespace
-
-Result<Suite> ReadSuite(const std::string& path, const Parameters& parameters,
-                        std::vector<std::string>* files) {
-  return LoadSuite(path, parameters, [&](const std::string& file) {
+Result<Suite> ReadSuite(const CheckOptions& options, std::vector<std::string>* files) {
+  const auto read_file = [&](const std::string& file) {
     if (files != nullptr) files->push_back(file);
     return ReadSuiteFile(file);
-  });
+  };
+  return LoadSuite(options.suite_file, options.parameters, read_file,
+                   {options.object, options.source.empty() ? options.dataset : options.source});
 }
 
 }  // namespace fireline

@@ -120,6 +120,15 @@ Result<CellTypeTest> ReadCellType(const RuleSyntax& syntax) {
   return CellTypeTest{FIRELINE_TRY(document.Word(value, "type", kKinds))};
 }
 
+Result<CastTest> ReadCast(const RuleSyntax& syntax) {
+  const YamlDocument& document = syntax.document;
+  if (syntax.value.entries.size() != 1)
+    return document.ErrorAt(syntax.key, "type takes one type, as in {{cast: 'decimal(10,2)'}}");
+  const auto& [word, type] = syntax.value.entries[0];
+  const std::string name = FIRELINE_TRY(document.Text(type, word.text));
+  return CastTest{FIRELINE_TRY(document.At(type, ParseType(name))), word.text == "cast"};
+}
+
 Result<ReferenceTest> ReadReference(const RuleSyntax& syntax, Rule& rule) {
   const auto& [document, key, value, place] = syntax;
   static constexpr std::array<std::string_view, 5> kOnTable = {"source", "table", "read", "columns",
@@ -180,6 +189,9 @@ Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
   if (rule.key == "between" || rule.key == "not_between" || rule.key == "length")
     return ReadRange(syntax);
   if (rule.key == "matches") return ReadPattern(syntax.document, syntax.value);
+  if (rule.key == "type" &&
+      (syntax.value.Find("cast") != nullptr || syntax.value.Find("not_cast") != nullptr))
+    return ReadCast(syntax);
   if (rule.key == "type") return ReadCellType(syntax);
   if (rule.key == "increasing" || rule.key == "decreasing") return ReadOrder(syntax);
   FIRELINE_TRY(ExpectTrue(syntax));

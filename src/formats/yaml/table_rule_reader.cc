@@ -6,6 +6,7 @@
 #include "expr/parser.h"
 #include "formats/yaml/anomaly_reader.h"
 #include "formats/yaml/rule_reader.h"
+#include "rules/selection.h"
 
 namespace fireline {
 namespace {
@@ -21,6 +22,12 @@ Result<std::vector<SchemaRule::Column>> ReadDeclaredColumns(const YamlDocument& 
     columns.push_back({name.text});
     if (type.IsNull()) continue;
     const std::string text = FIRELINE_TRY(document.Text(type, "a type"));
+    if (text.starts_with("any ")) {
+      columns.back().family = AsciiLower(TrimBlanks(std::string_view(text).substr(4)));
+      if (IsTypeSelector(columns.back().family)) continue;
+      return document.ErrorAt(type, "{} is no family of types, such as numeric or temporal",
+                              Quoted(columns.back().family));
+    }
     if (text.contains('(') && !text.contains(')')) {
       return document.ErrorAt(
           type, "inside braces, put a type with a comma in quotes, as in \"decimal(10,2)\"");

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -73,25 +74,12 @@ std::string CommentLine(std::string_view margin, std::string_view text) {
   return fmt::format("{}#{}{}\n", margin, text.empty() ? "" : " ", WithYamlEscapes(text));
 }
 
-std::string RuleLines(const WrittenRule& rule, const std::string& margin) {
-  std::string head = fmt::format("{}- {}", margin, rule.key);
-  if (!rule.value.empty()) {
-    head += ": " + rule.value;
-  } else if (!rule.block.empty() || !rule.options.empty()) {
-    head += rule.block.empty() ? ": true" : ":";
-  }
-  std::string lines = rule.comment.empty() ? "" : CommentLine(margin, rule.comment);
-  lines += WrapFlow(head, margin + std::string(rule.key.size() + 5, ' ')) + '\n';
-  for (const std::string& line : rule.block) lines += fmt::format("{}    {}\n", margin, line);
-  for (const auto& [key, value] : rule.options)
-    lines += fmt::format("{}  {}: {}\n", margin, key, value);
-  return lines;
-}
-
 std::string CharacterText(char c) {
   if (c == '\0') return "none";
   return c == '\t' ? "tab" : YamlText({&c, 1});
 }
+
+}  // namespace
 
 YamlPairs ReadPairs(const ReadOptions& read) {
   YamlPairs pairs;
@@ -118,8 +106,6 @@ YamlPairs ReadPairs(const ReadOptions& read) {
   if (!types.empty()) pairs.emplace_back("types", YamlMap(types));
   return pairs;
 }
-
-}  // namespace
 
 std::string YamlName(std::string_view name) {
   if (IsPlainWord(name)) return std::string(name);
@@ -149,6 +135,33 @@ std::string YamlMap(const YamlPairs& pairs) {
   return fmt::format("{{{}}}", fmt::join(entries, ", "));
 }
 
+std::vector<std::string> YamlEntryLines(std::string_view key, std::string_view text) {
+  const std::string_view body = text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0));
+  const std::string flat = ReplaceAll(body, "\n", " ");
+  if (!body.contains('\n') || TrimBlanks(body) != body || WithYamlEscapes(flat) != flat)
+    return {fmt::format("{}: {}", key, YamlName(text))};
+  std::vector<std::string> lines = {fmt::format("{}: {}", key, body == text ? "|-" : "|")};
+  for (const auto line : std::views::split(body, '\n'))
+    lines.push_back(line.empty() ? "" : fmt::format("  {}", std::string_view(line)));
+  return lines;
+}
+
+std::string RuleLines(const WrittenRule& rule, const std::string& margin) {
+  std::string head = fmt::format("{}- {}", margin, rule.key);
+  if (!rule.value.empty()) {
+    head += ": " + rule.value;
+  } else if (!rule.block.empty() || !rule.options.empty()) {
+    head += rule.block.empty() ? ": true" : ":";
+  }
+  std::string lines = rule.comment.empty() ? "" : CommentLine(margin, rule.comment);
+  lines += WrapFlow(head, margin + std::string(rule.key.size() + 5, ' ')) + '\n';
+  for (const std::string& line : rule.block)
+    lines += line.empty() ? "\n" : fmt::format("{}    {}\n", margin, line);
+  for (const auto& [key, value] : rule.options)
+    lines += fmt::format("{}  {}: {}\n", margin, key, value);
+  return lines;
+}
+
 std::string WriteSuite(const WrittenSuite& suite) {
   std::string out;
   for (const std::string& comment : suite.comments) out += CommentLine("", comment);
@@ -160,6 +173,16 @@ std::string WriteSuite(const WrittenSuite& suite) {
   }
   if (!suite.table.empty()) out += "\ntable:\n";
   for (const WrittenRule& rule : suite.table) out += RuleLines(rule, "  ");
+  if (!suite.each.empty()) out += "\neach:\n";
+  for (const auto& [selectors, rules] : suite.each) {
+    std::string_view margin = "  - ";
+    for (const auto& [key, value] : selectors) {
+      const std::string line = fmt::format("{}{}: {}", std::exchange(margin, "    "), key, value);
+      out += WrapFlow(line, std::string(key.size() + 7, ' ')) + '\n';
+    }
+    out += fmt::format("{}rules:\n", margin);
+    for (const WrittenRule& rule : rules) out += RuleLines(rule, "      ");
+  }
   if (!suite.columns.empty()) out += "\ncolumns:";
   for (const auto& [name, rules] : suite.columns) {
     const std::string key = YamlText(name);

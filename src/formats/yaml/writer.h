@@ -31,6 +31,12 @@ using YamlPairs = std::vector<std::pair<std::string, std::string>>;
 std::string YamlList(std::span<const std::string> items);
 std::string YamlMap(const YamlPairs& pairs);
 
+/// The settings that are set.
+YamlPairs ReadPairs(const ReadOptions& read);
+
+/// Lines that give the key this text, unchanged; as a block if the text has several.
+std::vector<std::string> YamlEntryLines(std::string_view key, std::string_view text);
+
 struct WrittenRule {
   std::string key;
   std::string value;  ///< YAML; empty for a bare word or a `block`.
@@ -39,7 +45,15 @@ struct WrittenRule {
   std::vector<std::string> block;  ///< Lines of YAML below the key, for a long value.
 };
 
+/// The rule as an item of a list, with each line after `margin`.
+std::string RuleLines(const WrittenRule& rule, const std::string& margin);
+
 struct WrittenSuite {
+  struct Each {
+    YamlPairs selectors;
+    std::vector<WrittenRule> rules;
+  };
+
   struct Column {
     std::string name;
     std::vector<WrittenRule> rules;
@@ -50,10 +64,11 @@ struct WrittenSuite {
   ReadOptions read;
   bool allow_empty = false;
   std::vector<WrittenRule> table;
+  std::vector<Each> each;
   std::vector<Column> columns;
 };
 
-/// The rules keep their order, those of the table first.
+/// The rules keep their order, those of the table first and those of columns last.
 std::string WriteSuite(const WrittenSuite& suite);
 
 }  // namespace fireline
