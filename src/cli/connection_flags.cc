@@ -28,7 +28,8 @@ Result<std::string> Secret(const std::string& file, const char* variable) {
   return line;
 }
 
-/// A bare number is seconds.
+}  // namespace
+
 Result<std::int64_t> TimeLimit(std::string_view name, std::string_view text) {
   std::optional<std::int64_t> micros = ParseDuration(text);
   if (!micros) micros = ParseDuration(std::string(text) + 's');
@@ -36,16 +37,14 @@ Result<std::int64_t> TimeLimit(std::string_view name, std::string_view text) {
   return UsageError("{} takes a duration such as 30s or 5m, not {}", name, Quoted(text));
 }
 
-}  // namespace
-
-void ConnectionFlags::AddTo(CLI::App& command) {
+void ConnectionFlags::AddTo(CLI::App& command, const char* token_flag) {
   command.add_option("--timeout", timeout_, "Stop, on the server too, after this long: 30s, 5m")
       ->type_name("DURATION");
   const auto add = [&](const char* flag, std::string& value, const char* kind, const char* help) {
     command.add_option(flag, value, help)->type_name(kind)->group("SERVERS");
   };
   add("--connect-timeout", connect_timeout_, "DURATION", "Or $SCQ_CONNECT_TIMEOUT; 10s by default");
-  add("--token-file", token_file_, "FILE", "A bearer token; or $FIRELINE_TOKEN");
+  add(token_flag, token_file_, "FILE", "A bearer token; or $FIRELINE_TOKEN");
   add("--password-file", password_file_, "FILE", "Trino's password; or $FIRELINE_PASSWORD");
   add("--ca-file", ca_file_, "FILE", "Certificates to trust; or $FIRELINE_CA_FILE");
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "fireline/connection_options.h"
 #include "fireline/error.h"
@@ -13,11 +14,14 @@ class App;
 
 namespace fireline::cli {
 
+/// Microseconds. A bare number is seconds.
+Result<std::int64_t> TimeLimit(std::string_view name, std::string_view text);
+
 /// The flags and variables of every command that can reach a server. Secrets come from the
 /// environment or from files, never from arguments, which other users can see.
 class ConnectionFlags {
  public:
-  void AddTo(CLI::App& command);
+  void AddTo(CLI::App& command, const char* token_flag = "--token-file");
 
   [[nodiscard]] Result<ConnectionOptions> Options() const;
   /// Microseconds.

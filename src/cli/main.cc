@@ -10,6 +10,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/agent_command.h"
 #include "cli/arguments.h"
 #include "cli/check_command.h"
 #include "cli/convert_command.h"
@@ -58,6 +59,7 @@ class CommandLine {
       for (const auto product : {ProfileCommand::kProfile, ProfileCommand::kSuite})
         commands_.push_back(std::make_unique<ProfileCommand>(parser_, product));
       commands_.push_back(std::make_unique<ConvertCommand>(parser_));
+      commands_.push_back(MakeAgentCommand(parser_));
       commands_.push_back(std::make_unique<HistoryCommand>(parser_));
       commands_.push_back(std::make_unique<RecordsCommand>(parser_));
     }

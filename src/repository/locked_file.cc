@@ -51,7 +51,13 @@ Status Lock(const Descriptor& lock, const fs::path& path, const std::stop_token&
   return {};
 }
 
-/// Leaves `errno` set if it fails.
+/// Hadoop refuses a file that its checksums do not match, and reads one that has none.
+bool RemoveChecksums(const fs::path& path) {
+  return unlink(SideFile(path, "crc").c_str()) == 0 || errno == ENOENT;
+}
+
+}  // namespace
+
 bool WriteDurably(const fs::path& path, std::string_view content, const fs::path& like) {
   const Descriptor file(path, O_WRONLY | O_CREAT | O_EXCL);
   if (!file.is_open()) return false;
@@ -66,13 +72,6 @@ bool WriteDurably(const fs::path& path, std::string_view content, const fs::path
   }
   return fsync(file.number()) == 0;
 }
-
-/// Hadoop refuses a file that its checksums do not match, and reads one that has none.
-bool RemoveChecksums(const fs::path& path) {
-  return unlink(SideFile(path, "crc").c_str()) == 0 || errno == ENOENT;
-}
-
-}  // namespace
 
 Result<std::string> ReadIfAny(const fs::path& path) {
   const Descriptor file(path, O_RDONLY | O_NONBLOCK);

@@ -43,7 +43,7 @@ Status OpenLocally(const SourceOptions& options, const SourceUse& use, Source& s
   source.engine = "local";
   source.dataset = FIRELINE_TRY(OpenLocalDataset(
       options.source, {table, source.where, source.now, options.parameters, options.use_footers,
-                       options.on_progress, options.stop, use.memory, use.marks_rows}));
+                       options.on_progress, options.stop, use.memory, use.marks_rows, use.row_limit}));
   return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,7 @@ struct SourceUse {
   std::string plan_name;
   FileMemory* memory = nullptr;  ///< If set, local files are read incrementally.
   bool marks_rows = false;       ///< Whether `Dataset::Mark` will be called.
+  std::optional<std::int64_t> row_limit;  ///< Of local files, only so many rows count.
 };
 
 /// The options' file, folder or glob; empty for a table or a query.

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "engines/local/columnar/columnar_tables.h"
+#include "engines/local/files/first_rows.h"
 #include "engines/local/files/listing.h"
 #include "engines/local/files/partitions.h"
 #include "engines/local/incremental/file_memory.h"
@@ -54,7 +55,9 @@ Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOpti
   table_options.read.format = listing.format;
   table_options.memory = options.memory;
   std::unique_ptr<Table> table = FIRELINE_TRY(OpenTable(std::move(paths), table_options));
-  return LocalSource{AddPartitionColumns(std::move(table), std::move(kept)), std::move(scan),
+  table = AddPartitionColumns(std::move(table), std::move(kept));
+  if (options.row_limit) table = KeepFirstRows(std::move(table), *options.row_limit);
+  return LocalSource{std::move(table), std::move(scan),
                      listing.notes, is_pruned, std::move(files)};
 }
 

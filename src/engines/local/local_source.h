@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct LocalOptions {
   std::stop_token stop;
   FileMemory* memory = nullptr;  ///< Set for an incremental run.
   bool will_mark = false;        ///< Whether to keep what a later `Dataset::Mark` can use.
+  std::optional<std::int64_t> row_limit;  ///< Only so many rows count. Not with `memory` or marks.
 };
 
 /// A file, folder or glob, opened as one table.

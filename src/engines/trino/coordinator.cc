@@ -1,14 +1,13 @@
 #include "engines/trino/coordinator.h"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
 #include <thread>
 
 #include <arrow/util/base64.h>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "net/pause.h"
 #include "net/url.h"
 
 namespace fireline::trino {
@@ -28,14 +27,6 @@ constexpr milliseconds kCancelTimeLimit = 4s;
 bool IsBusy(long status) { return status == 429 || status == 503; }
 /// The request may or may not have got past a gateway.
 bool IsGatewayFault(long status) { return status == 502 || status == 504; }
-
-Status Pause(milliseconds time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
-  if (stop.stop_requested()) return Stopped();
-  return {};
-}
 
 std::string Credentials(const Endpoint& endpoint) {
   if (endpoint.password.empty()) return endpoint.token;

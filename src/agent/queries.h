@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "agent/config.h"
+#include "expr/dialect.h"
+
+namespace fireline::agent {
+
+// A config's SQL, with its names and strings quoted for the engine that will run it. Functions and
+// operators stay as they are. All of it has passed the read-only guard.
+
+/// The table's rows, before `scan_limit`: its `quality_query`, or else all of them.
+Result<std::string> RowsQuery(const TableConfig& table, Dialect dialect, std::int64_t now);
+
+/// The rows that `custom_sql` rules see.
+Result<std::string> CustomSqlRowsQuery(const TableConfig& table, Dialect dialect, std::int64_t now);
+
+/// Counts the rows that a `custom_sql` rule selects from `primary`.
+Result<std::string> CustomSqlCount(const Json& clauses, const TableConfig& table, Dialect dialect,
+                                   std::int64_t now);
+
+}  // namespace fireline::agent
