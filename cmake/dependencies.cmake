@@ -10,6 +10,7 @@ find_package(hwy REQUIRED)
 find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(NLopt REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -30,6 +31,7 @@ target_link_libraries(
             hwy::hwy_contrib
             nlohmann_json::nlohmann_json
             NLopt::nlopt
+            OpenSSL::SSL
             simdjson::simdjson
             SQLite3::SQLite3
             Threads::Threads

@@ -161,8 +161,8 @@ def test_a_newer_store_is_refused_untouched(ws):
     write_sources(ws, 2)
     finish(start_check(ws, "1.parquet", 1))
     with closing(sqlite3.connect(ws.folder / "runs.db")) as store:
-        store.execute("PRAGMA user_version = 2")
-    assert_refused_untouched(ws, "has format version 2")
+        store.execute("PRAGMA user_version = 99")
+    assert_refused_untouched(ws, "has format version 99")
 
 
 def test_another_programs_database_is_refused_with_its_log_unplayed(ws):

@@ -20,7 +20,9 @@ struct CheckOptions : SourceOptions {
   /// The files, or the server's table, that a suite means by the name of another table.
   std::map<std::string, std::string, std::less<>> references;
 
-  std::string store;    ///< The file that keeps the run and gives its baselines; none if empty.
+  /// The file, or the server's URL, that keeps the run and gives its baselines; none if empty.
+  std::string store;
+  ConnectionOptions store_connection;  ///< The token and certificates for that server.
   std::string dataset;  ///< The history that the run belongs to; the source's name if empty.
   std::optional<std::int64_t> at;  ///< The run's time, in microseconds since 1970; `now` if unset.
   std::map<std::string, std::string, std::less<>> tags;

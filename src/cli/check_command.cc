@@ -89,7 +89,7 @@ void CheckCommand::AddHistoryFlags(CLI::App& command) {
   const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
     return command.add_option(flag, target, help)->type_name(value)->group("HISTORY");
   };
-  add("--store", options_.store, "FILE", "Keep the run in this file, and take baselines from it")
+  add("--store", options_.store, "FILE|URL", "Keep the run there, and take baselines from there")
       ->check(RefuseEmpty);
   add("--repository", options_.repository, "PATH",
       "The same in a Deequ metrics repository: a file, or table:NAME")
@@ -145,6 +145,7 @@ Result<ExitCode> CheckCommand::Run() {
       format_ == "deequ" || std::ranges::contains(outputs, "deequ", &Output::format);
   if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
   options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));
+  options_.store_connection = FIRELINE_TRY(StoreConnection(options_.store));
   const auto on = [&](const SourceOptions& source) {
     CheckOptions options = options_;
     static_cast<SourceOptions&>(options) = source;

@@ -10,6 +10,7 @@
 #include "core/duration.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "store/run_store.h"
 
 namespace fireline::cli {
 namespace {
@@ -68,6 +69,19 @@ Result<ConnectionOptions> ConnectionFlags::Options() const {
 Result<std::optional<std::int64_t>> ConnectionFlags::Timeout() const {
   if (timeout_.empty()) return std::nullopt;
   return TimeLimit("--timeout", timeout_);
+}
+
+Result<std::string> ServerToken(const std::string& file) {
+  const std::string path(file.empty() ? Variable("FIRELINE_SERVER_TOKEN_FILE") : file);
+  const std::string token(TrimBlanks(FIRELINE_TRY(Secret(path, "FIRELINE_SERVER_TOKEN"))));
+  if (token.empty() && !path.empty()) return UsageError("the first line of {} is empty", path);
+  return token;
+}
+
+Result<ConnectionOptions> StoreConnection(const std::string& store) {
+  if (!IsStoreUrl(store)) return ConnectionOptions();
+  return ConnectionOptions{.token = FIRELINE_TRY(ServerToken()),
+                           .ca_file = std::string(Variable("FIRELINE_SERVER_CA_FILE"))};
 }
 
 }  // namespace fireline::cli

@@ -35,4 +35,10 @@ class ConnectionFlags {
   std::string timeout_;
 };
 
+/// The token of a Fireline server: the first line of `file`, or else from the environment.
+Result<std::string> ServerToken(const std::string& file = {});
+
+/// How to reach the store, if it is a server. The flags above are for the engine.
+Result<ConnectionOptions> StoreConnection(const std::string& store);
+
 }  // namespace fireline::cli

@@ -34,6 +34,7 @@ class BackfillVerb : public HistoryVerb {
       return UsageError("backfill goes by --where, not by --since, --until or --last");
     FIRELINE_TRY(suite_.Complete(options_));
     options_.store = flags().store();
+    options_.store_connection = FIRELINE_TRY(StoreConnection(options_.store));
     options_.dataset = labels.dataset.value_or("");
     options_.tags = labels.tags;
     const Backfilled done = FIRELINE_TRY(source_.Read([&](const SourceOptions& source) {

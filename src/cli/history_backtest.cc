@@ -85,17 +85,17 @@ class BacktestVerb : public HistoryVerb {
 
   [[nodiscard]] Result<BacktestReport> ReadStored(const MetricSelector& selector,
                                                   const AnomalyCondition& condition) const {
-    RunStore store = FIRELINE_TRY(flags().Open());
-    RunFilter filter = FIRELINE_TRY(flags().FilterOfOneDataset(store));
+    const std::unique_ptr<RunStore> store = FIRELINE_TRY(flags().Open());
+    RunFilter filter = FIRELINE_TRY(flags().FilterOfOneDataset(*store));
     filter.with_excluded = false;
     filter.tags.insert_range(condition.filter.tags);
     const Metric metric =
-        FIRELINE_TRY(OnlyMetric(FIRELINE_TRY(SelectMetrics(store, selector, filter))));
+        FIRELINE_TRY(OnlyMetric(FIRELINE_TRY(SelectMetrics(*store, selector, filter))));
     BacktestReport report{.subject = MetricPhrase(metric), .has_times = true};
     // Deequ's strategies learn from the whole series, so their dates must cut the series itself.
     const HistoryFilter dates =
         condition.behaviour == AnomalyBehaviour::kDeequ ? condition.filter : HistoryFilter();
-    for (const MetricPoint& point : FIRELINE_TRY(store.Series(metric, filter))) {
+    for (const MetricPoint& point : FIRELINE_TRY(store->Series(metric, filter))) {
       if (!point.value || point.value->is_null()) continue;
       if (!point.value->type().IsNumeric()) return UsageError("{} is not a number", report.subject);
       if (dates.from.value_or(point.at) <= point.at && point.at <= dates.to.value_or(point.at))

@@ -20,10 +20,10 @@ class CompareVerb : public HistoryVerb {
   }
 
   Result<ExitCode> Run() override {
-    RunStore store = FIRELINE_TRY(flags().Open());
-    if (runs_.size() < 2) runs_ = FIRELINE_TRY(RunAndItsForerunner(store));
-    const StoredRun before = FIRELINE_TRY(store.Load(runs_[0]));
-    const RunComparison comparison = CompareRuns(before, FIRELINE_TRY(store.Load(runs_[1])));
+    const std::unique_ptr<RunStore> store = FIRELINE_TRY(flags().Open());
+    if (runs_.size() < 2) runs_ = FIRELINE_TRY(RunAndItsForerunner(*store));
+    const StoredRun before = FIRELINE_TRY(store->Load(runs_[0]));
+    const RunComparison comparison = CompareRuns(before, FIRELINE_TRY(store->Load(runs_[1])));
     return Print(flags().json() ? RenderComparisonJson(comparison)
                                 : RenderComparison(comparison, WantsColour(stdout)));
   }

@@ -18,14 +18,14 @@ class ExclusionVerb : public HistoryVerb {
   }
 
   Result<ExitCode> Run() override {
-    RunStore store = FIRELINE_TRY(flags().Open());
-    FIRELINE_TRY(store.SetExcluded(runs_, excludes_));
+    const std::unique_ptr<RunStore> store = FIRELINE_TRY(flags().Open());
+    FIRELINE_TRY(store->SetExcluded(runs_, excludes_));
     if (!flags().json()) {
       return Print(fmt::format("Baselines now {} run{} {}.\n", excludes_ ? "leave out" : "take in",
                                runs_.size() > 1 ? "s" : "", fmt::join(runs_, ", ")));
     }
     std::vector<RunSummary> runs;
-    for (const std::int64_t run : runs_) runs.push_back(FIRELINE_TRY(store.Load(run)).summary);
+    for (const std::int64_t run : runs_) runs.push_back(FIRELINE_TRY(store->Load(run)).summary);
     return Print(RenderRunsJson(runs));
   }
 

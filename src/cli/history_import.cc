@@ -51,6 +51,7 @@ class ImportVerb : public HistoryVerb {
   Result<ExitCode> Run() override {
     if (flags().store().empty()) return UsageError("--store is required (see --help)");
     options_.store = flags().store();
+    options_.store_connection = FIRELINE_TRY(StoreConnection(options_.store));
     options_.filter = FIRELINE_TRY(flags().Filter());
     options_.connection = FIRELINE_TRY(connection_.Options());
     const StopRequests stops(FIRELINE_TRY(connection_.Timeout()));

@@ -15,9 +15,9 @@ class ListVerb : public HistoryVerb {
   }
 
   Result<ExitCode> Run() override {
-    RunStore store = FIRELINE_TRY(flags().Open());
+    const std::unique_ptr<RunStore> store = FIRELINE_TRY(flags().Open());
     const std::vector<RunSummary> runs =
-        FIRELINE_TRY(store.List(FIRELINE_TRY(flags().FilterIn(store))));
+        FIRELINE_TRY(store->List(FIRELINE_TRY(flags().FilterIn(*store))));
     return Print(flags().json() ? RenderRunsJson(runs) : RenderRuns(runs, WantsColour(stdout)));
   }
 };

@@ -23,12 +23,12 @@ class MetricVerb : public HistoryVerb {
 
   Result<ExitCode> Run() override {
     const MetricSelector selector = FIRELINE_TRY(metric_.Selector());
-    RunStore store = FIRELINE_TRY(flags().Open());
-    const RunFilter filter = FIRELINE_TRY(flags().FilterOfOneDataset(store));
+    const std::unique_ptr<RunStore> store = FIRELINE_TRY(flags().Open());
+    const RunFilter filter = FIRELINE_TRY(flags().FilterOfOneDataset(*store));
     std::vector<MetricSeries> metrics;
-    FIRELINE_TRY(store.database().Read([&]() -> Status {
-      for (const Metric& metric : FIRELINE_TRY(SelectMetrics(store, selector, filter)))
-        metrics.emplace_back(metric, FIRELINE_TRY(store.Series(metric, filter)));
+    FIRELINE_TRY(store->Read([&]() -> Status {
+      for (const Metric& metric : FIRELINE_TRY(SelectMetrics(*store, selector, filter)))
+        metrics.emplace_back(metric, FIRELINE_TRY(store->Series(metric, filter)));
       return {};
     }));
     if (flags().json()) return Print(RenderSeriesJson(*filter.dataset, metrics));

@@ -32,15 +32,15 @@ class PruneVerb : public HistoryVerb {
     const std::optional<std::int64_t> age = ParseDuration(age_);
     if (!age) return UsageError("--older-than takes a duration such as 90d, not {}", Quoted(age_));
     const std::int64_t now = now_ ? FIRELINE_TRY(TimeOfFlag("--now", *now_)) : MicrosNow();
-    RunStore store = FIRELINE_TRY(flags().Open());
-    RunFilter filter = FIRELINE_TRY(flags().FilterIn(store));
+    const std::unique_ptr<RunStore> store = FIRELINE_TRY(flags().Open());
+    RunFilter filter = FIRELINE_TRY(flags().FilterIn(*store));
     if (filter.from || filter.to || filter.last)
       return UsageError("prune goes by --older-than, not by --since, --until or --last");
     const std::int64_t cutoff =
         static_cast<std::int64_t>(std::max<Int128>(Int128{now} - *age, INT64_MIN / 2));
     filter.to = cutoff - 1;
     const std::vector<RunSummary> runs =
-        FIRELINE_TRY(dry_run_ ? store.List(filter) : store.Remove(filter));
+        FIRELINE_TRY(dry_run_ ? store->List(filter) : store->Remove(filter));
     if (flags().json()) return Print(RenderRunsJson(runs));
     return Print(fmt::format("{} {} from before {} UTC.\n", dry_run_ ? "Would remove" : "Removed",
                              Counted(std::ssize(runs), "run"), RunTimePhrase(cutoff)));

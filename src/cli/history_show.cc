@@ -15,7 +15,7 @@ class ShowVerb : public HistoryVerb {
   }
 
   Result<ExitCode> Run() override {
-    const Report report = FIRELINE_TRY(FIRELINE_TRY(flags().Open()).Load(run_)).report;
+    const Report report = FIRELINE_TRY(FIRELINE_TRY(flags().Open())->Load(run_)).report;
     return Print(flags().json() ? RenderJson(report) : RenderTable(report, WantsColour(stdout)));
   }
 

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/connection_flags.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"
 #include "core/calendar.h"
@@ -22,7 +23,7 @@ std::string QuotedList(std::vector<std::string> names) {
 }  // namespace
 
 void HistoryFlags::AddStoreTo(CLI::App& command) {
-  command.add_option("--store", store_, "The file that keeps the runs")->type_name("FILE");
+  command.add_option("--store", store_, "The file, or the server, that keeps the runs")->type_name("FILE|URL");
   command.add_option("--format", format_, "table or json")
       ->check(CLI::IsMember({"table", "json"}).description(""))
       ->type_name("FORMAT");
@@ -49,9 +50,9 @@ void HistoryFlags::AddPeriodTo(CLI::App& command) {
       ->type_name("N");
 }
 
-Result<RunStore> HistoryFlags::Open(StoreAccess access) const {
+Result<std::unique_ptr<RunStore>> HistoryFlags::Open() const {
   if (store_.empty()) return UsageError("--store is required (see --help)");
-  return RunStore::Open(store_, access);
+  return OpenRunStore(store_, StoreAccess::kExisting, FIRELINE_TRY(StoreConnection(store_)));
 }
 
 Result<RunFilter> HistoryFlags::Filter() const {

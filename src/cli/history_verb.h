@@ -23,7 +23,7 @@ class HistoryFlags {
 
   [[nodiscard]] const std::string& store() const { return store_; }
   [[nodiscard]] bool json() const { return format_ == "json"; }
-  [[nodiscard]] Result<RunStore> Open(StoreAccess access = StoreAccess::kExisting) const;
+  [[nodiscard]] Result<std::unique_ptr<RunStore>> Open() const;
   /// The flags as they were given.
   [[nodiscard]] Result<RunFilter> Filter() const;
   /// The same, but a dataset that is named must be in the store.

@@ -19,6 +19,7 @@
 #include "cli/profile_commands.h"
 #include "cli/query_commands.h"
 #include "cli/records_command.h"
+#include "cli/serve_command.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -62,6 +63,7 @@ class CommandLine {
       commands_.push_back(MakeAgentCommand(parser_));
       commands_.push_back(std::make_unique<HistoryCommand>(parser_));
       commands_.push_back(std::make_unique<RecordsCommand>(parser_));
+      commands_.push_back(std::make_unique<ServeCommand>(parser_));
     }
     commands_.push_back(std::make_unique<QueryCommands>(parser_, as_scq));
   }

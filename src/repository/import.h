@@ -15,6 +15,7 @@ struct ImportOptions {
   ConnectionOptions connection;
   std::stop_token stop;
   std::string store;
+  ConnectionOptions store_connection;
   RunFilter filter;  ///< Its dataset is the one to fill, and the rest chooses runs.
 };
 

@@ -5,8 +5,8 @@
 namespace fireline {
 namespace {
 
-// docs/history.md and docs/incremental.md describe these tables. Once a version is released its SQL
-// never changes.
+// docs/history.md, docs/incremental.md and docs/server.md describe these tables. Once a version is
+// released its SQL never changes.
 constexpr std::string_view kStoreVersion1 = R"sql(
 CREATE TABLE runs (
   id       INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -76,10 +76,62 @@ CREATE TABLE state_files (
 ) STRICT, WITHOUT ROWID;
 )sql";
 
+constexpr std::string_view kStoreVersion2 = R"sql(
+CREATE TABLE registered_tables (
+  id           INTEGER PRIMARY KEY AUTOINCREMENT,
+  schema_id    INTEGER NOT NULL,
+  catalog_id   INTEGER NOT NULL,
+  from_hub     INTEGER NOT NULL,
+  catalog      TEXT NOT NULL COLLATE NOCASE,
+  schema       TEXT NOT NULL COLLATE NOCASE,
+  name         TEXT NOT NULL COLLATE NOCASE,
+  dataset      TEXT NOT NULL,
+  table_type   TEXT NOT NULL,
+  catalog_type TEXT NOT NULL,
+  query        TEXT NOT NULL,
+  row_filter   TEXT NOT NULL,
+  scan_limit   INTEGER,
+  UNIQUE (catalog, schema, name)
+) STRICT;
+
+CREATE TABLE suites (
+  id   INTEGER PRIMARY KEY AUTOINCREMENT,
+  name TEXT NOT NULL UNIQUE
+) STRICT;
+
+CREATE TABLE table_suites (
+  table_id INTEGER NOT NULL REFERENCES registered_tables ON DELETE CASCADE,
+  suite_id INTEGER NOT NULL REFERENCES suites,
+  active   INTEGER NOT NULL,
+  document TEXT NOT NULL,
+  PRIMARY KEY (table_id, suite_id)
+) STRICT;
+
+CREATE TABLE assertions (
+  id       INTEGER PRIMARY KEY AUTOINCREMENT,
+  table_id INTEGER NOT NULL,
+  suite_id INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  type     TEXT NOT NULL,
+  kwargs   TEXT NOT NULL,
+  FOREIGN KEY (table_id, suite_id) REFERENCES table_suites ON DELETE CASCADE
+) STRICT;
+
+CREATE INDEX assertions_by_suite ON assertions (table_id, suite_id, position);
+
+CREATE TABLE receipts (
+  key    TEXT PRIMARY KEY,
+  digest TEXT NOT NULL,
+  run    INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX receipts_by_run ON receipts (run);
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> StoreMigrations() {
-  static constexpr std::array kMigrations = {kStoreVersion1};
+  static constexpr std::array kMigrations = {kStoreVersion1, kStoreVersion2};
   return kMigrations;
 }
 

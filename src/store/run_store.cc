@@ -2,15 +2,26 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "rules/metric_identity.h"
-#include "store/stored_json.h"
-
-// The writing half of `RunStore`; run_queries.cc has the reading half.
+#include "store/file_store.h"
+#include "store/remote_store.h"
 
 namespace fireline {
-namespace {
 
-using sqlite::OrNull;
+bool IsStoreUrl(std::string_view location) {
+  const std::string lower = AsciiLower(location);
+  return lower.starts_with("http://") || lower.starts_with("https://");
+}
+
+Result<std::unique_ptr<RunStore>> OpenRunStore(const std::string& location, StoreAccess access,
+                                               const ConnectionOptions& connection,
+                                               const std::stop_token& stop) {
+  if (!IsStoreUrl(location))
+    return std::make_unique<FileStore>(FIRELINE_TRY(FileStore::Open(location, access)));
+  std::unique_ptr<RunStore> store = FIRELINE_TRY(OpenRemoteStore(location, connection, stop));
+  // A long scan must not be the way to learn of a wrong address or token.
+  if (access == StoreAccess::kCreate) FIRELINE_TRY(store->List({.last = 0}));
+  return store;
+}
 
 Status CheckRunKey(const RunKey& key) {
   const auto is_text = [](const std::string& text) { return ValidUtf8Prefix(text) == text.size(); };
@@ -22,88 +33,11 @@ Status CheckRunKey(const RunKey& key) {
   return {};
 }
 
-Status InsertColumns(sqlite::Database& database, std::int64_t run, const Schema& schema) {
-  for (std::int64_t position = 0; const SchemaColumn& column : schema.columns) {
-    FIRELINE_TRY(database.Run("INSERT INTO run_columns VALUES (?, ?, ?, ?)",
-                              {run, position++, column.name, column.type.ToString()}));
-  }
-  return {};
-}
-
-Status InsertResults(sqlite::Database& database, std::int64_t run, const Report& report) {
-  for (std::int64_t position = 0; const RuleResult& result : report.results) {
-    FIRELINE_TRY(database.Run("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)",
-                              {run, position++, result.id, result.name, ToString(result.severity),
-                               ToString(result.status), EncodeResultDetails(result)}));
-  }
-  return {};
-}
-
-Status InsertMetrics(sqlite::Database& database, std::int64_t run, const Report& report) {
-  for (std::int64_t position = 0; const Metric& metric : report.metrics) {
-    FIRELINE_TRY(database.Run(
-        "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        {run, position++, metric.entity, metric.instance, metric.name, metric.where, metric.variant,
-         GroupIdOf(metric), OrNull(metric.group.transform(EncodeStoredValue)),
-         OrNull(metric.value.transform(EncodeStoredValue)), OrNull(metric.value.and_then(NumberOf)),
-         metric.error}));
-  }
-  return {};
-}
-
-}  // namespace
-
-Result<RunStore> RunStore::Open(const std::string& path, StoreAccess access) {
-  return RunStore(FIRELINE_TRY(OpenStoreFile(path, access)));
-}
-
-Result<SavedRun> RunStore::Save(const RunKey& key, const Report& report, const Schema& schema) {
-  FIRELINE_TRY(CheckRunKey(key));
-  const std::string tags = EncodeTags(key.tags);
-  SavedRun saved;
-  FIRELINE_TRY(database_.Write([&]() -> Status {
-    FIRELINE_TRY(database_.Run(
-        "DELETE FROM runs WHERE dataset = ? AND at = ? AND tags = ? RETURNING id, excluded",
-        {key.dataset, key.at, tags}, [&](const sqlite::Row& row) -> Status {
-          saved = {.id = row.Integer(0), .replaced = true, .excluded = row.Integer(1) != 0};
-          return {};
-        }));
-    saved.id = *FIRELINE_TRY(database_.Integer(
-        "INSERT INTO runs VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        {saved.id, key.dataset, key.at, tags, ToString(report.status), report.suite, report.source,
-         report.engine, report.rows, EncodeNotes(report.notes), std::int64_t{saved.excluded}}));
-    FIRELINE_TRY(InsertColumns(database_, saved.id, schema));
-    FIRELINE_TRY(InsertResults(database_, saved.id, report));
-    return InsertMetrics(database_, saved.id, report);
-  }));
-  return saved;
-}
-
-Status RunStore::SetExcluded(std::span<const std::int64_t> runs, bool excluded) {
-  return database_.Write([&]() -> Status {
-    for (const std::int64_t run : runs) {
-      if (!FIRELINE_TRY(database_.Integer("UPDATE runs SET excluded = ? WHERE id = ? RETURNING id",
-                                          {std::int64_t{excluded}, run}))) {
-        return NoSuchRun(run);
-      }
-    }
-    return {};
-  });
-}
-
-Result<std::vector<RunSummary>> RunStore::Remove(const RunFilter& filter) {
-  std::vector<RunSummary> runs;
-  FIRELINE_TRY(database_.Write([&]() -> Status {
-    runs = FIRELINE_TRY(List(filter));
-    for (const RunSummary& run : runs)
-      FIRELINE_TRY(database_.Run("DELETE FROM runs WHERE id = ?", {run.id}));
-    return {};
-  }));
-  return runs;
-}
-
-std::unexpected<Error> RunStore::NoSuchRun(std::int64_t run) const {
-  return UsageError("the store {} has no run {}", database_.path(), run);
+std::vector<StoredColumn> StoredColumnsOf(const Schema& schema) {
+  std::vector<StoredColumn> columns;
+  for (const SchemaColumn& column : schema.columns)
+    columns.push_back({column.name, column.type.ToString()});
+  return columns;
 }
 
 std::optional<double> NumberOf(const Value& value) {

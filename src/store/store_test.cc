@@ -9,6 +9,7 @@
 #include <gtest/gtest.h>
 
 #include "core/decimal.h"
+#include "store/file_store.h"
 #include "store/stored_history.h"
 #include "store/stored_json.h"
 #include "testing/results.h"
@@ -41,20 +42,20 @@ TEST_F(RunStoreTest, MigratesAnOlderFileWholeOrNotAtAll) {
 }
 
 TEST_F(RunStoreTest, UndoesSavesInsideATransactionThatFails) {
-  RunStore store = Unwrap(RunStore::Open(path_, StoreAccess::kCreate));
+  FileStore store = Unwrap(FileStore::Open(path_, StoreAccess::kCreate));
   EXPECT_FALSE(store.database().Write([&]() -> Status {
-    Unwrap(store.Save({"d", 1}, {}));
+    Unwrap(store.Save({"d", 1}, {}, {}));
     return store.SetExcluded(std::array<std::int64_t, 1>{9}, true);
   }));
-  EXPECT_TRUE(Unwrap(store.List()).empty());
+  EXPECT_TRUE(Unwrap(store.List({})).empty());
 }
 
 TEST_F(RunStoreTest, BaselinesHoldOnlyEarlierRunsThatCount) {
-  RunStore store = Unwrap(RunStore::Open(path_, StoreAccess::kCreate));
+  FileStore store = Unwrap(FileStore::Open(path_, StoreAccess::kCreate));
   const Metric size{"Dataset", "*", "Size"};
   const auto save = [&](const RunKey& key, Metric metric, std::optional<std::int64_t> value) {
     if (value) metric.value = Value::Integer(*value);
-    return Unwrap(store.Save(key, {.metrics = {metric}})).id;
+    return Unwrap(store.Save(key, {.metrics = {metric}}, {})).id;
   };
   save({"d", 3, {{"k", "v"}, {"j", "w"}}}, size, 30);
   save({"d", 1}, size, 10);

@@ -96,7 +96,7 @@ Result<Backfilled> Backfill(const BackfillOptions& options) {
   ResolveReferences(suite, options, dialect.has_value());
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   const Source source = FIRELINE_TRY(OpenSource(options, {suite.read, options.examples > 0}));
-  RunStore store = FIRELINE_TRY(RunStore::Open(options.store, StoreAccess::kCreate));
+  const std::unique_ptr<RunStore> store = FIRELINE_TRY(OpenStoreOf(options));
 
   SlicedDataset dataset(source, options.by, options.parameters, options.examples > 0);
   const ComparedSources others(source, options, {{}, options.examples > 0});
@@ -114,15 +114,15 @@ Result<Backfilled> Backfill(const BackfillOptions& options) {
     if (options.stop.stop_requested()) return Fail(ErrorKind::kStopped, "the backfill was stopped");
     key.at = at;
     dataset.Show(slice);
-    const StoredHistory history(store, key);
+    const StoredHistory history(*store, key);
     verification.now = EndOfSlice(at, length);
     verification.history = &history;
     verification.at = at;
     Report report = FIRELINE_TRY(Verify(suite, dataset, verification));
     report.source = source.name;
     report.engine = source.engine;
-    const SavedRun saved = FIRELINE_TRY(KeepRun(store, key, dataset.schema(), report));
-    done.runs.push_back(FIRELINE_TRY(store.Load(saved.id)).summary);
+    const SavedRun saved = FIRELINE_TRY(KeepRun(*store, key, dataset.schema(), report));
+    done.runs.push_back(FIRELINE_TRY(store->Load(saved.id)).summary);
     NoteBrokenRules(report, done.notes);
   }
   if (const auto nulls = dataset.slices().find(Value()); nulls != dataset.slices().end()) {

@@ -27,7 +27,7 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   const RowWork row_work(options, suite);
   FIRELINE_TRY(row_work.CheckOptionsAgree(dry_run != nullptr));
   const bool marks_rows = dry_run == nullptr && row_work.IsWanted();
-  std::optional<RunStore> store;
+  std::unique_ptr<RunStore> store;
   StateKeeping states(options, store);
   const Source source =
       FIRELINE_TRY(states.Open({suite.read, options.examples > 0, dry_run, suite.source_plan,
@@ -37,7 +37,7 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
   std::optional<JoinedHistory> history;
   if (!options.store.empty() && dry_run == nullptr) {
-    if (!store) store = FIRELINE_TRY(RunStore::Open(options.store, StoreAccess::kCreate));
+    if (!store) store = FIRELINE_TRY(OpenStoreOf(options));
     history.emplace(*store, key, repository->history());
   }
   const MetricHistory* past = history ? &*history : repository->history();

@@ -43,9 +43,13 @@ RunKey RunKeyOf(const CheckOptions& options, const Source& source) {
           options.at.value_or(source.now), options.tags};
 }
 
+Result<std::unique_ptr<RunStore>> OpenStoreOf(const CheckOptions& options) {
+  return OpenRunStore(options.store, StoreAccess::kCreate, options.store_connection, options.stop);
+}
+
 Result<SavedRun> KeepRun(RunStore& store, const RunKey& key, const Schema& schema, Report& report) {
   const std::string source = std::exchange(report.source, WithoutCredentials(report.source));
-  Result<SavedRun> saved = store.Save(key, report, schema);
+  Result<SavedRun> saved = store.Save(key, report, StoredColumnsOf(schema));
   report.source = source;
   if (!saved) {
     saved.error().message.insert(0, "the run was not saved: ");

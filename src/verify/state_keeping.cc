@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/connect.h"
+#include "store/file_store.h"
 #include "verify/run_keeping.h"
 
 namespace fireline {
@@ -21,6 +22,8 @@ Status StateKeeping::CheckOptionsAgree(const SourceUse& use) const {
   const char* flag = merges ? "--from-states" : by_name ? "--save-states" : "--incremental";
   const bool is_local = !FIRELINE_TRY(DialectOfEngine(options_.engine));
   if (options_.store.empty()) return UsageError("{} needs --store, where states are kept", flag);
+  if (IsStoreUrl(options_.store))
+    return UsageError("{} needs a --store that is a file, since a server keeps no states", flag);
   if (by_name && options_.dataset.empty())
     return UsageError("{} needs --dataset, which ties the partitions together", flag);
   if (use.dry_run != nullptr) return UsageError("--show-sql runs nothing, so it takes no {}", flag);
@@ -43,15 +46,17 @@ Result<Source> StateKeeping::Open(SourceUse use) {
   if (!IsWanted()) return OpenSource(options_, use);
   FIRELINE_TRY(CheckOptionsAgree(use));
   const bool merges = !options_.from_states.empty();
-  store_ = FIRELINE_TRY(
-      RunStore::Open(options_.store, merges ? StoreAccess::kExisting : StoreAccess::kCreate));
-  partitions_.emplace(store_->database(), StoredStates::Kind::kPartition, options_.dataset);
+  auto file = std::make_unique<FileStore>(FIRELINE_TRY(
+      FileStore::Open(options_.store, merges ? StoreAccess::kExisting : StoreAccess::kCreate)));
+  database_ = &file->database();
+  store_ = std::move(file);
+  partitions_.emplace(*database_, StoredStates::Kind::kPartition, options_.dataset);
   if (merges) return OpenPartitions();
 
   if (options_.incremental) {
     const RunKey key = RunKeyOf(options_, {.name = options_.source, .engine = "local"});
     use.memory = &memory_.emplace(
-        files_.emplace(store_->database(), StoredStates::Kind::kFile, key.dataset));
+        files_.emplace(*database_, StoredStates::Kind::kFile, key.dataset));
   }
   Source source = FIRELINE_TRY(OpenSource(options_, use));
   if (!options_.save_states.empty()) {
@@ -65,7 +70,7 @@ Result<Source> StateKeeping::Open(SourceUse use) {
 
 Result<Source> StateKeeping::OpenPartitions() {
   // Until `Keep`, no other run can replace a partition and so remove its attachments.
-  FIRELINE_TRY(store_->database().Script("BEGIN"));
+  FIRELINE_TRY(database_->Script("BEGIN"));
   return Source{.name = fmt::format("states of {}", fmt::join(options_.from_states, " ")),
                 .engine = "local",
                 .now = options_.now.value_or(MicrosNow()),
@@ -74,7 +79,7 @@ Result<Source> StateKeeping::OpenPartitions() {
 
 Status StateKeeping::Keep(Report& report, const std::function<Status()>& keep_run) {
   if (!IsWanted()) return keep_run();
-  sqlite::Database& database = store_->database();
+  sqlite::Database& database = *database_;
   if (!options_.from_states.empty()) return database.Script("COMMIT").and_then(keep_run);
 
   if (memory_) report.notes.append_range(memory_->Notes());

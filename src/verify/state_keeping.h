@@ -17,7 +17,7 @@ namespace fireline {
 class StateKeeping {
  public:
   /// Opens the store if states are wanted, and leaves that to the caller if not.
-  StateKeeping(const CheckOptions& options, std::optional<RunStore>& store)
+  StateKeeping(const CheckOptions& options, std::unique_ptr<RunStore>& store)
       : options_(options), store_(store) {}
 
   Result<Source> Open(SourceUse use);
@@ -31,7 +31,8 @@ class StateKeeping {
   Result<Source> OpenPartitions();
 
   const CheckOptions& options_;
-  std::optional<RunStore>& store_;
+  std::unique_ptr<RunStore>& store_;
+  sqlite::Database* database_ = nullptr;  ///< The store's, if states are wanted.
   std::optional<StoredStates> files_;
   std::optional<StoredStates> partitions_;
   std::optional<FileMemory> memory_;

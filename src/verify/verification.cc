@@ -1,17 +1,13 @@
 #include "verify/verification.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <set>
 #include <utility>
 
-#include <fmt/ranges.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "core/error.h"
 #include "rules/metric_identity.h"
+#include "rules/rule_ids.h"
 #include "rules/selection.h"
 #include "verify/misfits.h"
 #include "verify/no_rows.h"
@@ -19,23 +15,6 @@
 
 namespace fireline {
 namespace {
-
-/// Gives each rule an id from what it asks, so that it does not change when others are added.
-class RuleIds {
- public:
-  std::string Next(const Rule& rule) {
-    const std::string identity =
-        fmt::format("{}\n{}\n{}", rule.key, fmt::join(rule.columns, "\n"), rule.definition);
-    for (std::uint32_t& seed = repeats_[identity];; ++seed) {
-      const std::uint32_t id = XXH32(identity.data(), identity.size(), seed);
-      if (taken_.insert(id).second) return fmt::format("{:08x}", id);
-    }
-  }
-
- private:
-  std::map<std::string, std::uint32_t> repeats_;
-  std::set<std::uint32_t> taken_;
-};
 
 /// One try at a suite under one schema, which the dataset may revise as it reads.
 class Attempt {

@@ -3,10 +3,11 @@
 
 #include "core/error.h"
 #include "rules/metric_identity.h"
-#include "store/run_store.h"
+#include "store/file_store.h"
+#include "store/select_all.h"
 #include "store/stored_json.h"
 
-// The reading half of `RunStore`.
+// The reading half of `FileStore`.
 
 namespace fireline {
 namespace {
@@ -114,25 +115,13 @@ Result<StoredRun> RunIn(const sqlite::Row& row) {
                     .notes = FIRELINE_TRY(DecodeNotes(row.Text(15)))}};
 }
 
-template <class Item>
-Result<std::vector<Item>> SelectAll(sqlite::Database& database, std::string_view sql,
-                                    const sqlite::Arguments& arguments,
-                                    Result<Item> (*item_in)(const sqlite::Row&)) {
-  std::vector<Item> items;
-  FIRELINE_TRY(database.Run(sql, arguments, [&](const sqlite::Row& row) -> Status {
-    items.push_back(FIRELINE_TRY(item_in(row)));
-    return {};
-  }));
-  return items;
-}
-
 }  // namespace
 
-Result<std::vector<std::string>> RunStore::Datasets() {
+Result<std::vector<std::string>> FileStore::Datasets() {
   return SelectAll(database_, "SELECT DISTINCT dataset FROM runs ORDER BY 1", {}, TextIn);
 }
 
-Result<std::vector<RunSummary>> RunStore::List(const RunFilter& filter) {
+Result<std::vector<RunSummary>> FileStore::List(const RunFilter& filter) {
   const RunCondition condition(filter);
   const std::string sql = fmt::format(
       "{} WHERE r.id IN (SELECT id FROM runs r WHERE {} ORDER BY at DESC, id DESC LIMIT ?6) "
@@ -141,7 +130,15 @@ Result<std::vector<RunSummary>> RunStore::List(const RunFilter& filter) {
   return SelectAll(database_, sql, condition.Arguments(), SummaryIn);
 }
 
-Result<StoredRun> RunStore::Load(std::int64_t run) {
+Result<std::vector<RunSummary>> FileStore::Newest() {
+  const std::string sql = fmt::format(
+      "{} WHERE r.id IN (SELECT id FROM (SELECT id, max(at) FROM runs GROUP BY dataset, suite)) "
+      "GROUP BY r.id ORDER BY r.at, r.id",
+      kSelectSummaries);
+  return SelectAll(database_, sql, {}, SummaryIn);
+}
+
+Result<StoredRun> FileStore::Load(std::int64_t run) {
   StoredRun stored;
   FIRELINE_TRY(database_.Read([&]() -> Status {
     const std::vector<StoredRun> found = FIRELINE_TRY(SelectAll(
@@ -163,7 +160,7 @@ Result<StoredRun> RunStore::Load(std::int64_t run) {
   return stored;
 }
 
-Result<std::vector<Metric>> RunStore::Metrics(const RunFilter& filter) {
+Result<std::vector<Metric>> FileStore::Metrics(const RunFilter& filter) {
   const RunCondition condition(filter);
   // Beside `max`, SQLite takes the other columns from the row that has the maximum.
   const std::string sql = fmt::format(
@@ -176,7 +173,7 @@ Result<std::vector<Metric>> RunStore::Metrics(const RunFilter& filter) {
   return SelectAll(database_, sql, condition.Arguments(), MetricIn);
 }
 
-Result<std::vector<MetricPoint>> RunStore::Series(const Metric& metric, const RunFilter& filter) {
+Result<std::vector<MetricPoint>> FileStore::Series(const Metric& metric, const RunFilter& filter) {
   const RunCondition condition(filter);
   // `CROSS JOIN` makes the dataset's runs the outer loop, with one look-up in each.
   const std::string sql = fmt::format(

@@ -1,0 +1,108 @@
+#include <exception>
+
+#include "core/text.h"
+#include "server/routes/routes.h"
+#include "store/store_wire.h"
+
+// The calls of `RunStore`, for `--store URL`.
+
+namespace fireline::server {
+namespace {
+
+template <class T>
+Refusable<T> WireArgument(const Call& call, const char* name) {
+  try {
+    return nlohmann::json(call.body[name]).get<T>();
+  } catch (const std::exception& error) {
+    return Refuse(400, "{} cannot be read: {}", name, Printable(error.what(), 200));
+  }
+}
+
+template <class T>
+Reply WireAnswer(const Result<T>& answer) {
+  if (!answer) return std::unexpected(answer.error());
+  return JsonResponse(WireText({{"data", *answer}}));
+}
+
+Refusable<void> CheckGroup(const Metric& metric) {
+  if (!metric.group || (!metric.group->is_null() && metric.group->type().id() == TypeId::kStruct))
+    return {};
+  return Refuse(400, "a metric's group must be a struct");
+}
+
+Reply SaveCall(const Call& call, SharedStore& shared) {
+  const auto key = FIRELINE_TRY(WireArgument<RunKey>(call, "key"));
+  const auto report = FIRELINE_TRY(WireArgument<Report>(call, "report"));
+  const auto columns = FIRELINE_TRY(WireArgument<std::vector<StoredColumn>>(call, "columns"));
+  for (const Metric& metric : report.metrics) FIRELINE_TRY(CheckGroup(metric));
+  return shared.Write([&](FileStore& store) { return WireAnswer(store.Save(key, report, columns)); });
+}
+
+Reply SetExcludedCall(const Call& call, SharedStore& shared) {
+  const auto runs = FIRELINE_TRY(WireArgument<std::vector<std::int64_t>>(call, "runs"));
+  const bool excluded = call.body["excluded"].get<bool>();
+  return shared.Write([&](FileStore& store) {
+    return WireAnswer(store.SetExcluded(runs, excluded).transform([] { return true; }));
+  });
+}
+
+Reply RemoveCall(const Call& call, SharedStore& shared) {
+  const auto filter = FIRELINE_TRY(WireArgument<RunFilter>(call, "filter"));
+  return shared.Write([&](FileStore& store) { return WireAnswer(store.Remove(filter)); });
+}
+
+Reply DatasetsCall(const Call& /*call*/, SharedStore& shared) {
+  return shared.Read([](FileStore& store) { return WireAnswer(store.Datasets()); });
+}
+
+Reply ListCall(const Call& call, SharedStore& shared) {
+  const auto filter = FIRELINE_TRY(WireArgument<RunFilter>(call, "filter"));
+  return shared.Read([&](FileStore& store) { return WireAnswer(store.List(filter)); });
+}
+
+Reply LoadCall(const Call& call, SharedStore& shared) {
+  const std::int64_t run = *IntegerIn(call.body, "run");
+  return shared.Read([&](FileStore& store) { return WireAnswer(store.Load(run)); });
+}
+
+Reply MetricsCall(const Call& call, SharedStore& shared) {
+  const auto filter = FIRELINE_TRY(WireArgument<RunFilter>(call, "filter"));
+  return shared.Read([&](FileStore& store) { return WireAnswer(store.Metrics(filter)); });
+}
+
+Reply SeriesCall(const Call& call, SharedStore& shared) {
+  const auto metric = FIRELINE_TRY(WireArgument<Metric>(call, "metric"));
+  FIRELINE_TRY(CheckGroup(metric));
+  const auto filter = FIRELINE_TRY(WireArgument<RunFilter>(call, "filter"));
+  return shared.Read([&](FileStore& store) { return WireAnswer(store.Series(metric, filter)); });
+}
+
+}  // namespace
+
+void AddStoreRoutes(Routes& routes, Services& services) {
+  const auto add = [&](std::string_view name, std::string_view summary, Properties arguments,
+                       Reply (*work)(const Call&, SharedStore&)) {
+    for (Property& argument : arguments) argument.need = kRequired;
+    routes.push_back(
+        {.method = "POST",
+         .path = fmt::format("{}{}", kStoreCallsPath, name),
+         .summary = summary,
+         .body = std::move(arguments),
+         .allows_unknown = true,
+         .answer = {{"data", kAny, "", kRequired}},
+         .handle = [&services, work](const Call& call) { return work(call, services.store); }});
+  };
+  const Property filter{"filter", kObject};
+  add("save", "For --store URL: save a run, in place of any with its key",
+      {{"key", kObject}, {"report", kObject}, {"columns", kArray}}, SaveCall);
+  add("set-excluded", "For --store URL: keep runs out of baselines, or let them in",
+      {{"runs", kArray}, {"excluded", kBoolean}}, SetExcludedCall);
+  add("remove", "For --store URL: remove runs", {filter}, RemoveCall);
+  add("datasets", "For --store URL: the datasets", {}, DatasetsCall);
+  add("list", "For --store URL: the summaries of runs", {filter}, ListCall);
+  add("load", "For --store URL: a whole run", {{"run", kInteger}}, LoadCall);
+  add("metrics", "For --store URL: the metrics that runs have", {filter}, MetricsCall);
+  add("series", "For --store URL: a metric in each run", {{"metric", kObject}, filter}, SeriesCall);
+}
+
+}  // namespace fireline::server

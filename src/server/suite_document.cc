@@ -1,0 +1,95 @@
+#include "server/suite_document.h"
+
+#include <map>
+#include <ranges>
+#include <tuple>
+
+#include "core/text.h"
+#include "report/json_writer.h"
+#include "server/route.h"
+
+// Values are passed on as text, which keeps every digit, and a bare `Infinity`.
+
+namespace fireline::server {
+namespace {
+
+using repository::ItemTexts;
+using repository::ParseJson;
+using MemberTexts = std::map<std::string, std::string_view>;
+
+/// In the order written; none if the text is no object.
+std::vector<std::pair<std::string, std::string_view>> SplitMembers(std::string_view object) {
+  std::vector<std::pair<std::string, std::string_view>> members;
+  if (!object.starts_with('{')) return members;
+  for (const std::string_view member : ItemTexts(object)) {
+    std::size_t quote = 1;
+    while (member[quote] != '"') quote += member[quote] == '\\' ? 2 : 1;
+    members.emplace_back(ParseJson(member.substr(0, quote + 1)).get<std::string>(),
+                         TrimBlanks(member.substr(member.find(':', quote) + 1)));
+  }
+  return members;
+}
+
+MemberTexts MembersByName(std::string_view object) {
+  MemberTexts members;
+  for (auto& [name, value] : SplitMembers(object)) members[name] = value;
+  return members;
+}
+
+std::string KwargsForAgents(std::string_view kwargs, const MemberTexts& parameters) {
+  JsonObject filled;
+  for (auto [name, value] : SplitMembers(kwargs)) {
+    // The agent could not match a result to an entry that names a batch.
+    if (name == "batch_id") continue;
+    if (name == "condition_parser" && value == R"("great_expectations")")
+      value = R"("great_expectations__experimental__")";
+    if (value.starts_with('{')) {
+      const std::optional<std::string> parameter = TextIn(ParseJson(value), "$PARAMETER");
+      if (parameter && parameters.contains(*parameter)) value = parameters.at(*parameter);
+    }
+    // A line break can only stand between tokens, so the suite's layout changes no id.
+    std::string line;
+    for (const auto part : std::views::split(value, '\n')) line += TrimBlanks(std::string_view(part));
+    filled.Json(name, line);
+  }
+  return filled.ToString();
+}
+
+Refusable<Assertion> AssertionOfEntry(std::string_view entry, const MemberTexts& parameters,
+                                      const std::string& place) {
+  MemberTexts members = MembersByName(entry);
+  std::string type;
+  std::string_view kwargs = members.contains("kwargs") ? members["kwargs"] : "{}";
+  if (members.contains("assertion_info")) {
+    const auto info = SplitMembers(members["assertion_info"]);
+    if (info.size() != 1)
+      return Refuse(400, "{}.assertion_info must be an object with one key, the type", place);
+    std::tie(type, kwargs) = info.front();
+  } else {
+    const Json name = ParseJson(members[members.contains("type") ? "type" : "expectation_type"]);
+    if (name.is_string()) type = name.get<std::string>();
+  }
+  if (type.empty())
+    return Refuse(400, "{} needs a type, an expectation_type or an assertion_info", place);
+  if (!kwargs.starts_with('{')) return Refuse(400, "the kwargs of {} must be an object", place);
+  return Assertion{.type = std::move(type), .kwargs = KwargsForAgents(kwargs, parameters)};
+}
+
+}  // namespace
+
+Refusable<std::vector<Assertion>> AssertionsIn(std::string_view document) {
+  document = TrimBlanks(document);
+  MemberTexts suite = MembersByName(document);
+  const std::string_view entries = document.starts_with('[') ? document : suite["expectations"];
+  if (!entries.starts_with('[')) return Refuse(400, "a suite needs an array of expectations");
+  MemberTexts parameters = MembersByName(suite["suite_parameters"]);
+  parameters.merge(MembersByName(suite["evaluation_parameters"]));
+  std::vector<Assertion> assertions;
+  for (const std::string_view entry : ItemTexts(entries)) {
+    assertions.push_back(FIRELINE_TRY(
+        AssertionOfEntry(entry, parameters, fmt::format("expectations[{}]", assertions.size()))));
+  }
+  return assertions;
+}
+
+}  // namespace fireline::server
