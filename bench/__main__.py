@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import datasets, incremental, on_spark, quarantine
+from bench import datasets, expectations, incremental, on_spark, quarantine
 from bench.process import ROOT, BenchmarkError
 from bench.race import race
 
@@ -18,6 +18,8 @@ SUITES = [
     "quarantine",
     "spark-client",
     "deequ",
+    "gx",
+    "gx-spark",
 ]
 
 
@@ -26,6 +28,10 @@ def tables(suite: str, data: Path, cache: Path, rows: int, runs: int) -> Iterato
         yield from on_spark.client_races(runs)
     elif suite == "deequ":
         yield on_spark.deequ_race(data, runs)
+    elif suite == "gx":
+        yield expectations.pandas_race(data, runs)
+    elif suite == "gx-spark":
+        yield expectations.spark_race(data, runs)
     elif suite == "incremental":
         yield incremental.rerun_race(cache, rows, runs)
     elif suite == "quarantine":

@@ -3,8 +3,8 @@
 import json
 import subprocess
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -18,17 +18,18 @@ from bench.contenders import (
 from bench.process import ROOT, BenchmarkError, Run, run
 from bench.race import Race, race_between
 from tools.servers import installed
-from tools.servers.spark import start_spark
+from tools.servers.spark import SparkServer, start_spark
 
 # A server that people query has long since compiled its hot paths.
 WARM_UP_QUERIES = 15
 QUERIES_PER_ROUND = 3
 STREAMED_ROWS = 5_000_000
 SERVICES_PYTHON = str(installed.SERVICES / "bin/python")
-# Both sides of the race with Deequ get these.
+# Both sides of a race on Spark get these.
 MASTER = "local[*]"
 HEAP = "4g"
 SETTINGS = {"spark.sql.shuffle.partitions": "8"}
+RIVALS_SPARK = [MASTER, HEAP, *(f"{key}={value}" for key, value in SETTINGS.items())]
 
 
 def client_races(rounds: int) -> Iterator[str]:
@@ -57,36 +58,38 @@ def client_races(rounds: int) -> Iterator[str]:
 
 
 @contextmanager
-def running_deequ(data: Path) -> Iterator[Callable[[], Run]]:
-    """Gives a function that times one analysis, in a Spark that is already running."""
-    command = [SERVICES_PYTHON, "-m", "bench.rivals.with_deequ", str(data.resolve()), MASTER, HEAP]
-    command += [f"{key}={value}" for key, value in SETTINGS.items()]
+def running_rival(
+    command: list[str], env: Mapping[str, str] | None = None
+) -> Iterator[Callable[[], Run]]:
+    """Gives a function that times one answer of a rival whose Spark is already running."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, cwd=ROOT, stdin=pipe, stdout=pipe, text=True) as deequ:
+    with subprocess.Popen(command, cwd=ROOT, env=env, stdin=pipe, stdout=pipe, text=True) as rival:
 
         def next_line() -> str:
-            if deequ.stdout is None or not (line := deequ.stdout.readline()):
-                raise BenchmarkError("Deequ ended without an answer")
+            if rival.stdout is None or not (line := rival.stdout.readline()):
+                raise BenchmarkError(f"{' '.join(command)} ended without an answer")
             return str(line)
 
-        def analyse() -> Run:
+        def answer() -> Run:
             start = time.perf_counter()
-            print(file=deequ.stdin, flush=True)
+            print(file=rival.stdin, flush=True)
             answers = next_line()
             return Run(time.perf_counter() - start, None, answers)
 
         next_line()
-        yield analyse
+        yield answer
+
+
+def spark_for_races() -> AbstractContextManager[SparkServer]:
+    home = installed.spark35_home()
+    return start_spark(
+        "bench-spark35", home, master=MASTER, heap=HEAP, jvm_options=(), settings=SETTINGS
+    )
 
 
 def deequ_race(data: Path, rounds: int) -> str:
-    home = installed.spark35_home()
-    with (
-        start_spark(
-            "bench-spark35", home, master=MASTER, heap=HEAP, jvm_options=(), settings=SETTINGS
-        ) as spark,
-        running_deequ(data) as analyse,
-    ):
+    command = [SERVICES_PYTHON, "-m", "bench.rivals.with_deequ", str(data.resolve()), *RIVALS_SPARK]
+    with spark_for_races() as spark, running_rival(command) as analyse:
         ours = partial(run, [*check_command("orders", data), "--engine", spark.url])
         field = [
             Contender("Fireline on Spark 3.5", ours, FIRELINE_DISTINCT_ERROR, parse_report),

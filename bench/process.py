@@ -4,11 +4,12 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+DATA_FAILED = 5  # Fireline's exit code.
 
 
 class BenchmarkError(Exception):
@@ -22,13 +23,19 @@ class Run:
     output: str
 
 
-def run(command: Sequence[str], *, count_lines: bool = False, code: int = 0) -> Run:
+def run(
+    command: Sequence[str],
+    *,
+    count_lines: bool = False,
+    code: int = 0,
+    env: Mapping[str, str] | None = None,
+) -> Run:
     """Run a command to its end, keeping its output or only the number of its lines.
 
     Linux counts the parent's memory in a child's peak, so the harness imports no engine itself.
     """
     start = time.perf_counter()
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, cwd=ROOT, env=env, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
         output = str(sum(1 for _ in process.stdout)) if count_lines else process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

@@ -6,10 +6,9 @@ import tempfile
 from pathlib import Path
 
 from bench.contenders import PROGRAM
-from bench.process import ROOT, BenchmarkError, Run, python, run
+from bench.process import DATA_FAILED, ROOT, BenchmarkError, Run, python, run
 from bench.race import Race
 
-DATA_FAILED = 5
 OUTPUTS = {
     "Check": [],
     "With --quarantine": ["quarantine"],

@@ -27,7 +27,11 @@ def test_prints_the_statistics_of_each_suite(agent, service):
     service.config = table_config([PASSES, FAILS, FAILS], [PASSES], [])
     run = agent()
     keys = ["evaluated_expectations", "successful_expectations", "unsuccessful_expectations"]
-    numbers = {"orders_1": [3, 1, 2, 33.3333], "orders_2": [1, 1, 0, 100], "orders_3": [0, 0, 0, 100]}
+    numbers = {
+        "orders_1": [3, 1, 2, 33.3333],
+        "orders_2": [1, 1, 0, 100],
+        "orders_3": [0, 0, 0, 100],
+    }
     assert run.report == {
         suite: dict(zip([*keys, "success_percent"], values, strict=True))
         for suite, values in numbers.items()

@@ -79,7 +79,16 @@ def test_unsaved_results_are_sent_by_the_next_run_once(ws, agent, service):
 
 
 def test_results_outlive_an_agent_that_is_killed_while_it_saves(ws, agent, service):
-    flags = ["--url", service.url, "--table-id", "7", "--source", "data.parquet", "--spool", "spool"]
+    flags = [
+        "--url",
+        service.url,
+        "--table-id",
+        "7",
+        "--source",
+        "data.parquet",
+        "--spool",
+        "spool",
+    ]
     arrived, killed = threading.Event(), threading.Event()
     service.on_save = lambda _: arrived.set() or (killed.wait() and HANG_UP)
     with subprocess.Popen([PROGRAM, "agent", *flags], cwd=ws.folder) as process:

@@ -20,6 +20,10 @@ struct CheckOptions : SourceOptions {
   /// The files, or the server's table, that a suite means by the name of another table.
   std::map<std::string, std::string, std::less<>> references;
 
+  /// For expectations that name none: a word such as `SUMMARY`, or a JSON object.
+  std::string result_format;
+  bool list_unexpected = false;  ///< Whether to gather the failing rows that `RenderGx` lists.
+
   /// The file, or the server's URL, that keeps the run and gives its baselines; none if empty.
   std::string store;
   ConnectionOptions store_connection;  ///< The token and certificates for that server.

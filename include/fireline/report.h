@@ -123,6 +123,8 @@ std::string_view ToString(RunStatus status);
 std::string RenderJson(const Report& report);
 /// Deequ's check results and success metrics, as one JSON object.
 std::string RenderDeequ(const Report& report);
+/// The suite result of Great Expectations.
+std::string RenderGx(const Report& report);
 std::string RenderJunit(const Report& report);
 std::string RenderMarkdown(const Report& report);
 /// For a terminal, with ANSI colours if asked.

@@ -91,8 +91,8 @@ Result<std::optional<std::int64_t>> ReadScanLimit(const Json& json) {
 
 /// To pass over such a setting would be to check other rows than were meant.
 Status ReadRowSettings(const Json& json, TableConfig& table) {
-  for (const auto& [key, target] :
-       {std::pair{"quality_query", &table.quality_query}, {"custom_sql", &table.custom_sql_source}}) {
+  for (const auto& [key, target] : {std::pair{"quality_query", &table.quality_query},
+                                    {"custom_sql", &table.custom_sql_source}}) {
     const Json& member = MemberOf(json, key);
     if (!member.is_null() && !member.is_string()) return UsageError("{} is not a string", key);
     *target = TrimBlanks(TextIn(json, key).value_or(""));

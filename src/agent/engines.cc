@@ -9,8 +9,9 @@
 namespace fireline::agent {
 namespace {
 
-/// A bare LIMIT gives the rows of whichever tasks end first. In one partition, Spark reads the files
-/// in order and stops at the limit, so every query gets the same rows. Trino has no such means.
+/// A bare LIMIT gives the rows of whichever tasks end first. In one partition, Spark reads the
+/// files in order and stops at the limit, so every query gets the same rows. Trino has no such
+/// means.
 std::string FirstRowsSql(const Relation& relation, std::int64_t limit) {
   return fmt::format("(SELECT {}* FROM {} LIMIT {})",
                      relation.IsSpark() ? "/*+ COALESCE(1) */ " : "", relation.from, limit);
@@ -38,7 +39,8 @@ Result<Report> RunRules(std::span<const Rule> rules, const Rows& rows, const Eng
   Suite suite{.allow_empty = true};
   suite.entries.append_range(rules);
   const ComparedSources others(source, options, {});
-  Report report = FIRELINE_TRY(Verify(suite, *source.dataset, {.now = rows.now, .others = &others}));
+  Report report =
+      FIRELINE_TRY(Verify(suite, *source.dataset, {.now = rows.now, .others = &others}));
   report.engine = source.engine;
   return report;
 }

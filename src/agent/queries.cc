@@ -29,13 +29,13 @@ std::string PortableLiteral(const Value& value, Dialect dialect) {
 Result<std::string> Requote(std::string_view what, std::string_view sql, Lexicon from, Dialect to,
                             std::int64_t now) {
   const Parameters none;
-  Result<std::string> query =
-      RespellQuery(sql, {.from = from,
-                         .to = LexiconOf(to),
-                         .parameters = &none,
-                         .now = now,
-                         .name = [=](std::string_view name) { return NameSql(name, to); },
-                         .literal = [=](const Value& value) { return PortableLiteral(value, to); }});
+  Result<std::string> query = RespellQuery(
+      sql, {.from = from,
+            .to = LexiconOf(to),
+            .parameters = &none,
+            .now = now,
+            .name = [=](std::string_view name) { return NameSql(name, to); },
+            .literal = [=](const Value& value) { return PortableLiteral(value, to); }});
   if (!query) query.error().message.insert(0, fmt::format("{}: ", what));
   return query;
 }
@@ -51,7 +51,8 @@ Lexicon LexiconOfRows(const TableConfig& table, Dialect engine) {
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (!tokens.Is(at, Token::Kind::kQuotedName)) continue;
     if (table.quality_query[tokens[at].offset] == '`') return Lexicon::kSpark;
-    if (tokens.Is(at - 1, {".", "from", "join"}) || tokens.Is(at + 1, {"."})) return Lexicon::kTrino;
+    if (tokens.Is(at - 1, {".", "from", "join"}) || tokens.Is(at + 1, {"."}))
+      return Lexicon::kTrino;
   }
   return table.is_read_through_trino ? Lexicon::kTrino : LexiconOf(engine);
 }
@@ -81,14 +82,16 @@ Status CheckRuleIsForTable(std::string_view from, const TableConfig& table) {
 
 Result<std::string> RowsQuery(const TableConfig& table, Dialect dialect, std::int64_t now) {
   if (!table.quality_query.empty())
-    return Requote("quality_query", table.quality_query, LexiconOfRows(table, dialect), dialect, now);
+    return Requote("quality_query", table.quality_query, LexiconOfRows(table, dialect), dialect,
+                   now);
   if (!table.name.IsWhole())
     return UsageError("the config has neither a quality_query nor the table's whole name");
   const std::array parts = {table.name.catalog, table.name.schema, table.name.table};
   return "SELECT * FROM " + TableNameSql(parts, dialect);
 }
 
-Result<std::string> CustomSqlRowsQuery(const TableConfig& table, Dialect dialect, std::int64_t now) {
+Result<std::string> CustomSqlRowsQuery(const TableConfig& table, Dialect dialect,
+                                       std::int64_t now) {
   if (dialect != Dialect::kTrino || table.custom_sql_source.empty())
     return RowsQuery(table, dialect, now);
   return Requote("the config's custom_sql", "SELECT * FROM " + table.custom_sql_source,

@@ -52,7 +52,8 @@ std::string QueryStringOf(const ConfigRequest& request) {
   };
   std::vector<std::string> pairs;
   pairs.reserve(parameters.size());
-  for (const auto& [name, value] : parameters) pairs.push_back(encoded(name) + '=' + encoded(value));
+  for (const auto& [name, value] : parameters)
+    pairs.push_back(encoded(name) + '=' + encoded(value));
   return fmt::to_string(fmt::join(pairs, "&"));
 }
 
@@ -61,7 +62,8 @@ std::string QueryStringOf(const ConfigRequest& request) {
 Result<Service> Service::At(ServiceOptions options) {
   const std::optional<Url> url = Url::Parse(options.url);
   const std::string scheme = url ? url->Part(CURLUPART_SCHEME) : "";
-  if ((scheme != "http" && scheme != "https") || options.url.find_first_of("?#@") != std::string::npos) {
+  if ((scheme != "http" && scheme != "https") ||
+      options.url.find_first_of("?#@") != std::string::npos) {
     return UsageError(
         "the service's URL must be http[s]://HOST[:PORT][/PATH], with no user, password or query");
   }
@@ -74,9 +76,9 @@ Result<Service> Service::At(ServiceOptions options) {
 Result<std::vector<TableConfig>> Service::FetchConfig(const ConfigRequest& request) const {
   Result<HttpResponse> response = Call({.url = url() + "/config?" + QueryStringOf(request)});
   if (response && IsSuccess(response->status)) return ReadConfig(response->body, request);
-  Error error = response ? Error{ErrorKind::kSource, Complaint(*response),
-                                 IsPassingFault(response->status)}
-                         : response.error();
+  Error error =
+      response ? Error{ErrorKind::kSource, Complaint(*response), IsPassingFault(response->status)}
+               : response.error();
   error.message = fmt::format("no config from {}: {}", url(), error.message);
   return std::unexpected(error);
 }

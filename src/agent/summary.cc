@@ -56,8 +56,9 @@ std::string SummaryTable(const AgentRun& run, bool colour) {
     if (StatusOf(suite) != RunStatus::kPass) details += '\n' + paint.Bold(key) + '\n';
     for (const AssertionResult& result : *suite.results) {
       if (result.status == Verdict::kPass) continue;
-      details += fmt::format("  {}  {}\n         {}\n", paint.Label(StatusOfVerdict(result.status), 5),
-                             Printable(result.name), paint.Faint(Printable(result.message)));
+      details +=
+          fmt::format("  {}  {}\n         {}\n", paint.Label(StatusOfVerdict(result.status), 5),
+                      Printable(result.name), paint.Faint(Printable(result.message)));
     }
   }
   return grid.ToString(paint) + details;

@@ -25,7 +25,8 @@ void AgentFlags::AddTo(CLI::App& command) {
   add("--table", request_.name.table, "NAME", "Its name");
   add("--table-id", request_.table_id, "N", "The table, by the service's id");
   add("--suite-id", request_.suite_id, "N", "Only this suite; alone, on each of its tables");
-  add("--engine", engines_, "URL", "sc://HOST:PORT, trino://USER@HOST:PORT, or each; or $SPARK_REMOTE");
+  add("--engine", engines_, "URL",
+      "sc://HOST:PORT, trino://USER@HOST:PORT, or each; or $SPARK_REMOTE");
   add("--source", source_, "PATH", "Local files that stand for the table, in place of an engine");
   add("--execution-type", execution_type_, "TYPE", "MANUAL, the default, or SCHEDULED")
       ->transform(CLI::IsMember({"MANUAL", "SCHEDULED"}, CLI::ignore_case).description(""));
@@ -35,8 +36,10 @@ void AgentFlags::AddTo(CLI::App& command) {
 
   group = "THE SERVICE";
   add("--token-file", token_file_, "FILE", "Its bearer token; or $FIRELINE_SERVER_TOKEN");
-  add("--server-ca-file", service_.ca_file, "FILE", "Certificates to trust; or $FIRELINE_SERVER_CA_FILE");
-  add("--config-param", config_parameters_, "K=V", "One more parameter of the request for a config");
+  add("--server-ca-file", service_.ca_file, "FILE",
+      "Certificates to trust; or $FIRELINE_SERVER_CA_FILE");
+  add("--config-param", config_parameters_, "K=V",
+      "One more parameter of the request for a config");
   add("--request-timeout", request_timeout_, "DURATION", "For each try of a call; 30s by default");
   add("--retries", service_.retries, "N", "How often to try a call again; 3 by default")
       ->check(CLI::Range(0, 100).description(""));
@@ -60,8 +63,10 @@ Result<std::filesystem::path> AgentFlags::SpoolFolder() const {
   using std::filesystem::path;
   if (!spool_.empty()) return spool_;
   if (const path named = Variable("FIRELINE_SPOOL"); !named.empty()) return named;
-  if (const path state = Variable("XDG_STATE_HOME"); !state.empty()) return state / "fireline/spool";
-  if (const path home = Variable("HOME"); !home.empty()) return home / ".local/state/fireline/spool";
+  if (const path state = Variable("XDG_STATE_HOME"); !state.empty())
+    return state / "fireline/spool";
+  if (const path home = Variable("HOME"); !home.empty())
+    return home / ".local/state/fireline/spool";
   return UsageError("there is no home folder to keep unsaved results in; give --spool");
 }
 
@@ -95,7 +100,8 @@ Result<agent::Engines> AgentFlags::ChooseEngines(const std::stop_token& stop) co
     if (!dialect && source_.empty()) return UsageError("the local engine needs --source PATH");
     if (!dialect) continue;
     if (!source_.empty()) return UsageError("--source is read here, so it goes with no server");
-    agent::Engines::Connector& connector = dialect == Dialect::kSpark ? engines.spark : engines.trino;
+    agent::Engines::Connector& connector =
+        dialect == Dialect::kSpark ? engines.spark : engines.trino;
     if (connector) return UsageError("--engine takes one Spark and one Trino at most");
     connector = [=] { return Connect(url, connection, stop); };
   }

@@ -17,7 +17,8 @@
 namespace fireline::cli {
 namespace {
 
-const std::vector<std::string> kReportFormats = {"table", "json", "junit", "markdown", "deequ"};
+const std::vector<std::string> kReportFormats = {"table",    "json", "junit",
+                                                 "markdown", "gx",   "deequ"};
 
 constexpr const char* kCheckFooter = R"(Examples:
   fireline check orders.parquet --suite orders.yaml
@@ -42,6 +43,7 @@ bool IsSamePath(const std::filesystem::path& left, const std::filesystem::path& 
 std::string Render(const Report& report, std::string_view format, bool colour) {
   if (format == "json") return RenderJson(report);
   if (format == "deequ") return RenderDeequ(report);
+  if (format == "gx") return RenderGx(report);
   if (format == "junit") return RenderJunit(report);
   if (format == "markdown") return RenderMarkdown(report);
   return RenderTable(report, colour);
@@ -55,9 +57,14 @@ CheckCommand::CheckCommand(CLI::App& program)
   command.footer(kCheckFooter);
   suite_.AddTo(command, options_);
   command.add_flag("--show-sql", show_sql_, "Print the queries that a server would run, and stop");
-  command.add_option("--format", format_, "The report: table, json, junit, markdown or deequ")
+  command.add_option("--format", format_, "The report: table, json, junit, markdown, gx or deequ")
       ->check(CLI::IsMember(kReportFormats).description(""))
       ->type_name("FORMAT");
+  command
+      .add_option("--result-format", options_.result_format,
+                  "How much the gx report tells: BOOLEAN_ONLY, BASIC, SUMMARY or COMPLETE")
+      ->check(RefuseEmpty)
+      ->type_name("LEVEL");
   command.add_option("--output", outputs_, "Also write a report to a file")
       ->type_name("FORMAT=FILE")
       ->allow_extra_args(false);
@@ -141,8 +148,11 @@ bool CheckCommand::IsChosen() const { return parser_->parsed(); }
 Result<ExitCode> CheckCommand::Run() {
   FIRELINE_TRY(suite_.Complete(options_));
   const std::vector<Output> outputs = FIRELINE_TRY(Outputs());
-  options_.list_row_results =
-      format_ == "deequ" || std::ranges::contains(outputs, "deequ", &Output::format);
+  const auto is_wanted = [&](std::string_view format) {
+    return format_ == format || std::ranges::contains(outputs, format, &Output::format);
+  };
+  options_.list_row_results = is_wanted("deequ");
+  options_.list_unexpected = is_wanted("gx");
   if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
   options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));
   options_.store_connection = FIRELINE_TRY(StoreConnection(options_.store));

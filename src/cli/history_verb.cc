@@ -23,7 +23,8 @@ std::string QuotedList(std::vector<std::string> names) {
 }  // namespace
 
 void HistoryFlags::AddStoreTo(CLI::App& command) {
-  command.add_option("--store", store_, "The file, or the server, that keeps the runs")->type_name("FILE|URL");
+  command.add_option("--store", store_, "The file, or the server, that keeps the runs")
+      ->type_name("FILE|URL");
   command.add_option("--format", format_, "table or json")
       ->check(CLI::IsMember({"table", "json"}).description(""))
       ->type_name("FORMAT");

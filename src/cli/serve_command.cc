@@ -24,7 +24,8 @@ constexpr const char* kServeFooter = R"(Examples:
 
 void LogLine(const std::string& line) {
   const std::int64_t now = MicrosNow();
-  std::fputs(fmt::format("{} {}\n", FormatInstant(now - (now % kMicrosPerSecond)), line).c_str(), stderr);
+  std::fputs(fmt::format("{} {}\n", FormatInstant(now - (now % kMicrosPerSecond)), line).c_str(),
+             stderr);
 }
 
 }  // namespace

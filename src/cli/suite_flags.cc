@@ -9,7 +9,9 @@
 namespace fireline::cli {
 
 void SuiteFlags::AddTo(CLI::App& command, CheckOptions& options) {
-  command.add_option("--suite", options.suite_file, "The rules, in YAML or one of Deequ's formats")
+  command
+      .add_option("--suite", options.suite_file,
+                  "The rules: YAML, Great Expectations, a data contract, Deequ or DQDL")
       ->required()
       ->type_name("FILE");
   command.add_option("--object", options.object, "Which object of a data contract to check")

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "formats/deequ/verification_suite.h"
 #include "formats/dqdl/suite_reader.h"
+#include "formats/gx/suite_reader.h"
 #include "formats/odcs/contract_reader.h"
 #include "formats/yaml/suite_reader.h"
 
@@ -23,6 +24,7 @@ struct SuiteFormat {
 constexpr std::array kSuiteFormats = {
     SuiteFormat{IsBinaryVerificationSuite, ReadBinaryVerificationSuite},
     SuiteFormat{IsDataContract, ReadDataContract},
+    SuiteFormat{IsGxSuite, ReadGxSuite},
     SuiteFormat{IsJsonVerificationSuite, ReadJsonVerificationSuite},
     SuiteFormat{IsDqdl, ReadDqdlSuite},
     SuiteFormat{[](std::string_view) { return true; }, ReadYamlSuite},
@@ -38,12 +40,14 @@ const SuiteFormat& SuiteFormatOf(std::string_view bytes) {
 bool IsOwnSuite(std::string_view bytes) { return SuiteFormatOf(bytes).read == ReadYamlSuite; }
 
 Result<Suite> LoadSuite(const std::string& path, const Parameters& parameters,
-                        const FileReader& read_file, const ObjectChoice& choice) {
+                        const FileReader& read_file, const ObjectChoice& choice,
+                        const ExpectationSettings& expectations) {
   const std::string bytes = FIRELINE_TRY(read_file(path));
   const SuiteFormat& format = SuiteFormatOf(bytes);
   if (!choice.name.empty() && format.read != ReadDataContract)
     return UsageError("--object is for a data contract, and {} is not one", path);
-  Suite suite = FIRELINE_TRY(format.read({path, bytes, parameters, read_file, choice}));
+  Suite suite =
+      FIRELINE_TRY(format.read({path, bytes, parameters, read_file, choice, expectations}));
   if (suite.name.empty()) suite.name = std::filesystem::path(path).stem();
   return suite;
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "expr/parameters.h"
+#include "formats/gx/settings.h"
 #include "rules/suite.h"
 
 namespace fireline {
@@ -28,12 +29,14 @@ struct SuiteFile {
   const Parameters& parameters;
   const FileReader& read_file;
   ObjectChoice choice;
+  ExpectationSettings expectations;
 };
 
 /// Reads a suite, in the format that its content shows, and those that it includes. An error gives
 /// the file and the place in it.
 Result<Suite> LoadSuite(const std::string& path, const Parameters& parameters,
-                        const FileReader& read_file, const ObjectChoice& choice = {});
+                        const FileReader& read_file, const ObjectChoice& choice = {},
+                        const ExpectationSettings& expectations = {});
 
 /// Whether a file is in Fireline's own format.
 bool IsOwnSuite(std::string_view bytes);

@@ -57,22 +57,23 @@ Result<ImportCounts> Import(const ImportOptions& options) {
     return UsageError("--dataset must name the history to fill, as a later check will name it");
   const PastRuns past = FIRELINE_TRY(LoadNamed(options));
   const std::vector<ResultKey> keys = FIRELINE_TRY(ChosenKeys(past, options.filter));
-  const std::unique_ptr<RunStore> store = FIRELINE_TRY(OpenRunStore(options.store, StoreAccess::kCreate, options.store_connection, options.stop));
+  const std::unique_ptr<RunStore> store = FIRELINE_TRY(
+      OpenRunStore(options.store, StoreAccess::kCreate, options.store_connection, options.stop));
   ImportCounts counts{.unread = past.unread()};
   FIRELINE_TRY(store->Write([&]() -> Status {
     for (const ResultKey& key : keys) {
       const RunKey ours{*options.filter.dataset, *MicrosOf(key), key.tags};
       // A check that saved to both has its microseconds in the store.
-      const std::vector<RunSummary> at_that_time =
-          FIRELINE_TRY(store->List({.dataset = ours.dataset, .from = ours.at, .to = ours.at + 999}));
+      const std::vector<RunSummary> at_that_time = FIRELINE_TRY(
+          store->List({.dataset = ours.dataset, .from = ours.at, .to = ours.at + 999}));
       if (std::ranges::any_of(at_that_time, [&](const RunSummary& run) {
             return run.key.tags == ours.tags && run.engine != kImportedEngine;
           })) {
         ++counts.kept;
         continue;
       }
-      const SavedRun saved =
-          FIRELINE_TRY(store->Save(ours, ImportedReport(past.MetricsOf(key), options.repository), {}));
+      const SavedRun saved = FIRELINE_TRY(
+          store->Save(ours, ImportedReport(past.MetricsOf(key), options.repository), {}));
       ++(saved.replaced ? counts.refreshed : counts.added);
     }
     return {};

@@ -10,8 +10,8 @@
 
 namespace fireline::repository {
 
-/// Makes a new file, with the group and mode of `like` if that exists, and waits until it is on disk.
-/// Leaves `errno` set if it fails.
+/// Makes a new file, with the group and mode of `like` if that exists, and waits until it is on
+/// disk. Leaves `errno` set if it fails.
 bool WriteDurably(const std::filesystem::path& path, std::string_view content,
                   const std::filesystem::path& like);
 

@@ -24,7 +24,8 @@ std::optional<Value> NumberFrom(std::string_view text) {
 
 std::optional<Value> TimeFrom(std::string_view text, bool is_loose) {
   // Spark would also take a lone year, which here is more likely a slip.
-  if (!is_loose && !text.substr(std::min<std::size_t>(1, text.size())).contains('-')) return std::nullopt;
+  if (!is_loose && !text.substr(std::min<std::size_t>(1, text.size())).contains('-'))
+    return std::nullopt;
   const std::optional<std::int64_t> micros = is_loose ? ParseLooseTime(text) : ParseTimestamp(text);
   if (!micros) return std::nullopt;
   if (*micros % kMicrosPerDay == 0) return Value::Integer(*micros / kMicrosPerDay, TypeId::kDate);

@@ -12,7 +12,7 @@ namespace fireline {
 struct Constant {
   std::string text;
   bool quoted = false;
-  bool is_null_word = false;  ///< A bare `NULL` in a set, which beside a string is that word.
+  bool is_null_word = false;   ///< A bare `NULL` in a set, which beside a string is that word.
   bool is_loose_time = false;  ///< Whether it is a time in a spelling such as `Jan 2 2016`.
 
   /// The value to compare with values of `type`, if the text can be one. A number keeps its own

@@ -40,7 +40,8 @@ struct Expectation {
   };
 
   std::string type;  ///< As written: `expect_column_values_to_be_unique`.
-  /// A JSON object on one line. Parameters are filled in, unless they are missing or read the clock.
+  /// A JSON object on one line. Parameters are filled in, unless they are missing or read the
+  /// clock.
   std::string kwargs;
   /// Whether Fireline's own spelling of the rule would give the same verdict on any data.
   bool has_native_form = false;

@@ -40,10 +40,10 @@ Observation::Facts FactsOfAge(const Value& newest, const Outcome& outcome,
   Observation::Facts facts = {
       {"observed_value", newest.is_null() ? newest : Value::String(newest.ToString())}};
   if (!outcome.value || !body.max_age) return facts;
-  facts.emplace_back("details",
-                     NamedValues({"age_seconds", "threshold_seconds"},
-                                 {Value::Integer(static_cast<std::int64_t>(outcome.value->floating())),
-                                  Value::Integer(*body.max_age / kMicrosPerSecond)}));
+  facts.emplace_back(
+      "details", NamedValues({"age_seconds", "threshold_seconds"},
+                             {Value::Integer(static_cast<std::int64_t>(outcome.value->floating())),
+                              Value::Integer(*body.max_age / kMicrosPerSecond)}));
   return facts;
 }
 
@@ -57,7 +57,8 @@ Result<Recipe<Judgement>> Plan(const FreshnessRule& body, const Rule& rule,
                       metric = MetricOf(body, rule)](const States& states) {
     const Value& newest = states.Get<ExtremesState>(0).max;
     Judgement judgement{JudgeAge(newest, now, body, show_cells), {metric}};
-    judgement.observation.facts = FactsOfAge(show_cells ? newest : Value(), judgement.outcome, body);
+    judgement.observation.facts =
+        FactsOfAge(show_cells ? newest : Value(), judgement.outcome, body);
     judgement.metrics[0].value = judgement.outcome.value;
     if (!judgement.outcome.value) judgement.metrics[0].error = judgement.outcome.message;
     return judgement;

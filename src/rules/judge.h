@@ -63,7 +63,7 @@ Result<Recipe<Judgement>> Plan(const SchemaMatchRule& body, const Rule& rule,
 Result<Recipe<Judgement>> Plan(const ColumnNamesRule& body, const Rule& rule,
                                const RuleContext& context);
 Result<Recipe<Judgement>> Plan(const AggregateRule& body, const Rule& rule,
- const RuleContext& context);
+                               const RuleContext& context);
 
 std::string Describe(const RowRule& body, const Rule& rule);
 std::string Describe(const MetricRule& body, const Rule& rule);

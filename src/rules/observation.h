@@ -18,7 +18,8 @@ struct Observation {
 
   // For a row rule with a listing.
   std::int64_t rows = 0;  ///< Those that the rule passes over too.
-  /// The first failing rows: the rule's columns, then the listing's. Not set if none were asked for.
+  /// The first failing rows: the rule's columns, then the listing's. Not set if none were asked
+  /// for.
   std::optional<std::vector<std::vector<Value>>> listed;
   std::vector<std::string> listed_names;
 };

@@ -23,9 +23,8 @@ RowPlan PlanFittedFormula(const FormulaTest& test, const std::vector<ExprPtr>& c
                             : ShownView(column, schema));
   }
   // Only false fails a row.
-  return CountFailures(RowsKept(test.skips, columns, schema),
-                       IsNotTrue(Predicate("not", {passes})), std::move(shown), rule.columns,
-                       context.examples);
+  return CountFailures(RowsKept(test.skips, columns, schema), IsNotTrue(Predicate("not", {passes})),
+                       std::move(shown), rule.columns, context.examples);
 }
 
 /// Makes the rule an error if any row that it applies to is unreadable.

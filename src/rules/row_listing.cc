@@ -69,6 +69,7 @@ Status AddListing(const Listing& listing, const Rule& rule, const RuleContext& c
     Observation& seen = tally.observation;
     seen.rows = states.Count(last);
     seen.listed_names = names;
+    if (most == 0 && examples > 0) seen.listed.emplace();
     if (from == From::kOwnSample) seen.listed = states.Get<SampleState>(last - 1).rows;
     if (from == From::kNulls)
       seen.listed.emplace(std::min<std::size_t>(tally.failing, most), std::vector<Value>(1));

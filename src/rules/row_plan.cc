@@ -13,17 +13,17 @@ RowPlan CountFailures(const ExprPtr& applies, const ExprPtr& passes, std::vector
   std::vector<Measure> measures = {CountWhere(applies), CountWhere(fails)};
   const bool sampled = examples > 0 && !shown.empty();
   if (sampled) {
-    measures.push_back({.kind = Measure::Kind::kSample,
-                        .args = shown,
-                        .filter = fails,
-                        .examples = examples});
+    measures.push_back(
+        {.kind = Measure::Kind::kSample, .args = shown, .filter = fails, .examples = examples});
   }
   const auto tally = [sampled](const States& states) {
     RowTally counted{states.Count(0), states.Count(1)};
     if (sampled) counted.examples = states.Get<SampleState>(2).rows;
     return counted;
   };
-  return {{.measures = std::move(measures), .compute = tally, .failures = 1}, std::move(names), std::move(shown)};
+  return {{.measures = std::move(measures), .compute = tally, .failures = 1},
+          std::move(names),
+          std::move(shown)};
 }
 
 ExprPtr RowsKept(Skips skips, std::span<const ExprPtr> columns, const Schema& schema) {

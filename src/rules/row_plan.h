@@ -23,7 +23,7 @@ struct RowTally {
 struct RowPlan {
   Recipe<RowTally> recipe;
   std::vector<std::string> shown;  ///< The names of an example's values.
-  std::vector<ExprPtr> cells;  ///< Those values, if the failures are a count.
+  std::vector<ExprPtr> cells;      ///< Those values, if the failures are a count.
 };
 
 /// A null `applies` stands for every row.

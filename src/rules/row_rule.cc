@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <utility>
 #include <ranges>
+#include <utility>
 
 #include "core/display.h"
 #include "core/error.h"

@@ -132,9 +132,9 @@ struct Listing {
 };
 
 struct RowRule {
-  using Test =
-      std::variant<NotNullTest, UniqueTest, SetTest, RangeTest, PatternTest, CellTypeTest, CastTest,
-                   PredicateTest, ReferenceTest, DatasetMatchTest, RowSchemaTest, OrderTest, FormulaTest>;
+  using Test = std::variant<NotNullTest, UniqueTest, SetTest, RangeTest, PatternTest, CellTypeTest,
+                            CastTest, PredicateTest, ReferenceTest, DatasetMatchTest, RowSchemaTest,
+                            OrderTest, FormulaTest>;
   /// What becomes of a null value. `kMatch` is for references, and the others for tests of a value.
   enum class Nulls { kSkip, kFail, kPass, kMatch };
 

@@ -28,7 +28,8 @@ std::optional<Value> ScalarOf(const Json& json) {
   if (json.is_boolean()) return Value::Boolean(json.get<bool>());
   if (json.is_number_integer() && json.get<double>() < 0x1p63)
     return Value::Integer(json.get<std::int64_t>());
-  if (const std::optional<double> number = repository::NumberIn(json)) return Value::Double(*number);
+  if (const std::optional<double> number = repository::NumberIn(json))
+    return Value::Double(*number);
   if (json.is_string()) return Value::String(json.get<std::string>());
   return std::nullopt;
 }
@@ -61,8 +62,9 @@ Outcome OutcomeOfRows(const Json& result, const Rule& rule) {
   } else if (failing == 0) {
     outcome.message = Counted(checked, wording.noun) + " checked, and none fails";
   } else {
-    outcome.message = fmt::format("{} of {} {}", WithCommas(failing), Counted(checked, wording.noun),
-                                  failing == 1 ? wording.one_fails : wording.many_fail);
+    outcome.message =
+        fmt::format("{} of {} {}", WithCommas(failing), Counted(checked, wording.noun),
+                    failing == 1 ? wording.one_fails : wording.many_fail);
   }
   for (const Json& unexpected : MemberOf(result, "partial_unexpected_list")) {
     const std::optional<Value> example = ScalarOf(unexpected);

@@ -24,7 +24,8 @@ struct RuledResult {
 
 Assertion AssertionOfResult(const Json& sent) {
   const Json& config = MemberOf(MemberOf(sent, "run_event"), "expectation_config");
-  Json kwargs = config.contains("kwargs") && !config["kwargs"].is_null() ? config["kwargs"] : Json::object();
+  Json kwargs =
+      config.contains("kwargs") && !config["kwargs"].is_null() ? config["kwargs"] : Json::object();
   kwargs.erase("batch_id");
   return {.type = TextIn(config, "expectation_type").value_or(*TextIn(sent, "assertion_name")),
           .kwargs = kwargs.dump()};
@@ -75,7 +76,8 @@ std::vector<RuledResult> WithRules(const Json& results, const TableSuite& suite)
 /// The table's rows, if the result shows them.
 std::optional<std::int64_t> RowsShownBy(const Json& sent) {
   const Json& event = MemberOf(sent, "run_event");
-  if (!MemberOf(MemberOf(MemberOf(event, "expectation_config"), "kwargs"), "row_condition").is_null())
+  if (!MemberOf(MemberOf(MemberOf(event, "expectation_config"), "kwargs"), "row_condition")
+           .is_null())
     return std::nullopt;
   const bool counts_rows = TextIn(sent, "assertion_name")->starts_with("expect_table_row_count_");
   return IntegerIn(MemberOf(event, "result"), counts_rows ? "observed_value" : "element_count");
@@ -103,8 +105,8 @@ Refusable<Report> ReportOfResults(const Json& results, const TableSuite& suite) 
     if (position < suite.assertions.size()) --unanswered;
   }
   if (unanswered > 0) {
-    report.notes.push_back(
-        fmt::format("the agent sent no result for {} of the suite", Counted(unanswered, "expectation")));
+    report.notes.push_back(fmt::format("the agent sent no result for {} of the suite",
+                                       Counted(unanswered, "expectation")));
   }
   return report;
 }

@@ -25,7 +25,8 @@ std::string EscapedForQuery(std::string_view text) {
 
 std::int64_t IdOrZero(const Json& ids, std::string_view key) {
   return std::max<std::int64_t>(
-      0, IntegerIn(ids, key).or_else([&] { return TextIn(ids, key).and_then(ParseId); }).value_or(0));
+      0,
+      IntegerIn(ids, key).or_else([&] { return TextIn(ids, key).and_then(ParseId); }).value_or(0));
 }
 
 }  // namespace
@@ -42,10 +43,10 @@ Status DiscoveryHub::CheckSettings() const {
 
 Refusable<TableIds> DiscoveryHub::Lookup(const TableName& name) const {
   HttpRequest request{
-      .url = fmt::format("{}/ds/table/lookup/?catalog_name={}&schema_name={}&table_name={}",
-                         url.substr(0, url.find_last_not_of('/') + 1),
-                         EscapedForQuery(name.catalog), EscapedForQuery(name.schema),
-                         EscapedForQuery(name.table)),
+      .url =
+          fmt::format("{}/ds/table/lookup/?catalog_name={}&schema_name={}&table_name={}",
+                      url.substr(0, url.find_last_not_of('/') + 1), EscapedForQuery(name.catalog),
+                      EscapedForQuery(name.schema), EscapedForQuery(name.table)),
       .headers = {{"Accept", "application/json"}},
       .time_limit = kHubTimeLimit};
   if (!connection.token.empty())
@@ -55,7 +56,8 @@ Refusable<TableIds> DiscoveryHub::Lookup(const TableName& name) const {
   if (!response) return Refuse(502, "cannot reach the Discovery Hub: {}", response.error().message);
   if (response->status == 404)
     return Refuse(404, "the Discovery Hub has no table {}", Quoted(name.ToString()));
-  if (response->status != 200) return Refuse(502, "the Discovery Hub answered {}", response->status);
+  if (response->status != 200)
+    return Refuse(502, "the Discovery Hub answered {}", response->status);
 
   const Json answer =
       repository::CheckJson(response->body) ? repository::ParseJson(response->body) : Json();

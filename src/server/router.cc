@@ -70,7 +70,8 @@ Reply Dispatch(const Request& request, const Match& match, const std::string& to
   if (match.methods.empty())
     return Refuse(404, "there is no route {}; /openapi.json lists them", Quoted(request.path));
   if (match.route == nullptr)
-    return Refuse(405, "this route takes {}, not {}", fmt::join(match.methods, ", "), request.method);
+    return Refuse(405, "this route takes {}, not {}", fmt::join(match.methods, ", "),
+                  request.method);
   FIRELINE_TRY(CheckQuery(request, *match.route));
   Call call{request, match.values};
   if (match.route->body) FIRELINE_TRY(TakeBody(*match.route, call));
@@ -109,8 +110,9 @@ Response Router::Answer(const Request& request) {
   response.headers.emplace_back("X-Content-Type-Options", "nosniff");
   response.headers.emplace_back("Cache-Control", "no-store");
   // A client's own words would make a series of each.
-  traffic_.Count(match.route ? fmt::format("{} {}", match.route->method, match.route->path) : "none",
-                 response.status, std::chrono::steady_clock::now() - start);
+  traffic_.Count(
+      match.route ? fmt::format("{} {}", match.route->method, match.route->path) : "none",
+      response.status, std::chrono::steady_clock::now() - start);
   return response;
 }
 

@@ -24,8 +24,8 @@ Status Serve(const ServerOptions& options) {
   Services services{SharedStore(FIRELINE_TRY(FileStore::Open(options.store, StoreAccess::kCreate))),
                     std::move(hub)};
   Routes routes;
-  for (const auto add : {AddConfigRoute, AddSaveRoute, AddTableRoutes, AddSuiteRoutes, AddResultRoutes,
-                         AddStoreRoutes, AddStatusRoutes}) {
+  for (const auto add : {AddConfigRoute, AddSaveRoute, AddTableRoutes, AddSuiteRoutes,
+                         AddResultRoutes, AddStoreRoutes, AddStatusRoutes}) {
     add(routes, services);
   }
   Router router(routes, options.token, services.traffic, options.log);

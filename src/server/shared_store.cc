@@ -45,7 +45,8 @@ void SharedStore::Commit(const std::vector<PendingWrite*>& writes) {
     committed = store_.Write([&]() -> Status {
       for (PendingWrite* write : writes) {
         const Status written = store_.Write([&] { return attempt(*write); });
-        // A refusal undoes only its own write. After a fault of the disk, SQLite may have undone all.
+        // A refusal undoes only its own write. After a fault of the disk, SQLite may have undone
+        // all.
         if (!written && written.error().kind != ErrorKind::kUsage) return written;
       }
       return {};

@@ -49,7 +49,8 @@ std::string KwargsForAgents(std::string_view kwargs, const MemberTexts& paramete
     }
     // A line break can only stand between tokens, so the suite's layout changes no id.
     std::string line;
-    for (const auto part : std::views::split(value, '\n')) line += TrimBlanks(std::string_view(part));
+    for (const auto part : std::views::split(value, '\n'))
+      line += TrimBlanks(std::string_view(part));
     filled.Json(name, line);
   }
   return filled.ToString();

@@ -11,7 +11,8 @@ namespace {
 
 using sqlite::OrNull;
 
-Status InsertColumns(sqlite::Database& database, std::int64_t run, const std::vector<StoredColumn>& columns) {
+Status InsertColumns(sqlite::Database& database, std::int64_t run,
+                     const std::vector<StoredColumn>& columns) {
   for (std::int64_t position = 0; const StoredColumn& column : columns) {
     FIRELINE_TRY(database.Run("INSERT INTO run_columns VALUES (?, ?, ?, ?)",
                               {run, position++, column.name, column.type}));
@@ -46,7 +47,8 @@ Result<FileStore> FileStore::Open(const std::string& path, StoreAccess access) {
   return FileStore(FIRELINE_TRY(OpenStoreFile(path, access)));
 }
 
-Result<SavedRun> FileStore::Save(const RunKey& key, const Report& report, const std::vector<StoredColumn>& columns) {
+Result<SavedRun> FileStore::Save(const RunKey& key, const Report& report,
+                                 const std::vector<StoredColumn>& columns) {
   FIRELINE_TRY(CheckRunKey(key));
   const std::string tags = EncodeTags(key.tags);
   SavedRun saved;

@@ -77,13 +77,13 @@ Result<RegisteredTable> Registry::SaveTable(const RegisteredTable& table) {
       catalog = ?5, schema = ?6, name = ?7, dataset = ?8, table_type = ?9, catalog_type = ?10,
       query = ?11, row_filter = ?12, scan_limit = ?13
     RETURNING *)sql";
-  return FIRELINE_TRY(SelectAll(database_, kSql,
-                                {table.ids.table, table.ids.schema, table.ids.catalog,
-                                 std::int64_t{table.from_hub}, table.name.catalog,
-                                 table.name.schema, table.name.table, table.dataset,
-                                 table.table_type, table.catalog_type, table.query,
-                                 table.row_filter, sqlite::OrNull(table.scan_limit)},
-                                RegisteredTableIn))
+  return FIRELINE_TRY(
+             SelectAll(database_, kSql,
+                       {table.ids.table, table.ids.schema, table.ids.catalog,
+                        std::int64_t{table.from_hub}, table.name.catalog, table.name.schema,
+                        table.name.table, table.dataset, table.table_type, table.catalog_type,
+                        table.query, table.row_filter, sqlite::OrNull(table.scan_limit)},
+                       RegisteredTableIn))
       .front();
 }
 

@@ -42,8 +42,9 @@ Status OpenLocally(const SourceOptions& options, const SourceUse& use, Source& s
                            options.threads > 0 ? options.threads : UsableCores(), use.shows_cells};
   source.engine = "local";
   source.dataset = FIRELINE_TRY(OpenLocalDataset(
-      options.source, {table, source.where, source.now, options.parameters, options.use_footers,
-                       options.on_progress, options.stop, use.memory, use.marks_rows, use.row_limit}));
+      options.source,
+      {table, source.where, source.now, options.parameters, options.use_footers,
+       options.on_progress, options.stop, use.memory, use.marks_rows, use.row_limit}));
   return {};
 }
 

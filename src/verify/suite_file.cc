@@ -29,7 +29,8 @@ Result<Suite> ReadSuite(const CheckOptions& options, std::vector<std::string>* f
     return ReadSuiteFile(file);
   };
   return LoadSuite(options.suite_file, options.parameters, read_file,
-                   {options.object, options.source.empty() ? options.dataset : options.source});
+                   {options.object, options.source.empty() ? options.dataset : options.source},
+                   {options.now, options.result_format, options.list_unexpected});
 }
 
 }  // namespace fireline

@@ -1,7 +1,6 @@
 """Runs the real SparkDQAgent, on a Spark 3.5 of its own, over Parquet files."""
 
 import json
-import os
 import subprocess
 import sys
 
@@ -11,26 +10,13 @@ def run_real_agent(*jobs):
 
     Gives `{"statistics": ...}` or `{"error": ...}` for each.
     """
-    from tools.servers.installed import JAVA_HOME, gx018_python, spark35_home
+    from tools.servers.gx import gx_environment
+    from tools.servers.installed import gx018_python
 
-    home = spark35_home()
-    libraries = [home.parent, *(home / "python/lib").glob("py4j-*.zip")]
     done = subprocess.run(
         [gx018_python(), "-P", __file__],
         input=json.dumps(jobs, default=str),
-        env=os.environ
-        | {
-            "JAVA_HOME": str(JAVA_HOME),
-            "SPARK_HOME": str(home),
-            "PYTHONPATH": os.pathsep.join(map(str, libraries)),
-            "PYSPARK_PYTHON": str(gx018_python()),
-            "SPARK_LOCAL_IP": "127.0.0.1",
-            "GX_ANALYTICS_ENABLED": "false",
-            "GE_USAGE_STATS": "false",
-            "NO_PROXY": "127.0.0.1",
-            "no_proxy": "127.0.0.1",
-            "TZ": "UTC",
-        },
+        env=gx_environment(gx018_python()),
         capture_output=True,
         text=True,
         timeout=600,

@@ -118,8 +118,8 @@ def test_a_table_that_one_engine_lacks_is_checked_on_the_other(request, ws, serv
 @pytest.mark.parametrize(
     ("query", "catalog_type"),
     [
-        ("SELECT * FROM `agent_orders` WHERE city = \"Oslo\"; -- Spark's", "managed"),
-        ("SELECT * FROM \"agent_orders\" WHERE \"city\" = 'Oslo'", "managed"),
+        ('SELECT * FROM `agent_orders` WHERE city = "Oslo"; -- Spark\'s', "managed"),
+        ('SELECT * FROM "agent_orders" WHERE "city" = \'Oslo\'', "managed"),
         ("SELECT * FROM agent_orders WHERE \"city\" = 'Oslo'", "unmanaged"),
     ],
 )

@@ -62,7 +62,9 @@ def gx018_python() -> Path:
 
 
 def gx1_python() -> Path:
-    return python_with("gx-1", "great-expectations==1.25.0", "pandas==2.*", "pyarrow==24.*")
+    return python_with(
+        "gx-1", "great-expectations==1.25.0", "pandas==2.*", "pyarrow==24.*", "sqlalchemy==2.*"
+    )
 
 
 def fetch_jar(coordinates: str, folder: Path) -> None:

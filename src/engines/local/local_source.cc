@@ -57,8 +57,7 @@ Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOpti
   std::unique_ptr<Table> table = FIRELINE_TRY(OpenTable(std::move(paths), table_options));
   table = AddPartitionColumns(std::move(table), std::move(kept));
   if (options.row_limit) table = KeepFirstRows(std::move(table), *options.row_limit);
-  return LocalSource{std::move(table), std::move(scan),
-                     listing.notes, is_pruned, std::move(files)};
+  return LocalSource{std::move(table), std::move(scan), listing.notes, is_pruned, std::move(files)};
 }
 
 }  // namespace fireline

@@ -21,8 +21,8 @@ struct LocalOptions {
   bool use_footers = true;
   ProgressCallback on_progress;
   std::stop_token stop;
-  FileMemory* memory = nullptr;  ///< Set for an incremental run.
-  bool will_mark = false;        ///< Whether to keep what a later `Dataset::Mark` can use.
+  FileMemory* memory = nullptr;           ///< Set for an incremental run.
+  bool will_mark = false;                 ///< Whether to keep what a later `Dataset::Mark` can use.
   std::optional<std::int64_t> row_limit;  ///< Only so many rows count. Not with `memory` or marks.
 };
 

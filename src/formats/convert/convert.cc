@@ -211,11 +211,12 @@ Result<Conversion> ConvertSuite(const ConversionRequest& request, const FileRead
   if (stand_ins.names().empty()) return conversion;
   // If a reader computed with a stand-in, other stand-ins give another text.
   convert::StandIns others(request.parameters, 862'733);
-  if (FIRELINE_TRY(convert::ConvertWith(others, request, read_file, bytes)).yaml == conversion.yaml &&
+  if (FIRELINE_TRY(convert::ConvertWith(others, request, read_file, bytes)).yaml ==
+          conversion.yaml &&
       (IsOwnSuite(bytes) || !convert::HasMergedParameter(conversion.yaml, stand_ins)))
     return conversion;
   return convert::CannotKeep(request.path + " computes with a parameter, which so cannot be kept",
-                    stand_ins);
+                             stand_ins);
 }
 
 }  // namespace fireline

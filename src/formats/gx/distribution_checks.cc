@@ -15,10 +15,11 @@ constexpr std::size_t kMostBins = 1000;
 
 template <DistinctValuesTest::Relation relation>
 Status DistinctValues(Lowering& entry) {
-  DistinctValuesTest test{.relation = relation,
-                          .as_times = FIRELINE_TRY(entry.kwargs.Flag("parse_strings_as_datetimes"))};
-  const bool is_open = relation == DistinctValuesTest::Relation::kWithin &&
-                       entry.kwargs.Get("value_set").empty();
+  DistinctValuesTest test{
+      .relation = relation,
+      .as_times = FIRELINE_TRY(entry.kwargs.Flag("parse_strings_as_datetimes"))};
+  const bool is_open =
+      relation == DistinctValuesTest::Relation::kWithin && entry.kwargs.Get("value_set").empty();
   if (!is_open) test.members = FIRELINE_TRY(entry.kwargs.Members("value_set"));
   return entry.Set(std::move(test));
 }
@@ -85,7 +86,8 @@ Status ReadPartition(const Json& given, DivergenceTest& test) {
   FIRELINE_TRY(partition.Has("values") ? ReadCategories(partition, test)
                                        : ReadBins(partition, test));
   std::vector<double> all = test.weights;
-  if (test.tail_weights) all.insert(all.end(), {test.tail_weights->first, test.tail_weights->second});
+  if (test.tail_weights)
+    all.insert(all.end(), {test.tail_weights->first, test.tail_weights->second});
   const double total = std::reduce(all.begin(), all.end());
   if (!(std::abs(total - 1) <= 1e-5) || test.weights.empty() || std::ranges::min(all) < 0)
     return EvaluationError("the weights must be shares that sum to 1, and they sum to {}", total);

@@ -135,7 +135,7 @@ Status EntryReader::FillParameters(Json& filled, Json& portable) const {
     Json known = parameters_;
     if (const std::string seen = "$PARAMETER." + expression; value.contains(seen))
       known.emplace(expression, value[seen]);
-    Result<ParameterValue> result = EvaluateParameter(expression, known, suite_->now);
+    Result<Evaluated> result = EvaluateParameter(expression, known, suite_->now);
     if (!result) {
       return EvaluationError("the parameter {} of {}: {}", Quoted(expression), name,
                              result.error().message);

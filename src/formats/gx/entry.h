@@ -16,7 +16,8 @@ namespace fireline::gx {
 class EntryReader {
  public:
   /// `defaults` are the suite's own parameters, which those of the run override.
-  static Result<EntryReader> Make(bool is_legacy, const Json& defaults, const Parameters& parameters,
+  static Result<EntryReader> Make(bool is_legacy, const Json& defaults,
+                                  const Parameters& parameters,
                                   const ExpectationSettings& settings);
 
   /// Whatever is wrong with the entry makes it a rule that is an error. With `on_column`, the

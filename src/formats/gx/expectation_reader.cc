@@ -11,14 +11,17 @@ Result<gx::Json> JsonOfYaml(const YamlDocument& document, const YamlNode& node) 
   gx::Json json;
   if (node.IsList()) {
     json = gx::Json::array();
-    for (const YamlNode& item : node.items) json.push_back(FIRELINE_TRY(JsonOfYaml(document, item)));
+    for (const YamlNode& item : node.items)
+      json.push_back(FIRELINE_TRY(JsonOfYaml(document, item)));
   } else if (node.IsMap()) {
     json = gx::Json::object();
     for (const auto& [key, value] : node.entries)
       json[key.text] = FIRELINE_TRY(JsonOfYaml(document, value));
   } else if (!node.IsNull()) {
     const std::string text = FIRELINE_TRY(document.Text(node, "a value"));
-    if (!node.quoted) json = gx::ParseJson(text == "True" || text == "False" ? AsciiLower(text) : text).value_or(nullptr);
+    if (!node.quoted)
+      json = gx::ParseJson(text == "True" || text == "False" ? AsciiLower(text) : text)
+                 .value_or(nullptr);
     if (!json.is_number() && !json.is_boolean()) json = text;
   }
   return json;
@@ -34,8 +37,8 @@ Result<Rule> ReadExpectation(const YamlDocument& document, const YamlNode& type,
                              const YamlNode& kwargs, bool on_column) {
   if (!kwargs.IsMap() && !kwargs.IsNull())
     return document.ErrorAt(kwargs, "{} takes a map of its arguments", type.text);
-  gx::EntryReader reader =
-      FIRELINE_TRY(gx::EntryReader::Make(false, {}, document.parameters(), document.expectations()));
+  gx::EntryReader reader = FIRELINE_TRY(
+      gx::EntryReader::Make(false, {}, document.parameters(), document.expectations()));
   return reader.Read({{"type", type.text}, {"kwargs", FIRELINE_TRY(JsonOfYaml(document, kwargs))}},
                      on_column);
 }

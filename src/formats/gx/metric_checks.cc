@@ -95,7 +95,8 @@ std::span<const ExpectationType> MetricChecks() {
       {"column_max_to_be_between", kColumn,
        [](Lowering& entry) { return ExtremeBetween(entry, "maximum"); }},
       {"column_sum_to_be_between", kColumn, [](Lowering& entry) { return Between(entry, "sum"); }},
-      {"column_mean_to_be_between", kColumn, [](Lowering& entry) { return Between(entry, "mean"); }},
+      {"column_mean_to_be_between", kColumn,
+       [](Lowering& entry) { return Between(entry, "mean"); }},
       {"column_median_to_be_between", kColumn,
        [](Lowering& entry) {
          return Between(entry, "exact_quantile", {{{"quantile", Value::Double(0.5)}}});
@@ -110,7 +111,8 @@ std::span<const ExpectationType> MetricChecks() {
       {"column_freshness_to_be_within", kColumn, BeFresh},
       {"table_row_count_to_be_between", kTable,
        [](Lowering& entry) { return Between(entry, "size"); }},
-      {"table_row_count_to_equal", kTable, [](Lowering& entry) { return CountEquals(entry, "size"); }},
+      {"table_row_count_to_equal", kTable,
+       [](Lowering& entry) { return CountEquals(entry, "size"); }},
       {"table_column_count_to_be_between", kTable,
        [](Lowering& entry) { return Between(entry, "column_count"); }},
       {"table_column_count_to_equal", kTable,

@@ -55,9 +55,10 @@ Status FirstBeGreater(Lowering& entry) {
   const auto passes = [=](Columns columns, const BindContext&) -> Result<ExprPtr> {
     return Call(or_equal ? ">=" : ">", {columns[0], columns[1]});
   };
-  return SetRowTest(entry, Having(fmt::format("{} {} {}", entry.rule.columns[0],
-                                              or_equal ? "at least" : "above", entry.rule.columns[1]),
-                                  passes));
+  return SetRowTest(
+      entry, Having(fmt::format("{} {} {}", entry.rule.columns[0], or_equal ? "at least" : "above",
+                                entry.rule.columns[1]),
+                    passes));
 }
 
 Status PairsBeInSet(Lowering& entry) {
@@ -81,15 +82,16 @@ Status PairsBeInSet(Lowering& entry) {
         const ExprPtr& column = columns[side];
         const std::optional<Constant>& wanted = pair.at(side);
         sides.push_back(
-            wanted ? Call("<=>", {column, FIRELINE_TRY(LiteralFor(*wanted, column->type, keys[side]))})
-                   : Call("isnull", {column}));
+            wanted
+                ? Call("<=>", {column, FIRELINE_TRY(LiteralFor(*wanted, column->type, keys[side]))})
+                : Call("isnull", {column}));
       }
       matches.push_back(Connect("and", sides));
     }
     return Connect("or", matches);
   };
-  return SetRowTest(entry, Having(fmt::format("one of {}", Counted(std::ssize(pairs), "listed pair")),
-                                  passes));
+  return SetRowTest(
+      entry, Having(fmt::format("one of {}", Counted(std::ssize(pairs), "listed pair")), passes));
 }
 
 Status SumToEqual(Lowering& entry) {
@@ -98,7 +100,8 @@ Status SumToEqual(Lowering& entry) {
   const auto passes = [total](Columns columns, const BindContext&) -> Result<ExprPtr> {
     ExprPtr sum = Literal(Value::Integer(0));
     for (const ExprPtr& column : columns)
-      sum = Call("+", {sum, Call("coalesce", {column, Literal(Value::Integer(0, TypeId::kTinyint))})});
+      sum = Call("+",
+                 {sum, Call("coalesce", {column, Literal(Value::Integer(0, TypeId::kTinyint))})});
     return Call("=", {sum, Literal(*total.For(TypeId::kDouble))});
   };
   if (entry.rule.columns.size() > kMostComparedColumns)

@@ -23,9 +23,9 @@ Result<ResultFormat> ReadResultFormat(const Json& given, bool is_legacy) {
     format.level =
         static_cast<ResultFormat::Level>(FIRELINE_TRY(fields.Choice("result_format", kLevels)));
   }
-  format.partial_count =
-      std::min(FIRELINE_TRY(fields.Count("partial_unexpected_count")).value_or(format.partial_count),
-               kMostListedRows);
+  format.partial_count = std::min(
+      FIRELINE_TRY(fields.Count("partial_unexpected_count")).value_or(format.partial_count),
+      kMostListedRows);
   if (fields.Has("unexpected_index_column_names"))
     format.index_columns = FIRELINE_TRY(fields.Texts("unexpected_index_column_names"));
   format.with_rows = FIRELINE_TRY(fields.Flag("include_unexpected_rows"));

@@ -90,8 +90,8 @@ Result<std::string> ComparisonSql(const Json& condition, bool with_column) {
 Result<std::string> UnlabelledSql(const std::string& text) {
   if (TrimBlanks(text).starts_with("col(")) return TermSql(text);
   const Result<std::string> from_pandas = PandasQuerySql(text);
-  const bool is_pandas = from_pandas && (!ParseExpression(text) || text.contains(" & ") ||
-                                         text.contains(" | "));
+  const bool is_pandas =
+      from_pandas && (!ParseExpression(text) || text.contains(" & ") || text.contains(" | "));
   return is_pandas ? from_pandas : text;
 }
 

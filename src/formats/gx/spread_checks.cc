@@ -20,8 +20,8 @@ struct SpreadMetric {
 };
 
 /// Every row passes if either metric has no value.
-FormulaTest AgainstSpread(std::string_view what, SpreadMetric first,
-                          SpreadMetric second, const SpreadTest& test) {
+FormulaTest AgainstSpread(std::string_view what, SpreadMetric first, SpreadMetric second,
+                          const SpreadTest& test) {
   FormulaTest formula = Being(what, true, nullptr);
   formula.accepts = Accepts::kNumbers;
   formula.fit = [=](const ExprPtr& column) {

@@ -62,7 +62,8 @@ Result<Quantity> MakeSpan(const std::vector<double>& numbers, const NamedNumbers
   static constexpr auto kNames = std::to_array<std::string_view>(
       {"days", "seconds", "microseconds", "milliseconds", "minutes", "hours", "weeks"});
   static constexpr std::array<std::int64_t, 7> kUnits = {
-      kMicrosPerDay, kMicrosPerSecond, 1, 1000, kMicrosPerMinute, kMicrosPerHour, 7 * kMicrosPerDay};
+      kMicrosPerDay,  kMicrosPerSecond, 1, 1000, kMicrosPerMinute,
+      kMicrosPerHour, 7 * kMicrosPerDay};
   const std::vector<double> parts = FIRELINE_TRY(Arrange(numbers, named, kNames));
   Quantity span{0, Quantity::kSpan};
   for (std::size_t i = 0; i < parts.size(); ++i)
@@ -107,17 +108,17 @@ class Calculator {
   Calculator(TokenReader tokens, const Json& parameters, std::int64_t now)
       : tokens_(std::move(tokens)), parameters_(parameters), now_(now) {}
 
-  Result<ParameterValue> Run() {
+  Result<Evaluated> Run() {
     const Quantity result = FIRELINE_TRY(Sum(0));
     FIRELINE_TRY(tokens_.ExpectEnd());
     const auto number = static_cast<double>(result.amount);
     const bool is_small = std::abs(number) < 9e18;
     if (result.kind == Quantity::kTime && is_small)
-      return ParameterValue{FormatInstant(std::llround(result.amount)), reads_clock_};
+      return Evaluated{FormatInstant(std::llround(result.amount)), reads_clock_};
     if (result.kind != Quantity::kNumber || !std::isfinite(number))
       return EvaluationError("it gives neither a number nor a time");
     const bool is_whole = is_small && number == std::floor(number);
-    return ParameterValue{is_whole ? Json(std::llround(result.amount)) : Json(number), reads_clock_};
+    return Evaluated{is_whole ? Json(std::llround(result.amount)) : Json(number), reads_clock_};
   }
 
  private:
@@ -153,7 +154,8 @@ class Calculator {
     }
     if (tokens_.Sees(Token::Kind::kNumber)) {
       const std::string text = *tokens_.Take(Token::Kind::kNumber);
-      if (const std::optional<Value> number = ParseNumber(text)) return Quantity{number->ToDouble()};
+      if (const std::optional<Value> number = ParseNumber(text))
+        return Quantity{number->ToDouble()};
       return EvaluationError("{} is no number", Quoted(text));
     }
     const std::string name = FIRELINE_TRY(tokens_.Take(Token::Kind::kWord));
@@ -165,7 +167,8 @@ class Calculator {
     if (value.is_number()) return Quantity{value.get<double>()};
     if (value.is_string()) {
       const auto text = value.get<std::string>();
-      if (const std::optional<Value> number = ParseNumber(text)) return Quantity{number->ToDouble()};
+      if (const std::optional<Value> number = ParseNumber(text))
+        return Quantity{number->ToDouble()};
       if (const std::optional<std::int64_t> micros = ParseLooseTime(text))
         return Quantity{static_cast<long double>(*micros), Quantity::kTime};
     }
@@ -210,9 +213,9 @@ class Calculator {
 
 }  // namespace
 
-Result<ParameterValue> EvaluateParameter(const std::string& expression, const Json& parameters,
-                                         std::int64_t now) {
-  if (parameters.contains(expression)) return ParameterValue{parameters[expression]};
+Result<Evaluated> EvaluateParameter(const std::string& expression, const Json& parameters,
+                                    std::int64_t now) {
+  if (parameters.contains(expression)) return Evaluated{parameters[expression]};
   if (expression.starts_with("urn:"))
     return EvaluationError("it has no value; give it with --param, under that whole name");
   return Calculator(FIRELINE_TRY(TokenReader::Of(expression)), parameters, now).Run();

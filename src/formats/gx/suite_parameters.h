@@ -6,14 +6,14 @@
 
 namespace fireline::gx {
 
-struct ParameterValue {
+struct Evaluated {
   Json value;  ///< A time is ISO text.
   bool reads_clock = false;
 };
 
 /// What `{"$PARAMETER": expression}` stands for: a member of `parameters`, or arithmetic on them
 /// and on times.
-Result<ParameterValue> EvaluateParameter(const std::string& expression, const Json& parameters,
-                                         std::int64_t now);
+Result<Evaluated> EvaluateParameter(const std::string& expression, const Json& parameters,
+                                    std::int64_t now);
 
 }  // namespace fireline::gx

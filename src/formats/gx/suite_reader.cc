@@ -9,7 +9,8 @@
 namespace fireline {
 
 bool IsGxSuite(std::string_view bytes) {
-  static constexpr std::array<std::string_view, 2> kKeys = {"expectations", "expectation_suite_name"};
+  static constexpr std::array<std::string_view, 2> kKeys = {"expectations",
+                                                            "expectation_suite_name"};
   return HasTopJsonKey(bytes, kKeys);
 }
 
@@ -19,16 +20,18 @@ Result<Suite> ReadGxSuite(const SuiteFile& file) {
   if (!root) return UsageError("{}: {}", file.path, root.error().message);
   const Json& entries = gx::MemberOf(*root, "expectations");
   if (!entries.is_array()) return UsageError("{}: 'expectations' must be a list", file.path);
-  const bool is_legacy =
-      root->contains("expectation_suite_name") ||
-      std::ranges::any_of(entries, [](const Json& entry) { return entry.contains("expectation_type"); });
+  const bool is_legacy = root->contains("expectation_suite_name") ||
+                         std::ranges::any_of(entries, [](const Json& entry) {
+                           return entry.contains("expectation_type");
+                         });
   const char* parameters_key =
       root->contains("suite_parameters") ? "suite_parameters" : "evaluation_parameters";
   gx::EntryReader reader = FIRELINE_TRY(gx::EntryReader::Make(
       is_legacy, gx::MemberOf(*root, parameters_key), file.parameters, file.expectations));
 
   Suite suite;
-  const Json& name = gx::MemberOf(*root, root->contains("name") ? "name" : "expectation_suite_name");
+  const Json& name =
+      gx::MemberOf(*root, root->contains("name") ? "name" : "expectation_suite_name");
   if (name.is_string()) suite.name = name.get<std::string>();
   for (const Json& entry : entries) suite.entries.emplace_back(reader.Read(entry));
   suite.notes = reader.notes();

@@ -48,8 +48,9 @@ Status ColumnsMatchSet(Lowering& entry) {
 Status RowCountEqualOther(Lowering& entry) {
   const Analyzer* size = FindAnalyzer("size");
   const Reference other{.table = FIRELINE_TRY(entry.kwargs.Text("other_table_name"))};
-  return entry.Native("row_count_match",
-                      RatioRule{{size}, {size, {}, other}, {{Condition::Relation::kEquals, {"1"}}}});
+  return entry.Native(
+      "row_count_match",
+      RatioRule{{size}, {size, {}, other}, {{Condition::Relation::kEquals, {"1"}}}});
 }
 
 /// A query that can stand in brackets, if a line break follows it.

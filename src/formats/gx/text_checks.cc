@@ -13,7 +13,8 @@ namespace {
 ExprPtr AsString(const ExprPtr& column) { return Cast(column, TypeId::kString); }
 
 /// `function(column as text, arguments…)`
-FormulaTest::Formula CallOnText(const char* function, const std::vector<std::string>& arguments = {}) {
+FormulaTest::Formula CallOnText(const char* function,
+                                const std::vector<std::string>& arguments = {}) {
   return [=](std::span<const ExprPtr> columns, const BindContext&) -> Result<ExprPtr> {
     std::vector<ExprPtr> operands = {AsString(columns[0])};
     for (const std::string& text : arguments) operands.push_back(Literal(Value::String(text)));
@@ -36,7 +37,8 @@ FormulaTest Matching(Syntax syntax, const std::vector<std::string>& patterns, De
   };
   const std::string object =
       (syntax == Syntax::kLike ? "LIKE " : "") +
-      Printable(fmt::format("{}", fmt::join(patterns, demand == Demand::kAll ? " and " : " or ")), 120);
+      Printable(fmt::format("{}", fmt::join(patterns, demand == Demand::kAll ? " and " : " or ")),
+                120);
   if (demand == Demand::kNone)
     return {passes, "does not match " + object, "matches " + object, "match " + object};
   return {passes, "matches " + object, "does not match " + object, "do not match " + object};
@@ -80,8 +82,8 @@ Status LengthsEqual(Lowering& entry) {
 
 Status MatchStrftime(Lowering& entry) {
   const std::string format = FIRELINE_TRY(entry.kwargs.Text("strftime_format"));
-  FormulaTest test =
-      Being("written as " + Printable(format), true, CallOnText("fireline_fits_strptime", {format}));
+  FormulaTest test = Being("written as " + Printable(format), true,
+                           CallOnText("fireline_fits_strptime", {format}));
   test.accepts = Accepts::kText;
   return entry.Set(std::move(test));
 }

@@ -47,7 +47,8 @@ Status BeBetween(Lowering& entry) {
     };
     const std::optional<Value> high = range.high.and_then(value_of);
     if (high && range.low.and_then(value_of) > high)
-      return EvaluationError("min_value {} is above max_value {}", range.low->text, range.high->text);
+      return EvaluationError("min_value {} is above max_value {}", range.low->text,
+                             range.high->text);
   }
   // To Spark, NaN is above every number.
   range.allows_nan = !range.high && !range.low->quoted;

@@ -171,7 +171,8 @@ bool IsDataContract(std::string_view bytes) {
 
 Result<Suite> ReadDataContract(const SuiteFile& file) {
   return odcs::ReadContract(
-      FIRELINE_TRY(YamlDocument::Parse(file.path, file.bytes, file.parameters)), file.choice);
+      FIRELINE_TRY(YamlDocument::Parse(file.path, file.bytes, file.parameters, file.expectations)),
+      file.choice);
 }
 
 }  // namespace fireline

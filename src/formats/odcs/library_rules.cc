@@ -37,9 +37,10 @@ Result<std::vector<Constant>> Members(const YamlDocument& document, const YamlNo
 std::string IsAmong(const Path& path, std::span<const Constant> members) {
   std::vector<std::string> numbers;
   std::vector<std::string> texts;
-  for (const auto& [text, quoted, is_null_word] : members) {
+  for (const Constant& member : members) {
+    const std::string& text = member.text;
     const bool is_code = text.size() > 1 && text[0] == '0' && IsDigit(text[1]);
-    const bool is_number = !quoted && !is_code && ParseNumber(text);
+    const bool is_number = !member.quoted && !is_code && ParseNumber(text);
     (is_number ? numbers : texts).push_back(is_number ? text : StringLiteral(text));
   }
   std::vector<std::string> tests;

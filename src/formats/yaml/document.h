@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "expr/parameters.h"
+#include "formats/gx/settings.h"
 
 namespace fireline {
 
@@ -45,10 +46,12 @@ struct YamlEntry {
 class YamlDocument {
  public:
   static Result<YamlDocument> Parse(std::string path, std::string_view text,
-                                    const Parameters& parameters);
+                                    const Parameters& parameters,
+                                    ExpectationSettings expectations = {});
 
   [[nodiscard]] const YamlNode& root() const { return root_; }
   [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
+  [[nodiscard]] const ExpectationSettings& expectations() const { return expectations_; }
 
   template <class... Args>
   [[nodiscard]] std::unexpected<Error> ErrorAt(const YamlNode& node,
@@ -90,6 +93,7 @@ class YamlDocument {
  private:
   std::string path_;
   const Parameters* parameters_ = nullptr;
+  ExpectationSettings expectations_;
   YamlNode root_;
 };
 

@@ -125,8 +125,10 @@ std::optional<int> LineWithFalseIndent(std::string_view text) {
 }  // namespace
 
 Result<YamlDocument> YamlDocument::Parse(std::string path, std::string_view text,
-                                         const Parameters& parameters) {
+                                         const Parameters& parameters,
+                                         ExpectationSettings expectations) {
   YamlDocument document;
+  document.expectations_ = std::move(expectations);
   document.path_ = std::move(path);
   document.parameters_ = &parameters;
   if (text.starts_with("\uFEFF")) text.remove_prefix(3);

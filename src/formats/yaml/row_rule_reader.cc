@@ -69,7 +69,8 @@ Result<RangeTest> ReadRange(const RuleSyntax& syntax) {
   const YamlNode* low_node = nullptr;
   const YamlNode* high_node = nullptr;
   if (value.IsMap()) {
-    static constexpr std::array<std::string_view, 5> kKeys = {"min", "above", "max", "below", "allow_nan"};
+    static constexpr std::array<std::string_view, 5> kKeys = {"min", "above", "max", "below",
+                                                              "allow_nan"};
     FIRELINE_TRY(document.ExpectKeys(value, key.text, kKeys));
     if (const YamlNode* flag = value.Find("allow_nan"))
       test.allows_nan = FIRELINE_TRY(document.Flag(*flag, "allow_nan"));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "formats/gx/expectation_reader.h"
 
 namespace fireline {
 namespace {
@@ -35,7 +36,7 @@ Result<const YamlEntry*> FindRuleEntry(const YamlDocument& document, const YamlN
   const YamlEntry* found = nullptr;
   const YamlEntry* stray = nullptr;
   for (const YamlEntry& entry : map.entries) {
-    if (std::ranges::contains(known, entry.key.text)) {
+    if (std::ranges::contains(known, entry.key.text) || NamesExpectation(entry.key.text)) {
       if (found != nullptr) {
         return document.ErrorAt(entry.key, "{} and {} are two rules; start each with its own '-'",
                                 Quoted(found->key.text), Quoted(entry.key.text));
@@ -172,11 +173,16 @@ Result<Rule> ReadRule(const YamlDocument& document, const YamlNode& node, const 
     bare_word = {node, {.line = node.line}};
   }
   Rule rule{.key = entry->key.text};
-  if (place.column) rule.columns = {*place.column};
-  FIRELINE_TRY(ReadRuleBody({document, entry->key, entry->value, place}, rule));
-  // `not_null` and `not_null: true` are one rule.
-  if (!entry->value.IsNull() && ParseFlag(entry->value.text) != true)
-    rule.definition = entry->value.Canonical();
+  if (NamesExpectation(rule.key)) {
+    rule = FIRELINE_TRY(ReadExpectation(document, entry->key, entry->value, place.on_column));
+    if (place.column) rule.columns = {*place.column};
+  } else {
+    if (place.column) rule.columns = {*place.column};
+    FIRELINE_TRY(ReadRuleBody({document, entry->key, entry->value, place}, rule));
+    // `not_null` and `not_null: true` are one rule.
+    if (!entry->value.IsNull() && ParseFlag(entry->value.text) != true)
+      rule.definition = entry->value.Canonical();
+  }
   for (const std::string_view name : kRuleOptions) {
     const auto option =
         std::ranges::find(node.entries, name, [](const YamlEntry& e) { return e.key.text; });

@@ -60,11 +60,11 @@ Result<EachBlock> ReadEachBlock(const YamlDocument& document, const YamlNode& no
 
 class SuiteReader {
  public:
-  SuiteReader(const Parameters& parameters, const FileReader& read_file)
-      : parameters_(parameters), read_file_(read_file) {}
+  explicit SuiteReader(const SuiteFile& outermost) : file_(outermost) {}
 
   Result<Suite> Read(const std::string& path, std::string_view text) {
-    const YamlDocument document = FIRELINE_TRY(YamlDocument::Parse(path, text, parameters_));
+    const YamlDocument document =
+        FIRELINE_TRY(YamlDocument::Parse(path, text, file_.parameters, file_.expectations));
     const YamlNode& root = document.root();
     if (!root.IsMap() && !root.IsNull())
       return document.ErrorAt(root,
@@ -118,15 +118,15 @@ class SuiteReader {
       return document.ErrorAt(node, "includes may go {} deep and number {}", kDeepestInclude,
                               WithCommas(kMostIncludes));
     }
-    Suite included = FIRELINE_TRY(Read(path, FIRELINE_TRY(document.At(node, read_file_(path)))));
+    Suite included =
+        FIRELINE_TRY(Read(path, FIRELINE_TRY(document.At(node, file_.read_file(path)))));
     suite.read = Overlay(std::move(included.read), suite.read);
     suite.allow_empty = suite.allow_empty || included.allow_empty;
     suite.entries.append_range(included.entries);
     return {};
   }
 
-  const Parameters& parameters_;
-  const FileReader& read_file_;
+  const SuiteFile& file_;
   std::vector<std::filesystem::path> open_files_;
   int includes_ = 0;
 };
@@ -134,8 +134,7 @@ class SuiteReader {
 }  // namespace
 
 Result<Suite> ReadYamlSuite(const SuiteFile& file) {
-  Suite suite =
-      FIRELINE_TRY(SuiteReader(file.parameters, file.read_file).Read(file.path, file.bytes));
+  Suite suite = FIRELINE_TRY(SuiteReader(file).Read(file.path, file.bytes));
   if (suite.entries.empty())
     return UsageError("{} has no rules; add some under 'table' or 'columns'", file.path);
   return suite;

@@ -30,11 +30,12 @@ Plan FromMoments(const AnalyzerCall& call) {
 }
 
 Plan SampleStandardDeviation(const AnalyzerCall& call) {
-  return Recipe<Reading>{{{Kind::kMoments, {AsDouble(call.columns[0])}}}, [](const States& states) {
-                           const auto& state = states.Get<MomentsState>(0);
-                           if (state.count < 2) return Reading{};
-                           return Reading::Of(std::sqrt(state.m2 / static_cast<double>(state.count - 1)));
-                         }};
+  return Recipe<Reading>{
+      {{Kind::kMoments, {AsDouble(call.columns[0])}}}, [](const States& states) {
+        const auto& state = states.Get<MomentsState>(0);
+        if (state.count < 2) return Reading{};
+        return Reading::Of(std::sqrt(state.m2 / static_cast<double>(state.count - 1)));
+      }};
 }
 
 Plan Correlation(const AnalyzerCall& call) {
@@ -58,7 +59,7 @@ std::vector<Analyzer> MomentAnalyzers() {
       {"standard_deviation", "StandardDeviation", Columns::kOne, Accepts::kNumbers,
        FromMoments<StandardDeviation>},
       {"sample_standard_deviation", "SampleStandardDeviation", Columns::kOne, Accepts::kNumbers,
- SampleStandardDeviation},
+       SampleStandardDeviation},
       {"variance", "Variance", Columns::kOne, Accepts::kNumbers, FromMoments<Variance>},
       {"skewness", "Skewness", Columns::kOne, Accepts::kNumbers, FromMoments<Skewness, true>},
       {"kurtosis", "Kurtosis", Columns::kOne, Accepts::kNumbers, FromMoments<Kurtosis, true>},

@@ -42,7 +42,8 @@ std::string ConfigJson(const RuleResult& result, const Expectation& expectation)
     kwargs.insert(1, "\"column\":" + JsonString(result.columns[0]) + (kwargs == "{}" ? "" : ","));
   JsonObject config;
   config.Text(is_legacy ? "expectation_type" : "type", expectation.type).Json("kwargs", kwargs);
-  if (!std::ranges::contains(std::views::keys(expectation.extras), "meta")) config.Json("meta", "{}");
+  if (!std::ranges::contains(std::views::keys(expectation.extras), "meta"))
+    config.Json("meta", "{}");
   for (const auto& [key, json] : expectation.extras) {
     // Each version's loader refuses the other's keys.
     if (key == "meta" || (key == "ge_cloud_id") == is_legacy) config.Json(key, json);
@@ -89,12 +90,14 @@ std::string MetaJson(const Report& report, const ExpectationSuite& suite) {
   meta.Text("expectation_suite_name", report.suite);
   if (suite.now != 0) {
     const std::string time = gx::PythonTime(suite.now);
-    meta.Json("run_id", JsonObject().Json("run_name", "null").Text("run_time", time + "+00:00").ToString())
+    meta.Json("run_id",
+              JsonObject().Json("run_name", "null").Text("run_time", time + "+00:00").ToString())
         .Text("validation_time", ReplaceAll(ReplaceAll(time, "-", ""), ":", "") +
                                      (time.contains('.') ? "Z" : ".000000Z"));
   }
-  meta.Json("batch_spec",
-            JsonObject().Text("data_asset_name", report.source).Text("engine", report.engine).ToString());
+  meta.Json(
+      "batch_spec",
+      JsonObject().Text("data_asset_name", report.source).Text("engine", report.engine).ToString());
   meta.Json("notes", JsonArray({std::from_range, std::views::transform(report.notes, JsonString)}));
   return meta.ToString();
 }
@@ -118,7 +121,8 @@ std::string RenderGx(const Report& report) {
   if (!suite->is_legacy) object.Text("suite_name", report.suite);
   return object.Json("results", JsonArray(results, 2))
              .Json("statistics", StatisticsJson(std::ssize(results), successful))
-             .Json(suite->is_legacy ? "evaluation_parameters" : "suite_parameters", suite->parameters)
+             .Json(suite->is_legacy ? "evaluation_parameters" : "suite_parameters",
+                   suite->parameters)
              .Json("meta", MetaJson(report, *suite))
              .ToString(0) +
          '\n';

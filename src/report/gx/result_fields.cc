@@ -50,9 +50,8 @@ class ListWriter {
         is_pair_(expectation.shape == Expectation::Shape::kPairs),
         is_legacy_(expectation.suite->is_legacy),
         width_(result.columns.size()),
-        names_(result.trace->observation.listed_names) {
-    if (const auto& listed = result.trace->observation.listed) rows_ = *listed;
-  }
+        names_(result.trace->observation.listed_names),
+        rows_(*result.trace->observation.listed) {}
 
   void AddTo(JsonObject& fields) const {
     const Rows partial = rows_.first(std::min(rows_.size(), format_.partial_count));
@@ -60,9 +59,9 @@ class ListWriter {
     const bool has_values = !format_.without_values;
     if (has_values) fields.Json("partial_unexpected_list", Values(partial));
     if (has_index) {
-      fields.Json("unexpected_index_column_names",
-                  JsonArray({std::from_range,
-                             std::views::transform(format_.index_columns, JsonString)}));
+      fields.Json(
+          "unexpected_index_column_names",
+          JsonArray({std::from_range, std::views::transform(format_.index_columns, JsonString)}));
     }
     if (format_.with_rows) fields.Json("unexpected_rows", WholeRows(is_legacy_ ? rows_ : partial));
     if (format_.level >= Level::kSummary && format_.partial_count > 0) {
@@ -176,7 +175,7 @@ void AddRowFields(const RuleResult& result, const Expectation& expectation, Json
         .Json("unexpected_percent_total", PercentJson(failing, rows))
         .Json("unexpected_percent_nonmissing", PercentJson(failing, checked));
   }
-  if (result.trace && !result.trace->observation.listed_names.empty())
+  if (result.trace && result.trace->observation.listed)
     ListWriter(result, expectation).AddTo(fields);
   if (expectation.format.with_query.value_or(expectation.format.level == Level::kComplete))
     fields.TextIfAny("unexpected_index_query", result.failing_query);

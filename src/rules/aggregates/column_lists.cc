@@ -58,8 +58,9 @@ Planned Plan(const ColumnOrderTest& test, const Rule& /*rule*/, const RuleContex
                                    {"Found", NameAt(found, i)}}));
   }
   const bool holds = mismatches.empty();
-  return Decided(Judged(
-      holds, message, Mismatched(found, holds ? std::nullopt : std::optional(ArrayOf(mismatches)))));
+  return Decided(
+      Judged(holds, message,
+             Mismatched(found, holds ? std::nullopt : std::optional(ArrayOf(mismatches)))));
 }
 
 Planned Plan(const ColumnSetTest& test, const Rule& /*rule*/, const RuleContext& context) {
@@ -77,11 +78,12 @@ Planned Plan(const ColumnSetTest& test, const Rule& /*rule*/, const RuleContext&
     faults.push_back("missing: " + DisplayList(missing));
   }
   if (!differences.empty()) std::ranges::sort(found);
-  return Decided(Judged(
-      faults.empty(),
-      faults.empty() ? "the table has " + Counted(std::ssize(found), "column")
-                     : fmt::format("{}", fmt::join(faults, "; ")),
-      Mismatched(found, differences.empty() ? std::nullopt : std::optional(StructOf(differences)))));
+  return Decided(
+      Judged(faults.empty(),
+             faults.empty() ? "the table has " + Counted(std::ssize(found), "column")
+                            : fmt::format("{}", fmt::join(faults, "; ")),
+             Mismatched(found, differences.empty() ? std::nullopt
+                                                   : std::optional(StructOf(differences)))));
 }
 
 Planned Plan(const ColumnPositionTest& test, const Rule& rule, const RuleContext& context) {

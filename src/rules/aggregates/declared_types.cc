@@ -94,7 +94,8 @@ Planned Plan(const DeclaredTypeTest& test, const Rule& rule, const RuleContext& 
     return EvaluationError("no known type is among {}; use Spark's names, such as LongType",
                            Quoted(DisplayList(*test.names)));
   }
-  const std::string observed(std::ranges::find(kTypeNames, column->type.id(), &TypeName::first)->name);
+  const std::string observed(
+      std::ranges::find(kTypeNames, column->type.id(), &TypeName::first)->name);
   return Decided(
       Judged(holds, "the column is of " + observed, {{"observed_value", Value::String(observed)}}));
 }

@@ -17,9 +17,9 @@ std::string Describe(const AggregateRule& body, const Rule& rule) {
 namespace aggregates {
 
 Judgement Judged(bool holds, std::string message, Observation::Facts facts) {
-  return {.outcome = {.status = holds ? Verdict::kPass : Verdict::kFail,
-                      .message = std::move(message)},
-          .observation = {std::move(facts)}};
+  return {
+      .outcome = {.status = holds ? Verdict::kPass : Verdict::kFail, .message = std::move(message)},
+      .observation = {std::move(facts)}};
 }
 
 Recipe<Judgement> Decided(Judgement judgement) {

@@ -21,7 +21,8 @@ bool IsWithin(double value, const QuantileRangesTest::Range& range) {
 }
 
 std::vector<double> QuantilesOf(const QuantileRangesTest& test) {
-  return {std::from_range, std::views::transform(test.ranges, &QuantileRangesTest::Range::quantile)};
+  return {std::from_range,
+          std::views::transform(test.ranges, &QuantileRangesTest::Range::quantile)};
 }
 
 Judgement JudgeQuantiles(const QuantileRangesTest& test, const Rule& rule, const Reading& reading) {

@@ -28,12 +28,11 @@ Planned Plan(const QueryMatchTest& test, const Rule& /*rule*/, const RuleContext
     const std::int64_t rows = std::max(states.Answer(0)->integer(), states.Answer(1)->integer());
     const std::int64_t matches = states.Answer(2)->integer();
     const double share = rows == 0 ? 1 : static_cast<double>(matches) / static_cast<double>(rows);
-    Judgement judgement = Judged(
-        share >= mostly,
-        fmt::format("{} of {} match, with both queries run on this engine", WithCommas(matches),
-                    Counted(rows, "row")),
-        {{"unexpected_count", Value::Integer(rows - matches)},
-         {"unexpected_percent", Value::Double((1 - share) * 100)}});
+    Judgement judgement = Judged(share >= mostly,
+                                 fmt::format("{} of {} match, with both queries run on this engine",
+                                             WithCommas(matches), Counted(rows, "row")),
+                                 {{"unexpected_count", Value::Integer(rows - matches)},
+                                  {"unexpected_percent", Value::Double((1 - share) * 100)}});
     judgement.outcome.value = Value::Double(share);
     return judgement;
   };

@@ -39,8 +39,9 @@ Observation::Facts ObservedValues(const CountedValues& values) {
   std::vector<Value> counts;
   for (const auto& [value, count] : values.counts)
     counts.push_back(StructOf({{"value", value}, {"count", Value::Integer(count)}}));
-  return {{"observed_value", ArrayOf(std::vector(std::from_range, std::views::keys(values.counts)))},
-          {"details", StructOf({{"value_counts", ArrayOf(std::move(counts))}})}};
+  return {
+      {"observed_value", ArrayOf(std::vector(std::from_range, std::views::keys(values.counts)))},
+      {"details", StructOf({{"value_counts", ArrayOf(std::move(counts))}})}};
 }
 
 /// `listed` is how many of the values that differ are facts, as in 1.x; none are in 0.18.
@@ -95,9 +96,10 @@ Judgement JudgeMode(const ModeTest& test, const CountedValues& values) {
 
   std::string message = "there are no values to measure";
   if (!modes.empty()) {
-    message = fmt::format("{} most common, in {}{}",
-                          modes.size() == 1 ? "one value is" : WithCommas(std::ssize(modes)) + " values tie as",
-                          Counted(most, "row"), values.shows_cells ? ": " + ListCells(modes) : "");
+    message = fmt::format(
+        "{} most common, in {}{}",
+        modes.size() == 1 ? "one value is" : WithCommas(std::ssize(modes)) + " values tie as",
+        Counted(most, "row"), values.shows_cells ? ": " + ListCells(modes) : "");
   }
   Judgement judgement = Judged(is_member && (test.allows_ties || modes.size() == 1), message);
   if (values.shows_cells && !has_hidden_ties)

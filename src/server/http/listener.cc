@@ -25,9 +25,9 @@ constexpr int kSilenceSeconds = 10;
 
 Refusable<std::string> ReadBody(const httplib::Request& request,
                                 const httplib::ContentReader& reader, std::size_t limit) {
-  const auto too_large = std::unexpected(Refusal(
-      413, fmt::format("the body has more than the {} that the server's --max-body allows",
-                       Counted(static_cast<std::int64_t>(limit), "byte"))));
+  const auto too_large = std::unexpected(
+      Refusal(413, fmt::format("the body has more than the {} that the server's --max-body allows",
+                               Counted(static_cast<std::int64_t>(limit), "byte"))));
   if (request.get_header_value_u64("Content-Length") > limit) return too_large;
   if (request.is_multipart_form_data() ||
       request.get_header_value("Content-Encoding", "identity") != "identity")
@@ -82,8 +82,8 @@ void Connect(httplib::Server& server, RequestHandler& handler, std::size_t max_b
   server.Post(".*", with_body).Put(".*", with_body).Patch(".*", with_body);
   server.set_error_handler([&](const httplib::Request&, httplib::Response& target) {
     if (!target.body.empty()) return Handled::Unhandled;
-    const std::string reason = "the request cannot be read as HTTP: " +
-                               AsciiLower(httplib::status_message(target.status));
+    const std::string reason =
+        "the request cannot be read as HTTP: " + AsciiLower(httplib::status_message(target.status));
     Fill(target, handler.AnswerUnreadable({target.status, reason}));
     return Handled::Handled;
   });

@@ -145,7 +145,8 @@ void AddConfigRoute(Routes& routes, Services& services) {
   config.push_back({"custom_sql", kString, "What custom_sql rules select from, in Trino's SQL"});
   config.push_back({"suites", kArray, "The active suites", kOptional, SuiteProperties()});
   Properties data = config;
-  data.push_back({"tables", kArray, "For test_suite_id alone, in place of the rest", kOptional, config});
+  data.push_back(
+      {"tables", kArray, "For test_suite_id alone, in place of the rest", kOptional, config});
   routes.push_back(
       {.method = "GET",
        .path = "/api/v1/spark/config",

@@ -27,7 +27,8 @@ Refusable<RegisteredTable> TableNamed(Registry& registry, const TableName& name)
 Refusable<RegisteredTable> TableOfCall(Registry& registry, const Call& call) {
   const std::string& text = call.path.at("table");
   if (const std::optional<std::int64_t> id = ParseId(text)) return TableWithId(registry, *id);
-  if (const std::optional<TableName> name = ParseTableName(text)) return TableNamed(registry, *name);
+  if (const std::optional<TableName> name = ParseTableName(text))
+    return TableNamed(registry, *name);
   return Refuse(400, "a table is given by its id or as catalog.schema.table, not {}", Quoted(text));
 }
 
@@ -87,17 +88,18 @@ JsonObject SuiteJson(const TableSuite& suite, const RegisteredTable& table) {
 }
 
 Properties SuiteProperties() {
-  return {{"suite_id", kInteger, "The same on every table that has a suite of this name", kRequired},
-          {"suite_name", kString, "", kRequired},
-          {"table_id", kInteger, "", kRequired},
-          {"table_name", kString, "", kRequired},
-          {"active", kBoolean, "Whether agents are given it", kRequired},
-          {"expectations",
-           kArray,
-           "",
-           kRequired,
-           {{"assertion_mapping_id", kInteger, "Lasts while the expectation is unchanged", kRequired},
-            {"assertion_info", kObject, "The expectation's type, mapped to its kwargs", kRequired}}}};
+  return {
+      {"suite_id", kInteger, "The same on every table that has a suite of this name", kRequired},
+      {"suite_name", kString, "", kRequired},
+      {"table_id", kInteger, "", kRequired},
+      {"table_name", kString, "", kRequired},
+      {"active", kBoolean, "Whether agents are given it", kRequired},
+      {"expectations",
+       kArray,
+       "",
+       kRequired,
+       {{"assertion_mapping_id", kInteger, "Lasts while the expectation is unchanged", kRequired},
+        {"assertion_info", kObject, "The expectation's type, mapped to its kwargs", kRequired}}}};
 }
 
 }  // namespace fireline::server

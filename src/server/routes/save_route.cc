@@ -55,7 +55,8 @@ Refusable<SaveTarget> FindTarget(FileStore& store, const Json& body,
 
 Reply Acknowledge(const Delivery& delivery) {
   if (delivery.kind == Delivery::Kind::kKeyInUse)
-    return Refuse(422, "this Idempotency-Key came with other results, those of run {}", delivery.run);
+    return Refuse(422, "this Idempotency-Key came with other results, those of run {}",
+                  delivery.run);
   const bool is_repeat = delivery.kind == Delivery::Kind::kRepeat;
   const std::string data = JsonObject()
                                .CountIfAny("run_id", delivery.run)
@@ -69,14 +70,15 @@ Reply SaveResults(const Call& call, Services& services) {
   const std::int64_t at = FIRELINE_TRY(RunTimeOf(call));
   const std::string execution = TextIn(call.body, "execution_type").value_or("MANUAL");
   FIRELINE_TRY(CheckName("execution_type", execution));
-  const SaveTarget target = FIRELINE_TRY(services.store.Read(
-      [&](FileStore& store) { return FindTarget(store, call.body, receipt); }));
+  const SaveTarget target = FIRELINE_TRY(
+      services.store.Read([&](FileStore& store) { return FindTarget(store, call.body, receipt); }));
   if (target.earlier) return Acknowledge(*target.earlier);
 
   Report report = FIRELINE_TRY(ReportOfResults(call.body["results"], target.suite));
   report.source = target.table.name.ToString();
   report.engine = "agent";
-  const RunKey key{target.table.dataset, at, {{"suite", target.suite.name}, {"execution", execution}}};
+  const RunKey key{
+      target.table.dataset, at, {{"suite", target.suite.name}, {"execution", execution}}};
   return services.store.Write([&](FileStore& store) -> Reply {
     return Acknowledge(FIRELINE_TRY(Deliver(store, key, report, receipt)));
   });

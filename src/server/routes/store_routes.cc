@@ -35,7 +35,8 @@ Reply SaveCall(const Call& call, SharedStore& shared) {
   const auto report = FIRELINE_TRY(WireArgument<Report>(call, "report"));
   const auto columns = FIRELINE_TRY(WireArgument<std::vector<StoredColumn>>(call, "columns"));
   for (const Metric& metric : report.metrics) FIRELINE_TRY(CheckGroup(metric));
-  return shared.Write([&](FileStore& store) { return WireAnswer(store.Save(key, report, columns)); });
+  return shared.Write(
+      [&](FileStore& store) { return WireAnswer(store.Save(key, report, columns)); });
 }
 
 Reply SetExcludedCall(const Call& call, SharedStore& shared) {

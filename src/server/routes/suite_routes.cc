@@ -47,7 +47,8 @@ Reply PatchSuite(const Call& call, Registry& registry, const RegisteredTable& ta
   return JsonResponse(SuiteJson(suite, table).ToString());
 }
 
-Reply DeleteSuite(const Call& /*call*/, Registry& registry, const RegisteredTable& /*table*/, TableSuite& suite) {
+Reply DeleteSuite(const Call& /*call*/, Registry& registry, const RegisteredTable& /*table*/,
+                  TableSuite& suite) {
   FIRELINE_TRY(registry.RemoveSuite(suite));
   return Response{.status = 204};
 }
@@ -75,7 +76,8 @@ Reply ListSuites(const Call& call, Services& services) {
     if (call.path.contains("table")) only = FIRELINE_TRY(TableOfCall(registry, call)).ids.table;
     std::vector<std::string> suites;
     for (const TableSuite& suite : FIRELINE_TRY(registry.Suites(only, std::nullopt)))
-      suites.push_back(SuiteJson(suite, FIRELINE_TRY(TableWithId(registry, suite.table))).ToString());
+      suites.push_back(
+          SuiteJson(suite, FIRELINE_TRY(TableWithId(registry, suite.table))).ToString());
     return JsonResponse(JsonObject().Json("suites", JsonArray(suites, 2)).ToString(0));
   });
 }

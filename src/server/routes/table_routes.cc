@@ -146,7 +146,8 @@ void AddTableRoutes(Routes& routes, Services& services) {
                     .summary = "A table, by its id or as catalog.schema.table",
                     .answer = table,
                     .handle = [&](const Call& call) -> Reply {
-                      return JsonResponse(SettingsJson(FIRELINE_TRY(ReadTableOfCall(call, services))));
+                      return JsonResponse(
+                          SettingsJson(FIRELINE_TRY(ReadTableOfCall(call, services))));
                     }});
   routes.push_back({.method = "PUT",
                     .path = "/api/v1/tables/{table}",

@@ -12,7 +12,9 @@ namespace {
 Batch HeadOf(const Batch& batch, std::size_t rows) {
   std::vector<std::uint32_t> first(rows);
   std::ranges::iota(first, 0U);
-  Batch head{rows, {}, batch.lines.first(std::min(rows, batch.lines.size())),
+  Batch head{rows,
+             {},
+             batch.lines.first(std::min(rows, batch.lines.size())),
              batch.texts.first(std::min(rows, batch.texts.size()))};
   for (const Column& column : batch.columns) head.columns.push_back(column.Take(first));
   return head;
