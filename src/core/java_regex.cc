@@ -198,7 +198,9 @@ class JavaRegexTranslator {
       } else if (Take("&&")) {
         out += "&&";
       } else if (const std::optional<std::string> named = FIRELINE_TRY(NamedClass())) {
-        out += *named;
+        // PCRE2 cannot measure a lookbehind in which classes nest, so they do only if they must.
+        const bool is_plain_set = named->starts_with('[') && !named->starts_with("[^");
+        out += is_plain_set ? named->substr(1, named->size() - 2) : *named;
       } else {
         const char32_t low = FIRELINE_TRY(Character());
         SkipComments();

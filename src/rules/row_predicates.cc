@@ -142,6 +142,13 @@ Result<ExprPtr> Passes(const CellTypeTest& test, const std::string& key,
   const ExprPtr typed = TypedViewOf(column, context.schema);
   const ParsedCells* parsed = ParsedCellsOf(column, context.schema);
   if (test.kind == "string") return Always();
+  if (test.kind == "json") {
+    const ExprPtr text = Cast(column, TypeId::kString);
+    const ExprPtr schema = Literal(Value::String(test.pattern));
+    return BindPredicate(test.pattern.empty() ? Call("fireline_is_json", {text})
+                                              : Call("fireline_fits_json_schema", {text, schema}),
+                         context);
+  }
 
   ExprPtr passes;
   const bool spelling_matters = parsed != nullptr && !test.pattern.empty();

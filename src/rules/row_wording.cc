@@ -74,6 +74,8 @@ RowWording Words(const PatternTest& test, const Rule& /*rule*/) {
 }
 
 RowWording Words(const CellTypeTest& test, const Rule& /*rule*/) {
+  if (test.kind == "json" && !test.pattern.empty())
+    return IsOrAre("is valid under the JSON Schema", "not valid under the JSON Schema");
   std::string type = "of type " + (test.width ? test.width->ToString() : test.kind);
   if (!test.pattern.empty()) type += fmt::format(" ({})", test.pattern);
   return IsOrAre("is " + type, "not " + type);

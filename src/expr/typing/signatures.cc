@@ -71,7 +71,11 @@ std::vector<Signature> MakeSignatures() {
       {"array_join", {strings, kString, kString}, kString},
       // Our own tests of a cell
       {"fireline_data_type", {kString}, kInt},
+      {"fireline_fits_json_schema", {kString, kString}, kBoolean},
       {"fireline_fits_pattern", {kString, kString}, kBoolean},
+      {"fireline_fits_strptime", {kString, kString}, kBoolean},
+      {"fireline_is_json", {kString}, kBoolean},
+      {"fireline_is_loose_time", {kString}, kBoolean},
       {"fireline_is_type", {kString, kString}, kBoolean},
   };
   for (const char* name : {"acos", "asin",   "atan", "cbrt",  "cos",   "cosh", "degrees",

@@ -75,6 +75,8 @@ struct TestSpeller {
   }
 
   Spelt operator()(const CellTypeTest& test) const {
+    if (test.kind == "json" && !test.pattern.empty())
+      return WrittenRule{"json_schema", YamlText(test.pattern)};
     if (!test.pattern.empty())
       return WrittenRule{"type", YamlMap({{test.kind, YamlText(test.pattern)}})};
     return WrittenRule{"type", test.width ? YamlText(test.width->ToString()) : test.kind};

@@ -2,6 +2,9 @@
 #include <array>
 #include <utility>
 
+#include <fmt/ranges.h>
+
+#include "cells/json_schema.h"
 #include "core/datetime_pattern.h"
 #include "core/text.h"
 #include "expr/parser.h"
@@ -101,8 +104,8 @@ Result<RangeTest> ReadRange(const RuleSyntax& syntax) {
 
 Result<CellTypeTest> ReadCellType(const RuleSyntax& syntax) {
   const auto& [document, key, value, place] = syntax;
-  static constexpr std::array<std::string_view, 6> kKinds = {"date",   "timestamp", "integer",
-                                                             "number", "boolean",   "string"};
+  static constexpr std::array<std::string_view, 7> kKinds = {
+      "date", "timestamp", "integer", "number", "boolean", "string", "json"};
   if (value.IsMap()) {
     FIRELINE_TRY(document.ExpectKeys(value, "type", std::span(kKinds).first(2)));
     if (value.entries.size() != 1)
@@ -119,6 +122,32 @@ Result<CellTypeTest> ReadCellType(const RuleSyntax& syntax) {
     return CellTypeTest{.kind = type->IsIntegral() ? "integer" : "number", .width = *type};
   }
   return CellTypeTest{FIRELINE_TRY(document.Word(value, "type", kKinds))};
+}
+
+/// A bare scalar is text, unless JSON spells a number or a boolean so.
+Result<std::string> YamlAsJson(const YamlDocument& document, const YamlNode& node) {
+  if (node.IsNull()) return "null";
+  std::vector<std::string> parts;
+  parts.reserve(node.items.size() + node.entries.size());
+  for (const YamlNode& item : node.items) parts.push_back(FIRELINE_TRY(YamlAsJson(document, item)));
+  if (node.IsList()) return fmt::format("[{}]", fmt::join(parts, ", "));
+  for (const auto& [key, value] : node.entries) {
+    const std::string name = QuoteJson(FIRELINE_TRY(document.Text(key, "a key")));
+    parts.push_back(name + ": " + FIRELINE_TRY(YamlAsJson(document, value)));
+  }
+  if (node.IsMap()) return fmt::format("{{{}}}", fmt::join(parts, ", "));
+  const std::string text = FIRELINE_TRY(document.Text(node, "a value"));
+  const bool is_literal =
+      text == "true" || text == "false" || (IsJson(text) && IsDigit(text.back()));
+  return is_literal && !node.quoted ? text : QuoteJson(text);
+}
+
+Result<CellTypeTest> ReadJsonSchema(const RuleSyntax& syntax) {
+  const auto& [document, key, value, place] = syntax;
+  const std::string schema =
+      FIRELINE_TRY(value.IsMap() ? YamlAsJson(document, value) : document.Text(value, key.text));
+  FIRELINE_TRY(document.At(value, JsonSchema::Compile(schema)));
+  return CellTypeTest{"json", schema};
 }
 
 Result<CastTest> ReadCast(const RuleSyntax& syntax) {
@@ -194,6 +223,7 @@ Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
       (syntax.value.Find("cast") != nullptr || syntax.value.Find("not_cast") != nullptr))
     return ReadCast(syntax);
   if (rule.key == "type") return ReadCellType(syntax);
+  if (rule.key == "json_schema") return ReadJsonSchema(syntax);
   if (rule.key == "increasing" || rule.key == "decreasing") return ReadOrder(syntax);
   FIRELINE_TRY(ExpectTrue(syntax));
   return NotNullTest{};
@@ -202,10 +232,10 @@ Result<RowRule::Test> ReadRowTest(const RuleSyntax& syntax, Rule& rule) {
 }  // namespace
 
 std::span<const std::string_view> RowRuleKeys() {
-  static constexpr std::array<std::string_view, 15> kKeys = {
-      "not_null",    "unique",        "in",         "not_in",     "between",
-      "length",      "matches",       "type",       "satisfies",  "references",
-      "not_between", "dataset_match", "row_schema", "increasing", "decreasing"};
+  static constexpr std::array<std::string_view, 16> kKeys = {
+      "not_null",   "unique",     "in",         "not_in",     "between",     "length",
+      "matches",    "type",       "satisfies",  "references", "not_between", "dataset_match",
+      "row_schema", "increasing", "decreasing", "json_schema"};
   return kKeys;
 }
 

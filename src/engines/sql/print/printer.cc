@@ -26,11 +26,11 @@ Vocabulary VocabularyOf(std::initializer_list<std::span<const Spelling>> familie
 }
 
 const Spelling* FindSpelling(std::string_view function, Dialect dialect) {
-  static const Vocabulary spark =
-      VocabularyOf({LogicSpellings(), CellTestSpellings(), SparkSpellings()});
-  static const Vocabulary trino =
-      VocabularyOf({LogicSpellings(), CellTestSpellings(), TrinoNumberSpellings(),
-                    TrinoTextSpellings(), TrinoTimeSpellings(), TrinoCollectionSpellings()});
+  static const Vocabulary spark = VocabularyOf(
+      {LogicSpellings(), CellTestSpellings(), PythonTestSpellings(), SparkSpellings()});
+  static const Vocabulary trino = VocabularyOf(
+      {LogicSpellings(), CellTestSpellings(), PythonTestSpellings(), TrinoNumberSpellings(),
+       TrinoTextSpellings(), TrinoTimeSpellings(), TrinoCollectionSpellings()});
   const Vocabulary& vocabulary = dialect == Dialect::kSpark ? spark : trino;
   const auto found = vocabulary.find(function);
   return found == vocabulary.end() ? nullptr : found->second;

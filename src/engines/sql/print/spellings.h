@@ -24,6 +24,7 @@ struct Spelling {
 // For both servers.
 std::span<const Spelling> LogicSpellings();
 std::span<const Spelling> CellTestSpellings();
+std::span<const Spelling> PythonTestSpellings();
 
 /// Spark knows the remaining functions by the names that they have in the tree.
 std::span<const Spelling> SparkSpellings();

@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cells/json_schema.h"
+#include "cells/strptime_format.h"
 #include "core/calendar.h"
 #include "core/datetime_pattern.h"
 #include "core/error.h"
+#include "core/loose_time.h"
 #include "core/text.h"
 #include "core/text_cursor.h"
 #include "engines/local/eval/kernels/per_row.h"
@@ -86,6 +89,16 @@ Result<Kernel> PatternTestKernel(string_view text) {
   return PerRow([pattern](string_view cell) { return pattern.Parse(cell).has_value(); });
 }
 
+Result<Kernel> StrptimeTestKernel(string_view text) {
+  const StrptimeFormat format = FIRELINE_TRY(StrptimeFormat::Compile(text));
+  return PerRow([format](string_view cell) { return format.Fits(cell); });
+}
+
+Result<Kernel> JsonSchemaTestKernel(string_view text) {
+  const JsonSchema schema = FIRELINE_TRY(JsonSchema::Compile(text));
+  return PerRow([schema](string_view cell) { return schema.Accepts(cell); });
+}
+
 /// The classes of Deequ's DataType analyzer.
 enum class CellClass : std::int64_t { kUnknown, kFractional, kIntegral, kBoolean, kString };
 
@@ -126,6 +139,10 @@ bool PassesLuhnCheck(string_view digits) {
 void AddCellCheckKernels(KernelTable& table) {
   table.AddWithPattern("fireline_is_type", 1, TypeTestKernel);
   table.AddWithPattern("fireline_fits_pattern", 1, PatternTestKernel);
+  table.AddWithPattern("fireline_fits_strptime", 1, StrptimeTestKernel);
+  table.AddWithPattern("fireline_fits_json_schema", 1, JsonSchemaTestKernel);
+  table.Add("fireline_is_json", PerRow(IsJson));
+  table.Add("fireline_is_loose_time", PerRow(IsLooseTime));
   table.Add("fireline_data_type", ClassifyCells);
   table.Add("luhn_check", PerRow(PassesLuhnCheck));
 }
