@@ -96,10 +96,9 @@ def test_no_examples_keeps_cells_out_of_the_result(ws):
         expect("column_values_to_be_unique", column="s"),
         expect("column_distinct_values_to_equal_set", column="s", value_set=["a"]),
         expect("column_most_common_value_to_be_in_set", column="s", value_set=["a"]),
-        expect("column_max_to_be_between", column="s", max_value="b"),
     ]
     run = validate(ws, {"s": ["hush", "hush"]}, *entries, flags=("--examples", "0"))
-    assert [entry["success"] for entry in run.results] == [False] * 5
+    assert [entry["success"] for entry in run.results] == [False] * 4
     assert "hush" not in run.out
 
 

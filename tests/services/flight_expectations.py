@@ -23,13 +23,27 @@ def pandas(condition):
 
 
 QUANTILES = {"quantiles": [0, 0.25, 0.5, 0.9, 1], "value_ranges": [[None, 0]] * 3 + [[0, 60]] * 2}
-NEW_YEAR = "month = 1 AND day = 1"
+NEW_YEAR = "month == 1 and day == 1"
 
-# 0.18 on Spark, whose meaning ours follows.
+# In 0.18 on Spark, whose meaning ours follows: those on which its back ends disagree.
 ON_SPARK = [
-    on("dep_time", "values_to_not_be_null", mostly=0.97),
-    on("tailnum", "values_to_be_null", **spark("dep_time IS NULL")),
     on("tailnum", "values_to_be_unique", **spark(NEW_YEAR)),
+    on("day", "values_to_be_increasing", **spark("month = 1 OR month = 10")),
+    pair("arr_time", "dep_time", "a_to_be_greater_than_b", mostly=0.9),
+    (
+        "expect_multicolumn_sum_to_equal",
+        {"column_list": ["dep_delay", "arr_delay"], "sum_total": 0},
+    ),
+    on("time_hour", "max_to_be_between", min_value="Jan 01 2014"),
+    on("arr_delay", "mean_to_be_between", max_value=5, **spark("origin = 'JFK'")),
+    on("dep_delay", "quantile_values_to_be_between", quantile_ranges=QUANTILES),
+    on("flight", "values_to_be_of_type", type_="LongType"),
+    on("dest", "values_to_be_in_type_list", type_list=["IntegerType", "DoubleType"]),
+]
+
+ON_OLD_PANDAS = [
+    on("dep_time", "values_to_not_be_null", mostly=0.97),
+    on("tailnum", "values_to_be_null", **pandas("dep_time.isnull()")),
     on("dep_time", "values_to_be_between", min_value=1, max_value=2400, strict_max=True),
     on("origin", "values_to_be_in_set", value_set=AIRPORTS[:2], mostly=0.6),
     on("dest", "values_to_not_be_in_set", value_set=["LEX", "LGA"]),
@@ -37,39 +51,30 @@ ON_SPARK = [
     on("tailnum", "values_to_not_match_regex", regex="^[^N]"),
     on("tailnum", "values_to_match_regex_list", regex_list=["^N[1-9]", "MQ$"]),
     on("dest", "values_to_not_match_regex_list", regex_list=["^LE", "^AN"]),
-    on("day", "values_to_be_increasing", **spark("month = 1 OR month = 10")),
-    on("sched_dep_time", "values_to_be_decreasing", **spark(f"{NEW_YEAR} AND dest = 'SJU'")),
-    on("date", "values_to_match_strftime_format", strftime_format="%d/%m/%Y", **spark("flight=51")),
-    on("json", "values_to_be_json_parseable", **spark("flight = 51")),
+    on("sched_dep_time", "values_to_be_decreasing", **pandas(f"{NEW_YEAR} and dest == 'SJU'")),
+    on("date", "values_to_match_strftime_format", strftime_format="%d/%m/%Y", **pandas("flight == 51")),
+    on("json", "values_to_be_json_parseable", **pandas("flight == 51")),
     on(
         "json",
         "values_to_match_json_schema",
         json_schema={"properties": {"delay": {"type": "integer", "maximum": 60}}},
-        **spark("flight = 51 AND dep_delay IS NOT NULL"),
+        **pandas("flight == 51 and dep_delay.notnull()"),
     ),
     on("tailnum", "value_lengths_to_be_between", min_value=6),
     on("carrier", "value_lengths_to_equal", value=2),
     on("air_time", "value_z_scores_to_be_less_than", threshold=5, double_sided=True),
-    pair(*TIMES, "to_be_equal", **spark("dest = 'ANC'")),
-    pair("arr_time", "dep_time", "a_to_be_greater_than_b", mostly=0.9),
+    pair(*TIMES, "to_be_equal", **pandas("dest == 'ANC'")),
     pair(
-        "origin", "carrier", "to_be_in_set", value_pairs_set=[["JFK", "HA"]], **spark("flight=51")
+        "origin", "carrier", "to_be_in_set", value_pairs_set=[["JFK", "HA"]], **pandas("flight == 51")
     ),
     ("expect_compound_columns_to_be_unique", {"column_list": KEY}),
     ("expect_select_column_values_to_be_unique_within_record", {"column_list": ["hour", "flight"]}),
-    (
-        "expect_multicolumn_sum_to_equal",
-        {"column_list": ["dep_delay", "arr_delay"], "sum_total": 0},
-    ),
     on("dep_delay", "min_to_be_between", min_value=-43, strict_min=True),
-    on("time_hour", "max_to_be_between", min_value="Jan 01 2014"),
     on("distance", "sum_to_be_between", min_value=350_000_000),
-    on("arr_delay", "mean_to_be_between", max_value=5, **spark("origin = 'JFK'")),
     on("arr_delay", "median_to_be_between", min_value=-10, max_value=0),
     on("distance", "stdev_to_be_between", max_value=800),
     on("dest", "unique_value_count_to_be_between", min_value=100),
     on("tailnum", "proportion_of_unique_values_to_be_between", min_value=0.5),
-    on("dep_delay", "quantile_values_to_be_between", quantile_ranges=QUANTILES),
     on("origin", "distinct_values_to_be_in_set", value_set=[*AIRPORTS, "SWF"]),
     on("carrier", "distinct_values_to_contain_set", value_set=["UA", "BA"]),
     on("origin", "distinct_values_to_equal_set", value_set=AIRPORTS),
@@ -87,8 +92,6 @@ ON_SPARK = [
         tail_weight_holdout=0.01,
         threshold=0.1,
     ),
-    on("flight", "values_to_be_of_type", type_="LongType"),
-    on("dest", "values_to_be_in_type_list", type_list=["IntegerType", "DoubleType"]),
     on("day", "to_exist", column_index=2),
     ("expect_table_row_count_to_be_between", {"min_value": {"$PARAMETER": "floor * 2"}}),
     ("expect_table_row_count_to_equal", {"value": 336_775}),

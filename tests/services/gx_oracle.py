@@ -22,8 +22,22 @@ def ask_gx(python, **request):
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def on_spark_018(context, suite, tables):
+def validate_018(context, source, frame, suite):
     from great_expectations.core import ExpectationSuite
+
+    request = source.add_dataframe_asset("flights").build_batch_request(dataframe=frame)
+    validator = context.get_validator(batch_request=request)
+    return validator.validate(ExpectationSuite(**suite), result_format="SUMMARY")
+
+
+def on_old_pandas(context, suite, tables):
+    import pandas as pd
+
+    frame = pd.read_parquet(tables["flights"])
+    return validate_018(context, context.sources.add_pandas("pandas"), frame, suite)
+
+
+def on_spark(context, suite, tables):
     from pyspark.sql import SparkSession
 
     settings = {
@@ -34,10 +48,8 @@ def on_spark_018(context, suite, tables):
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
     }
     spark = SparkSession.builder.config(map=settings).getOrCreate()
-    asset = context.sources.add_spark("spark").add_dataframe_asset("flights")
-    request = asset.build_batch_request(dataframe=spark.read.parquet(tables["flights"]))
-    validator = context.get_validator(batch_request=request)
-    return validator.validate(ExpectationSuite(**suite), result_format="SUMMARY")
+    frame = spark.read.parquet(tables["flights"])
+    return validate_018(context, context.sources.add_spark("spark"), frame, suite)
 
 
 def on_pandas(context, suite, tables):
@@ -75,7 +87,7 @@ def main():
     request = json.load(sys.stdin)
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = {"globally": False}
-    backends = {"spark": on_spark_018, "pandas": on_pandas, "sqlite": on_sqlite}
+    backends = {"spark": on_spark, "old_pandas": on_old_pandas, "pandas": on_pandas, "sqlite": on_sqlite}
     theirs = {
         name: backends[name](context, suite, request["tables"]).to_json_dict()
         for name, suite in request["suites"].items()

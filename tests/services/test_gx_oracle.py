@@ -3,7 +3,7 @@
 import pyarrow.csv as pacsv
 import pyarrow.parquet as pq
 import pytest
-from flight_expectations import ON_PANDAS, ON_SPARK, ON_SQLITE
+from flight_expectations import ON_OLD_PANDAS, ON_PANDAS, ON_SPARK, ON_SQLITE
 from gx_cases import alike
 from gx_oracle import ask_gx
 from harness import Workspace
@@ -43,14 +43,15 @@ def suite_of(expectations, legacy):
 def differences(ours, theirs):
     numbered = {r["expectation_config"]["meta"]["number"]: r for r in theirs["results"]}
     for number, mine in enumerate(ours["results"]):
+        kind = mine["expectation_config"].get("type") or mine["expectation_config"]["expectation_type"]
         wanted = numbered[number]["result"] | {"success": numbered[number]["success"]}
         got = mine["result"] | {"success": mine["success"]}
         for key, value in wanted.items():
             is_whole = key.endswith("counts") and wanted.get("unexpected_count", 99) <= 20
             if (is_whole or not key.startswith(ENGINES_OWN)) and not alike(got.get(key), value):
-                yield f"{mine['expectation_config']}: {key} is {got.get(key)}, not {value}"
+                yield f"{number}, {kind}: {key} is {got.get(key)}, not {value}"
         if any(failure(result) for result in (mine, numbered[number])):
-            yield f"{mine['expectation_config']}: {failure(mine)}, {failure(numbered[number])}"
+            yield f"{number}, {kind}: {failure(mine)}, {failure(numbered[number])}"
 
 
 def failure(result):
@@ -61,18 +62,19 @@ def failure(result):
 
 @pytest.mark.parametrize(
     ("python", "backends"),
-    [(gx018_python, {"spark": ON_SPARK}), (gx1_python, {"pandas": ON_PANDAS, "sqlite": ON_SQLITE})],
+    [(gx018_python, {"spark": ON_SPARK, "old_pandas": ON_OLD_PANDAS}), (gx1_python, {"pandas": ON_PANDAS, "sqlite": ON_SQLITE})],
     ids=["0.18", "1.x"],
 )
 def test_gx_agrees_with_our_results_and_loads_them(python, backends, tables, tmp_path):
-    suites = {name: suite_of(each, legacy=name == "spark") for name, each in backends.items()}
+    suites = {name: suite_of(each, legacy=python is gx018_python) for name, each in backends.items()}
     flags = ("--result-format", "SUMMARY", "--reference", f"airlines={tables['airlines']}")
     ours = {
         name: Workspace(tmp_path).check(tables["flights"], suite, *flags, format="gx").report
         for name, suite in suites.items()
     }
     answer = ask_gx(python(), suites=suites, tables=tables, ours=ours)
-    assert [line for name in ours for line in differences(ours[name], answer["theirs"][name])] == []
+    faults = [line for name in ours for line in differences(ours[name], answer["theirs"][name])]
+    assert not faults, "\n".join(faults)
     for name, result in ours.items():
         for version in (answer["theirs"][name], answer["loaded"][name]):
             assert (result["success"], result["statistics"]) == (False, version["statistics"])
