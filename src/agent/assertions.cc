@@ -82,12 +82,7 @@ AssertionResult ResultOf(const Assertion& assertion, const RuleResult& result) {
   const bool is_error = result.status == Verdict::kError;
   if (assertion.type == kCustomSql) {
     if (is_error || !result.value) return ResultOf(assertion, Error{.message = result.message});
-    const std::int64_t rows = result.value->integer();
-    return {.status = result.status,
-            .name = NameForPeople(assertion),
-            .message = Counted(rows, "unexpected row"),
-            .result = {{"observed_value", rows}},
-            .exception_info = ExceptionInfo({})};
+    return ResultOfCount(assertion, result.value->integer());
   }
   AssertionResult said{.status = result.status, .name = result.name, .message = result.message};
   if (is_error) {
@@ -99,6 +94,14 @@ AssertionResult ResultOf(const Assertion& assertion, const RuleResult& result) {
     said.exception_info = ExceptionInfo({});
   }
   return said;
+}
+
+AssertionResult ResultOfCount(const Assertion& assertion, std::int64_t rows) {
+  return {.status = rows == 0 ? Verdict::kPass : Verdict::kFail,
+          .name = NameForPeople(assertion),
+          .message = Counted(rows, "unexpected row"),
+          .result = {{"observed_value", rows}},
+          .exception_info = ExceptionInfo({})};
 }
 
 AssertionResult ResultOf(const Assertion& assertion, const Error& error) {

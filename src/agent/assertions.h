@@ -28,6 +28,8 @@ Result<Rule> RuleOf(const Assertion& assertion, const TableConfig& table, Dialec
 
 /// What SparkDQAgent would report, given the result of `RuleOf`'s rule.
 AssertionResult ResultOf(const Assertion& assertion, const RuleResult& result);
+/// The same for a `custom_sql` rule that selects so many rows.
+AssertionResult ResultOfCount(const Assertion& assertion, std::int64_t rows);
 /// The same for an assertion that could not be run.
 AssertionResult ResultOf(const Assertion& assertion, const Error& error);
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "engines/sql/session.h"
 #include "fireline/report.h"
@@ -36,5 +37,12 @@ struct Rows {
 /// Runs the rules as one suite, so that they share what they can. The report starts with a result
 /// for each, in order.
 Result<Report> RunRules(std::span<const Rule> rules, const Rows& rows, const Engines& engines);
+
+/// Has a server compute aggregates that count rows, in one scan. They may call the rows `table`.
+/// One that the server will not take has no count.
+Result<std::vector<std::optional<std::int64_t>>> RunCounts(std::span<const std::string> aggregates,
+                                                           const std::string& table,
+                                                           const Rows& rows,
+                                                           const Engines& engines);
 
 }  // namespace fireline::agent

@@ -78,6 +78,25 @@ Status CheckRuleIsForTable(std::string_view from, const TableConfig& table) {
   return EvaluationError("it reads {}, but is a rule of {}", Quoted(*named), Quoted(*own));
 }
 
+std::string ClauseOf(const Json& clauses, std::string_view keyword) {
+  return std::string(TrimBlanks(repository::TextIn(clauses, keyword).value_or("")));
+}
+
+/// The items of a SELECT that has only names and numbers, as they are written. `*` has none.
+std::optional<std::vector<std::string>> PlainItemsOf(const std::string& select) {
+  using enum Token::Kind;
+  std::vector<std::string> items;
+  if (select == "*") return items;
+  const TokenOutline tokens = TrinoTokensOf(select);
+  for (std::size_t at = 0;
+       tokens.Is(at, kWord) || tokens.Is(at, kQuotedName) || tokens.Is(at, kNumber); at += 2) {
+    items.push_back(select.substr(tokens[at].offset, tokens[at].length));
+    if (at + 1 == tokens.size()) return items;
+    if (!tokens.Is(at + 1, {","})) break;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Result<std::string> RowsQuery(const TableConfig& table, Dialect dialect, std::int64_t now) {
@@ -105,7 +124,7 @@ Result<std::string> CustomSqlCount(const Json& clauses, const TableConfig& table
     const Json& clause = repository::MemberOf(clauses, keyword);
     if (!clause.is_null() && !clause.is_string())
       return EvaluationError("its {} is not a string", keyword);
-    std::string text(TrimBlanks(repository::TextIn(clauses, keyword).value_or("")));
+    std::string text = ClauseOf(clauses, keyword);
     if (keyword == "SELECT" && text.empty()) return EvaluationError("it has no SELECT");
     if (keyword == "FROM") {
       FIRELINE_TRY(CheckRuleIsForTable(text, table));
@@ -117,6 +136,24 @@ Result<std::string> CustomSqlCount(const Json& clauses, const TableConfig& table
   }
   return fmt::format("SELECT count(*) FROM ({}) AS unexpected",
                      FIRELINE_TRY(Requote(kCustomSql, query, Lexicon::kTrino, dialect, now)));
+}
+
+std::optional<std::string> CustomSqlAggregate(const Json& clauses, Dialect dialect,
+                                              std::int64_t now) {
+  constexpr std::string_view kSelect = "SELECT ";
+  const std::optional<std::vector<std::string>> items = PlainItemsOf(ClauseOf(clauses, "SELECT"));
+  const std::string where = ClauseOf(clauses, "WHERE");
+  if (!items || where.empty() || !ClauseOf(clauses, "GROUP BY").empty() ||
+      !ClauseOf(clauses, "HAVING").empty()) {
+    return std::nullopt;
+  }
+  std::string cases = fmt::format("WHEN ({}\n) THEN 1", where);
+  // These count nothing, but a column that is gone is an error, as it is in the rule's own query.
+  for (const std::string& item : *items) cases += fmt::format(" WHEN {} IS NULL THEN NULL", item);
+  const Result<std::string> query =
+      Requote(kCustomSql, fmt::format("{}count(CASE {} END)", kSelect, cases), Lexicon::kTrino,
+              dialect, now);
+  return query ? std::optional(query->substr(kSelect.size())) : std::nullopt;
 }
 
 }  // namespace fireline::agent

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "agent/config.h"
@@ -20,5 +21,10 @@ Result<std::string> CustomSqlRowsQuery(const TableConfig& table, Dialect dialect
 /// Counts the rows that a `custom_sql` rule selects from `primary`.
 Result<std::string> CustomSqlCount(const Json& clauses, const TableConfig& table, Dialect dialect,
                                    std::int64_t now);
+
+/// For a rule that has a `CustomSqlCount` and only filters the rows: an aggregate over them that
+/// gives the same number, and so can share a scan.
+std::optional<std::string> CustomSqlAggregate(const Json& clauses, Dialect dialect,
+                                              std::int64_t now);
 
 }  // namespace fireline::agent

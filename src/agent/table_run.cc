@@ -41,6 +41,7 @@ class TableRun {
     }
     if (!engines.files.empty()) return;
     main_.server = engines.spark ? Dialect::kSpark : Dialect::kTrino;
+    custom_.server = engines.trino ? Dialect::kTrino : Dialect::kSpark;
   }
 
   TableResults Run() {
@@ -69,7 +70,7 @@ class TableRun {
   }
 
   Group& GroupOf(const Assertion& assertion) {
-    if (assertion.type == kCustomSql && main_.server && engines_.trino) return custom_;
+    if (assertion.type == kCustomSql && main_.server) return custom_;
     return HasBothServers() && SuitsTrino(assertion) ? fast_ : main_;
   }
 
@@ -90,9 +91,33 @@ class TableRun {
     Result<std::string> query;
     if (group.server)
       query = (group.is_custom_sql ? CustomSqlRowsQuery : RowsQuery)(table_, *group.server, now_);
-    group.report = query.and_then([&](const std::string& sql) {
-      return RunRules(group.rules, {group.server, sql, table_.scan_limit, now_}, engines_);
+    group.report = query.and_then([&](const std::string& sql) -> Result<Report> {
+      const Rows rows{group.server, sql, table_.scan_limit, now_};
+      if (group.is_custom_sql) FIRELINE_TRY(CountTogether(group, rows));
+      return group.rules.empty() ? Report{} : RunRules(group.rules, rows, engines_);
     });
+  }
+
+  /// Answers in one scan the `custom_sql` rules that only filter rows, and leaves the group the
+  /// rest. One that fails there stays too, so that its error is that of its own query.
+  Status CountTogether(Group& group, const Rows& rows) const {
+    std::vector<std::size_t> places;
+    std::vector<std::string> aggregates;
+    for (std::size_t i = 0; i < group.tasks.size(); ++i) {
+      if (auto sql = CustomSqlAggregate(group.tasks[i]->assertion->kwargs, *group.server, now_)) {
+        places.push_back(i);
+        aggregates.push_back(*std::move(sql));
+      }
+    }
+    if (aggregates.size() < 2) return {};
+    const auto counts = FIRELINE_TRY(RunCounts(aggregates, table_.name.table, rows, engines_));
+    for (const auto& [place, count] : std::views::zip(places, counts) | std::views::reverse) {
+      if (!count) continue;
+      group.tasks[place]->outcome = ResultOfCount(*group.tasks[place]->assertion, *count);
+      group.tasks.erase(group.tasks.begin() + static_cast<std::ptrdiff_t>(place));
+      group.rules.erase(group.rules.begin() + static_cast<std::ptrdiff_t>(place));
+    }
+    return {};
   }
 
   void Record(const Group& group) {
@@ -159,7 +184,7 @@ class TableRun {
   std::vector<Task> tasks_;
   Group main_;
   Group fast_{Dialect::kTrino};
-  Group custom_{Dialect::kTrino, true};
+  Group custom_{.is_custom_sql = true};
   TableResults results_;
 };
 

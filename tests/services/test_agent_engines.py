@@ -130,6 +130,23 @@ def test_quality_query_is_requoted(ws, service, server, both, query, catalog_typ
     assert service.observed() == [2, 1]
 
 
+def test_custom_sql_rules_that_share_a_scan_keep_their_own_answers(ws, service, server, both):
+    cases = [
+        (custom_sql(where="total > 4 -- large"), 3),
+        (custom_sql('id, "city"', where="orders.id IS NULL OR city IS NULL"), 2),
+        (custom_sql("1", where="id < 0"), 0),
+        (custom_sql("dropped", where="true"), None),
+        (custom_sql(where="false) OR (true"), None),
+        (custom_sql(where="total > 4 LIMIT 2"), 2),
+        (custom_sql("DISTINCT id", where="id < 5"), 2),
+        (custom_sql("count(*)", where="false"), 1),
+    ]
+    rules, counts = map(list, zip(*cases, strict=True))
+    service.config = table_config(rules, quality_query="SELECT * FROM agent_orders")
+    run_agent(ws, service, "--engine", server.url)
+    assert [n if isinstance(n, int) else None for n in service.observed()] == counts
+
+
 def test_custom_sql_reads_the_source_that_the_config_gives_it(ws, service, trino, both):
     table = f'"hive"."{trino.schema}"."agent_orders"'
     rules = [custom_sql(from_=f"hive.{trino.schema}.agent_orders", where="total > 4"), COUNT]
@@ -148,11 +165,13 @@ def test_scan_limit_gives_spark_the_same_rows_in_each_query(ws, service, spark):
 
 def test_suites_share_one_limited_scan(ws, service, trino, both):
     query = "SELECT *, 'one scan' AS mark FROM agent_orders"
-    service.config = table_config(*[[COUNT, NULLS, SUM]] * 10, quality_query=query, scan_limit=4)
+    suites = [[COUNT, NULLS, SUM, custom_sql(where=f"total < {n + 10}")] for n in range(10)]
+    service.config = table_config(*suites, quality_query=query, scan_limit=4)
     run_agent(ws, service, "--engine", trino.url.replace("test@", f"{trino.schema}@"))
-    assert [service.observed(suite)[0] for suite in range(1, 11)] == [4] * 10
+    assert [service.observed(suite)[::3] for suite in range(1, 11)] == [[4, 4]] * 10
     queries = trino.sql(f"SELECT query FROM system.runtime.queries WHERE user = '{trino.schema}'")
-    assert sum("count(" in text.lower() for (text,) in queries) == 1
+    # One for the expectations, and one for custom_sql.
+    assert sum("count(" in text.lower() for (text,) in queries) == 2
 
 
 def test_a_suite_runs_on_each_of_its_tables(ws, service, server, both):
