@@ -179,7 +179,7 @@ columns:
     - between: [null, 'Infinity']
     - length: {below: 3}
       nulls: pass
-    - matches: '^\$${x}|\d'
+    - matches: '^[$${x}]|\d'
       mostly: 0.25
       by: [day, id]
       hint: "two\nlines"

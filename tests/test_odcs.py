@@ -45,6 +45,14 @@ def sql(column, query, **entry):
     return quality(column, type="sql", query=query, **entry)
 
 
+def custom(column, implementation, engine="greatExpectations"):
+    return quality(column, type="custom", engine=engine, implementation=implementation)
+
+
+def expectation(column, kind, **kwargs):
+    return custom(column, {"type": f"expect_{kind}", "kwargs": kwargs})
+
+
 # Each gives one rule. Its value is a count where the contract allows some rows, and else a share.
 LIBRARY = [
     (quality("qty", metric="nullValues", mustBe=0), FAIL, 0.8),
@@ -113,12 +121,26 @@ QUERIES = [
     (sql("qty", 'SELECT sum(t."{column}") FROM {schema}.{table} t', mustBe=304), PASS, 304),
     (sql("id", 'SELECT max(orders."id") FROM shop.Orders', mustBeBetween=[4, 6]), PASS, 5),
     (sql("id", "SELECT count(*) FROM {object} WHERE unit = '{object}'", mustBe=0), PASS, 0),
-    (sql("id", "SELECT min({property}) > 0 FROM {object}", mustBe=True), PASS, True),
+    (sql("id", "SELECT min({property}) > 0 FROM {object}", mustBe=True), PASS, 1),
+    (sql("id", "SELECT min({property}) > 0 FROM {object}", mustBe=False), FAIL, 1),
 ]
-EVERY_CASE = LIBRARY + OPTIONS + QUERIES
+ROW_COUNT_BLOCK = """type: expect_table_row_count_to_be_between # in the standard's spelling
+kwargs:
+  minValue: 6
+"""
+EXPECTATIONS = [
+    (custom("id", ROW_COUNT_BLOCK), FAIL, 5),
+    (custom("qty", '{"expectation_type": "expect_column_values_to_be_null"}', "GX"), FAIL, 0.2),
+    (expectation("unit price", "column_values_to_be_between", max_value=3, mostly=0.7), PASS, 0.75),
+    (expectation("id", "column_pair_values_to_be_equal", columnA="id", column_B="qty"), FAIL, 0.2),
+    (custom("id", "{type: expect_column_values_to_be_unique, kwargs: {column: qty}}"), FAIL, 0.5),
+]
+EVERY_CASE = LIBRARY + OPTIONS + QUERIES + EXPECTATIONS
 
 
-@pytest.mark.parametrize("cases", [LIBRARY, OPTIONS, QUERIES], ids=["library", "options", "sql"])
+@pytest.mark.parametrize(
+    "cases", [LIBRARY, OPTIONS, QUERIES, EXPECTATIONS], ids=["library", "options", "sql", "gx"]
+)
 def test_rules(ws, cases):
     run = ws.check(ws.parquet(ORDERS), contract(orders(*(case[0] for case in cases))))
     schema, *results = run.results
@@ -288,6 +310,13 @@ def test_a_whole_file(ws, saved):
     assert "slaProperties" in service_levels
 
 
+def test_the_types_of_items_are_only_noted(ws):
+    items = {"logicalType": "integer", "physicalType": "VARCHAR(40)"}
+    run = ws.check(ws.parquet(ORDERS), contract(orders({"name": "tags", "items": items})))
+    assert run.statuses == [PASS]
+    assert run.report["notes"] == ["the types inside the array 'tags' are not checked"]
+
+
 def test_a_column_of_our_own_suite_may_be_called_kind(ws):
     assert ws.check(ws.parquet({"kind": [1]}), "columns:\n  kind: [not_null]\n").statuses == [PASS]
 
@@ -295,7 +324,10 @@ def test_a_column_of_our_own_suite_may_be_called_kind(ws):
 @pytest.mark.parametrize(
     ("written", "cause"),
     [
-        (quality("id", type="custom", engine="soda", implementation="x"), "soda"),
+        (custom("id", "x", "soda"), "soda"),
+        (custom("id", "type: [open"), "not valid YAML"),
+        (custom("id", "<check/>"), "needs a 'type'"),
+        (expectation("id", "column_values_to_be_prime"), "does not know"),
         (quality("id", metric="nulValues", mustBe=0), "did you mean 'nullValues'"),
         (quality("id", metric="nullValues", mustBe=0, unit="bytes"), "bytes"),
         (quality("id", metric="invalidValues", mustBe=0), "validValues or pattern"),
@@ -327,6 +359,7 @@ def test_an_entry_that_cannot_run_spoils_no_other(ws, written, cause):
         (contract(orders(quality("id", metric="nullValues", mustBe="few"))), "must be a number"),
         (contract(orders(quality("id", metric="nullValues", mustBeBetween=[1]))), "two numbers"),
         (contract(orders(quality("id", type="sql", mustBe=0))), "needs a 'query'"),
+        (contract(orders(custom("id", None))), "needs an 'implementation'"),
         (contract(orders(options("id", "integer", multipleOf=0))), "above 0"),
     ],
     ids=lambda value: str(value)[-20:],

@@ -12,6 +12,7 @@
 #include "core/display.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "formats/convert/expectations.h"
 #include "formats/convert/folding.h"
 #include "formats/convert/spelling.h"
 #include "formats/convert/stand_ins.h"
@@ -54,9 +55,12 @@ class Layout {
   std::optional<WrittenRule> Spelt(const Rule& rule, bool on_column) {
     const Rewording rewording{[&](const std::string& path) { return Moved(path); },
                               [&](const std::string& sql) { return Filled(sql); }};
-    Result<WrittenRule> written = SpellRule(rule, on_column, rewording, stand_ins_.values());
+    Result<WrittenRule> written = SpellRule(rule, on_column, rewording, stand_ins_);
+    if (written && rule.expectation) ListExpectationSettings(*rule.expectation);
     if (written) return *std::move(written);
-    Lose(fmt::format("the rule {}: {}", NameOf(rule), written.error().message));
+    const std::string name = NameOf(rule);
+    Lose(fmt::format("{}{}: {}", name.starts_with("the ") ? "" : "the rule ", name,
+                     written.error().message));
     return std::nullopt;
   }
 
@@ -112,6 +116,16 @@ class Layout {
     if (lost_.insert(loss).second) result_.losses.push_back(std::move(loss));
   }
 
+  void ListExpectationSettings(const Expectation& expectation) {
+    for (const std::string& key : Annotations(expectation))
+      Lose(fmt::format("the {} of expectations", Quoted(key)));
+    if (!suites_.insert(expectation.suite.get()).second) return;
+    for (const std::string& name : KnownParameters(expectation)) {
+      if (!stand_ins_.values().contains(name))
+        Lose(fmt::format("the suite parameter {}; its default is filled in", Quoted(name)));
+    }
+  }
+
   void ListDeequSettings(const Suite& suite) {
     std::vector<std::string> checks;
     for (const auto& entry : suite.entries) {
@@ -156,6 +170,7 @@ class Layout {
   WrittenSuite written_;
   std::map<std::string, std::size_t> places_;  ///< In `written_.columns`.
   std::set<std::string> lost_;
+  std::set<const ExpectationSuite*> suites_;  ///< Those whose parameters have been listed.
   Conversion result_;
 };
 

@@ -23,11 +23,10 @@ std::vector<Likeness> LikenessesOf(const WrittenSuite::Column& column) {
   return likenesses;
 }
 
-/// `each` adds the column to a name, and finds a column in any case, where `column_exists` does
-/// not.
+/// `each` adds the column to a name, and unlike `column_exists` finds a column in any case.
 bool SurvivesEach(const WrittenRule& rule, std::string_view lines) {
   return !std::ranges::contains(rule.options, "name", &YamlPairs::value_type::first) &&
-         !lines.contains("- column_exists");
+         !lines.contains("- column_exists") && !lines.contains("- expect_column_to_exist");
 }
 
 /// To `each`, a name with a wildcard is a glob, and two that differ only in case may be one column.

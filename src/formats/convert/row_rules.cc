@@ -62,11 +62,12 @@ struct TestSpeller {
     const std::string key = test.of_length ? "length" : of_value;
     const std::array ends = {test.low.transform(SpellConstant).value_or("null"),
                              test.high.transform(SpellConstant).value_or("null")};
-    if (!(test.low && test.excludes_low) && !(test.high && test.excludes_high))
+    if (!(test.low && test.excludes_low) && !(test.high && test.excludes_high) && !test.allows_nan)
       return WrittenRule{key, YamlList(ends)};
     YamlPairs pairs;
     if (test.low) pairs.emplace_back(test.excludes_low ? "above" : "min", ends[0]);
     if (test.high) pairs.emplace_back(test.excludes_high ? "below" : "max", ends[1]);
+    if (test.allows_nan) pairs.emplace_back("allow_nan", "true");
     return WrittenRule{key, YamlMap(pairs)};
   }
 
@@ -131,20 +132,26 @@ struct TestSpeller {
 
 }  // namespace
 
+YamlPairs SpellRowOptions(const RowRule& body) {
+  YamlPairs options;
+  if (!body.share.empty()) {
+    options.emplace_back("mostly", YamlMap(SpellConditions(body.share)));
+  } else if (body.mostly < 1) {
+    options.emplace_back("mostly", fmt::to_string(body.mostly));
+  }
+  // In the order of `RowRule::Nulls`.
+  static constexpr std::array kNulls = {"skip", "fail", "pass", "match"};
+  if (body.nulls != RowRule::Nulls::kSkip)
+    options.emplace_back("nulls", kNulls.at(std::to_underlying(body.nulls)));
+  return options;
+}
+
 Result<WrittenRule> SpellRowRule(const RowRule& body, const Rule& rule, bool on_column,
                                  const Rewording& rewording) {
   std::optional<WrittenRule> written =
       std::visit(TestSpeller{rule, on_column, rewording}, body.test);
   if (!written) return EvaluationError("Fireline's own format has no such rule");
-  if (!body.share.empty()) {
-    written->options.emplace_back("mostly", YamlMap(SpellConditions(body.share)));
-  } else if (body.mostly < 1) {
-    written->options.emplace_back("mostly", fmt::to_string(body.mostly));
-  }
-  // In the order of `RowRule::Nulls`.
-  static constexpr std::array kNulls = {"skip", "fail", "pass", "match"};
-  if (body.nulls != RowRule::Nulls::kSkip)
-    written->options.emplace_back("nulls", kNulls.at(std::to_underlying(body.nulls)));
+  written->options = SpellRowOptions(body);
   return *std::move(written);
 }
 

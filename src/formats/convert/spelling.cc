@@ -6,43 +6,33 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "formats/convert/expectations.h"
 #include "formats/yaml/rule_reader.h"
-#include "rules/expectation.h"
 
 namespace fireline::convert {
 namespace {
 
-/// JSON as YAML in the style of the rest.
-std::string SpellNode(const YamlNode& node) {
-  if (node.IsList())
-    return YamlList(std::ranges::to<std::vector>(std::views::transform(node.items, SpellNode)));
-  if (!node.IsMap()) return node.quoted ? YamlText(node.text) : node.text;
-  YamlPairs pairs;
-  for (const auto& [key, value] : node.entries)
-    pairs.emplace_back(YamlName(key.text), SpellNode(value));
-  return YamlMap(pairs);
-}
-
 class RuleSpeller {
  public:
-  RuleSpeller(const Rewording& rewording, const Parameters& parameters)
-      : rewording_(rewording), parameters_(parameters) {}
+  RuleSpeller(const Rewording& rewording, const StandIns& stand_ins)
+      : rewording_(rewording), stand_ins_(stand_ins) {}
 
   [[nodiscard]] Result<WrittenRule> Spell(const Rule& rule, bool on_column) const {
-    if (const auto* refused = std::get_if<UnsupportedRule>(&rule.body))
-      return EvaluationError("{}", refused->reason);
     const Expectation* expectation = rule.expectation.get();
-    if (expectation == nullptr || true /*NATIVE*/) {
-      Result<WrittenRule> native = Native(rule, on_column);
-      if (native || expectation == nullptr) return native;
+    // What such an expectation lowers to, and whether it runs at all, depends on the value.
+    const bool is_open =
+        expectation != nullptr && (AwaitsParameter(*expectation) ||
+                                   stand_ins_.Restored(expectation->kwargs) != expectation->kwargs);
+    const auto* refused = std::get_if<UnsupportedRule>(&rule.body);
+    if (refused != nullptr && !is_open) return EvaluationError("{}", refused->reason);
+    if (expectation == nullptr) return Native(rule, on_column);
+    if (expectation->has_native_form && !is_open) {
+      if (Result<WrittenRule> native = Native(rule, on_column)) return native;
     }
-    const YamlDocument kwargs =
-        FIRELINE_TRY(YamlDocument::Parse("", expectation->kwargs, parameters_));
-    YamlNode settings = kwargs.root();
-    if (on_column)
-      std::erase_if(settings.entries,
-                    [](const YamlEntry& entry) { return entry.key.text == "column"; });
-    return Finished({expectation->type, SpellNode(settings)}, rule, on_column);
+    Rule kept = rule;
+    // The reader makes up this name for an entry that it cannot run.
+    if (refused != nullptr && rule.name.starts_with(rule.key + " on ")) kept.name.clear();
+    return Finished(SpellExpectation(kept, on_column, rewording_), kept, on_column);
   }
 
  private:
@@ -83,10 +73,9 @@ class RuleSpeller {
     if (!rule.name.empty() && rule.name != rule.definition)
       options.emplace_back("name", YamlText(rule.name));
     if (!rule.hint.empty()) options.emplace_back("hint", YamlText(TrimBlanks(rule.hint)));
-    if (written.value == "{}" && options.empty() && !written.key.starts_with("expect_"))
-      written.value.clear();
+    if (written.value == "{}" && options.empty()) written.value.clear();
     const Status read =
-        YamlDocument::Parse("", RuleLines(written, ""), parameters_)
+        YamlDocument::Parse("", RuleLines(written, ""), stand_ins_.values())
             .and_then([&](const YamlDocument& document) -> Status {
               const RulePlace place{on_column, on_column ? HomeOf(rule) : std::nullopt};
               FIRELINE_TRY(ReadRule(document, document.root().items.at(0), place));
@@ -98,7 +87,7 @@ class RuleSpeller {
   }
 
   const Rewording& rewording_;
-  const Parameters& parameters_;
+  const StandIns& stand_ins_;
 };
 
 }  // namespace
@@ -115,12 +104,13 @@ std::optional<std::string> HomeOf(const Rule& rule) {
   const bool is_match =
       row_rule != nullptr && std::holds_alternative<DatasetMatchTest>(row_rule->test);
   if (rule.columns.size() != 1 || is_match) return std::nullopt;
+  if (rule.expectation && ListsColumns(*rule.expectation)) return std::nullopt;
   return rule.columns.front();
 }
 
 Result<WrittenRule> SpellRule(const Rule& rule, bool on_column, const Rewording& rewording,
-                              const Parameters& parameters) {
-  return RuleSpeller(rewording, parameters).Spell(rule, on_column);
+                              const StandIns& stand_ins) {
+  return RuleSpeller(rewording, stand_ins).Spell(rule, on_column);
 }
 
 }  // namespace fireline::convert

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "expr/parameters.h"
+#include "formats/convert/stand_ins.h"
 #include "formats/yaml/writer.h"
 #include "rules/suite.h"
 
@@ -24,7 +24,7 @@ std::optional<std::string> HomeOf(const Rule& rule);
 /// The rule as YAML that has been read back without fault. The error says why there is none.
 /// `on_column` is for a rule of `each`, or one that is to stand under its home.
 Result<WrittenRule> SpellRule(const Rule& rule, bool on_column, const Rewording& rewording,
-                              const Parameters& parameters);
+                              const StandIns& stand_ins);
 
 /// The key and the value of a rule that is not made of others, and the options of its body.
 Result<WrittenRule> SpellBody(const Rule& rule, bool on_column, const Rewording& rewording);
@@ -39,6 +39,8 @@ std::string SpellDuration(std::int64_t micros);
 YamlPairs SpellOtherSource(const Reference& other, const Rewording& rewording);
 std::string SpellAnomaly(const AnomalyCondition& condition);
 
+/// `mostly` and `nulls`.
+YamlPairs SpellRowOptions(const RowRule& body);
 Result<WrittenRule> SpellRowRule(const RowRule& body, const Rule& rule, bool on_column,
                                  const Rewording& rewording);
 

@@ -128,22 +128,28 @@ Rule EntryReader::Read(const Json& entry, bool on_column) {
 }
 
 Status EntryReader::FillParameters(Json& filled, Json& portable) const {
+  static const std::string kDefault = "$PARAMETER.";
+  Status status;
   for (const auto& [name, value] : filled.items()) {
     if (!value.is_object() || !value.contains("$PARAMETER")) continue;
     const std::string expression = FIRELINE_TRY(AsText(value["$PARAMETER"], "$PARAMETER"));
-    // A profiler leaves the value that it saw beside the name.
+    // A profiler leaves the value that it saw beside the name, and `convert` a suite's defaults.
     Json known = parameters_;
-    if (const std::string seen = "$PARAMETER." + expression; value.contains(seen))
-      known.emplace(expression, value[seen]);
-    Result<Evaluated> result = EvaluateParameter(expression, known, suite_->now);
-    if (!result) {
-      return EvaluationError("the parameter {} of {}: {}", Quoted(expression), name,
-                             result.error().message);
+    for (const auto& [key, seen] : value.items()) {
+      if (key.starts_with(kDefault)) known.emplace(key.substr(kDefault.size()), seen);
     }
-    value = std::move(result->value);
-    if (!result->reads_clock) portable[name] = value;
+    for (const auto& [key, given] : parameters_.items()) {
+      if (expression.contains(key)) portable[name][kDefault + key] = given;
+    }
+    if (Result<Evaluated> result = EvaluateParameter(expression, known, suite_->now)) {
+      value = std::move(result->value);
+      if (!result->reads_clock) portable[name] = value;
+    } else if (status) {
+      status = EvaluationError("the parameter {} of {}: {}", Quoted(expression), name,
+                               result.error().message);
+    }
   }
-  return {};
+  return status;
 }
 
 Status EntryReader::Lower(const Json& given, bool on_column, Rule& rule, Expectation& expectation) {

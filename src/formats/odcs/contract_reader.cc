@@ -86,7 +86,10 @@ class ObjectReader {
   /// No rule reaches into an array, so each that its items ask for is an error.
   Status ReadItems(const Element& array, const YamlNode& items) {
     const std::string key = array.path.Key();
-    for (const Rule& rule : FIRELINE_TRY(ObjectReader().Read(Within(array, items, "items")))) {
+    Element item = Within(array, items, "items");
+    item.in_array = true;
+    for (const Rule& rule : FIRELINE_TRY(ObjectReader().Read(item))) {
+      if (rule.key == "type") continue;
       if (rule.key == "schema") {
         array.notes.push_back(
             fmt::format("the types inside the array {} are not checked", Quoted(key)));
@@ -102,7 +105,8 @@ class ObjectReader {
   }
 
   static Element Within(const Element& parent, const YamlNode& node, std::string name) {
-    return {parent.document, parent.object, node, parent.path.Child(std::move(name)), parent.notes};
+    return {parent.document, parent.object,  node, parent.path.Child(std::move(name)),
+            parent.notes,    parent.in_array};
   }
 
   /// Those without a position come last, in the file's order.

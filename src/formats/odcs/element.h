@@ -40,6 +40,7 @@ struct Element {
   const YamlNode& node;
   Path path;
   std::vector<std::string>& notes;
+  bool in_array = false;  ///< Whether it is, or is in, the `items` of an array.
 
   /// `in` or `matches`, on this property.
   [[nodiscard]] Rule Testing(std::string key, RowRule::Test test) const;
@@ -65,8 +66,7 @@ Result<std::vector<Rule>> ValueRules(const Element& property);
 
 /// Those of the element's own `quality`.
 Result<std::vector<Rule>> QualityRules(const Element& element);
-/// The query with the names that `custom_sql` knows, in place of placeholders and the object's
-/// name.
+/// The query with the names that `custom_sql` knows for placeholders and the object's name.
 Result<std::string> QueryOnSource(const Element& element, const std::string& query);
 
 /// The foreign keys of a property or, for an object, those of any object that start from it.

@@ -11,9 +11,8 @@ namespace {
 
 constexpr std::string_view kQualityKeys =
     "id name description type metric rule arguments unit query engine implementation dimension "
-    "method "
-    "severity businessImpact customProperties tags authoritativeDefinitions scheduler schedule "
-    "validValues pattern";
+    "method severity businessImpact customProperties tags authoritativeDefinitions scheduler "
+    "schedule validValues pattern";
 
 /// The first six are in the order of `Condition::Relation`.
 constexpr std::array<std::string_view, 8> kOperators = {
@@ -31,6 +30,9 @@ Result<Alternatives> ReadOperator(const YamlDocument& document, const YamlEntry&
     return document.UnknownKey(entry.key, "a quality rule", kOperators);
   const auto bound = [&](const YamlNode& node) -> Result<Constant> {
     Constant constant{FIRELINE_TRY(document.Text(node, name))};
+    // A query's true or false is measured as 1 or 0.
+    if (is_query && EqualsIgnoreCase(constant.text, "true")) return Constant{"1"};
+    if (is_query && EqualsIgnoreCase(constant.text, "false")) return Constant{"0"};
     if (is_query || constant.For(TypeId::kDouble)) return constant;
     return document.ErrorAt(node, "{} must be a number, not {}", name, Quoted(constant.text));
   };

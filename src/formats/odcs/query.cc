@@ -11,8 +11,7 @@ namespace {
 constexpr std::array<std::string_view, 3> kObjectPlaceholders = {"object", "table", "model"};
 constexpr std::array<std::string_view, 3> kPropertyPlaceholders = {"property", "column", "field"};
 
-/// Makes one `kParameter` token of each placeholder: `{object}`, or either form in quotes for
-/// names.
+/// Makes a `kParameter` token, as `${object}` is, of `{object}` and of either one in quotes.
 std::vector<Token> WithPlaceholders(std::span<const Token> tokens, std::string_view query) {
   std::vector<Token> joined;
   for (std::size_t i = 0; i < tokens.size(); ++i) {

@@ -16,8 +16,8 @@ namespace {
 
 constexpr std::string_view kOptionKeys =
     "minItems maxItems uniqueItems format minimum maximum exclusiveMinimum exclusiveMaximum "
-    "timezone "
-    "defaultTimezone multipleOf minProperties maxProperties required minLength maxLength pattern";
+    "timezone defaultTimezone multipleOf minProperties maxProperties required minLength maxLength "
+    "pattern";
 
 /// Only the shape, so that no value that some definition allows is refused.
 constexpr auto kStringFormats = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -128,7 +128,8 @@ class ValueRuleReader {
     RangeTest length{.of_length = true};
     length.low = FIRELINE_TRY(Count("minLength"));
     length.high = FIRELINE_TRY(Count("maxLength"));
-    if (!length.high && !type_.longest.empty()) length.high = Constant{type_.longest};
+    if (!length.high && !type_.longest.empty() && !property_.in_array)
+      length.high = Constant{type_.longest};
     if (length.low || length.high) AddRange(length);
     return {};
   }
