@@ -47,9 +47,11 @@ std::optional<Value> ObservedValue(const Json& result) {
 }
 
 Outcome OutcomeOfRows(const Json& result, const Rule& rule) {
-  const std::int64_t checked =
-      *IntegerIn(result, "element_count") - IntegerIn(result, "missing_count").value_or(0);
   const std::int64_t failing = *IntegerIn(result, "unexpected_count");
+  // The counts come from several queries, between which a table may change.
+  const std::int64_t checked =
+      std::max(failing, *IntegerIn(result, "element_count") -
+                            IntegerIn(result, "missing_count").value_or(0));
   const auto* row_rule = std::get_if<RowRule>(&rule.body);
   const RowWording wording = row_rule != nullptr
                                  ? WordingOf(row_rule->test, rule)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "core/text.h"
 #include "rules/judge.h"
@@ -22,13 +21,14 @@ struct RuledResult {
   std::string id;
 };
 
-Assertion AssertionOfResult(const Json& sent) {
+/// For a result that names no entry of the suite, from what it says of itself.
+Result<Rule> RuleOfStray(const Json& sent) {
   const Json& config = MemberOf(MemberOf(sent, "run_event"), "expectation_config");
-  Json kwargs =
-      config.contains("kwargs") && !config["kwargs"].is_null() ? config["kwargs"] : Json::object();
-  kwargs.erase("batch_id");
-  return {.type = TextIn(config, "expectation_type").value_or(*TextIn(sent, "assertion_name")),
-          .kwargs = kwargs.dump()};
+  const Json entry = {
+      {"expectation_type",
+       TextIn(config, "expectation_type").value_or(*TextIn(sent, "assertion_name"))},
+      {"kwargs", MemberOf(config, "kwargs")}};
+  return FIRELINE_TRY(RulesOf('[' + entry.dump() + ']')).front();
 }
 
 /// The place of the assertion that a result names, unless the result is of another type.
@@ -46,10 +46,11 @@ std::size_t PositionOf(const Json& sent, const std::vector<Assertion>& assertion
   return twin - assertions.begin();
 }
 
-std::vector<RuledResult> WithRules(const Json& results, const TableSuite& suite) {
-  const std::vector<Rule> rules = RulesOf(suite);
+Result<std::vector<RuledResult>> WithRules(const Json& results, const TableSuite& suite) {
+  const std::vector<Rule> rules = FIRELINE_TRY(RulesOf(suite.document));
   RuleIds ids;
   std::vector<std::string> rule_ids;
+  rule_ids.reserve(rules.size());
   for (const Rule& rule : rules) rule_ids.push_back(ids.Next(rule));
 
   // A stray result may be of an entry that the suite has since lost, and keeps the id that it had.
@@ -62,7 +63,8 @@ std::vector<RuledResult> WithRules(const Json& results, const TableSuite& suite)
       taken.insert(position);
       ruled.push_back({&sent, position, rules[position], rule_ids[position]});
     } else {
-      ruled.push_back({&sent, position, RuleOf(AssertionOfResult(sent))});
+      Rule rule = FIRELINE_TRY(RuleOfStray(sent));
+      ruled.push_back({&sent, position, std::move(rule)});
     }
   }
   std::ranges::stable_sort(ruled, {}, &RuledResult::position);
@@ -86,12 +88,14 @@ std::optional<std::int64_t> RowsShownBy(const Json& sent) {
 }  // namespace
 
 Refusable<Report> ReportOfResults(const Json& results, const TableSuite& suite) {
+  // It would be kept as a run that passed.
+  if (results.empty()) return Refuse(400, "results is empty");
   for (std::size_t i = 0; i < results.size(); ++i)
     FIRELINE_TRY(CheckResult(results[i], fmt::format("results[{}]", i)));
   Report report{.suite = suite.name};
   std::set<std::string> reported;
   std::int64_t unanswered = std::ssize(suite.assertions);
-  for (const auto& [sent, position, rule, id] : WithRules(results, suite)) {
+  for (const auto& [sent, position, rule, id] : FIRELINE_TRY(WithRules(results, suite))) {
     Judgement judgement = JudgementOfResult(*sent, rule);
     const RuleResult& result = report.results.emplace_back(
         RuleResult{std::move(judgement.outcome), id, NameOf(rule), rule.key, rule.columns,

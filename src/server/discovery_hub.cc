@@ -1,7 +1,8 @@
 #include "server/discovery_hub.h"
 
 #include <algorithm>
-#include <cctype>
+
+#include <cpr/util.h>
 
 #include "core/text.h"
 #include "net/http_client.h"
@@ -13,15 +14,6 @@ namespace {
 
 /// An agent gives up on its own request after 30 s.
 constexpr std::chrono::seconds kHubTimeLimit{10};
-
-std::string EscapedForQuery(std::string_view text) {
-  std::string escaped;
-  for (const unsigned char byte : text) {
-    const bool is_plain = std::isalnum(byte) != 0 || byte == '_';
-    escaped += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
-  }
-  return escaped;
-}
 
 std::int64_t IdOrZero(const Json& ids, std::string_view key) {
   return std::max<std::int64_t>(
@@ -42,11 +34,11 @@ Status DiscoveryHub::CheckSettings() const {
 }
 
 Refusable<TableIds> DiscoveryHub::Lookup(const TableName& name) const {
+  using cpr::util::urlEncode;
   HttpRequest request{
-      .url =
-          fmt::format("{}/ds/table/lookup/?catalog_name={}&schema_name={}&table_name={}",
-                      url.substr(0, url.find_last_not_of('/') + 1), EscapedForQuery(name.catalog),
-                      EscapedForQuery(name.schema), EscapedForQuery(name.table)),
+      .url = fmt::format("{}/ds/table/lookup/?catalog_name={}&schema_name={}&table_name={}",
+                         url.substr(0, url.find_last_not_of('/') + 1), urlEncode(name.catalog),
+                         urlEncode(name.schema), urlEncode(name.table)),
       .headers = {{"Accept", "application/json"}},
       .time_limit = kHubTimeLimit};
   if (!connection.token.empty())

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "rules/suite.h"
-#include "store/registry.h"
 
 namespace fireline::server {
 
-/// The rule that `check` makes of each of a suite's assertions.
-std::vector<Rule> RulesOf(const TableSuite& suite);
+/// The rule that `check` makes of each entry of an uploaded suite. An entry that it cannot run
+/// still gives a rule, with a name. The text must have passed `AssertionsIn`.
+Result<std::vector<Rule>> RulesOf(std::string_view document);
 
-/// The same for an expectation outside any suite. One that `check` cannot read is still named.
-Rule RuleOf(const Assertion& assertion);
+/// Which of those rules Fireline's agent could not run, and why.
+std::vector<std::string> NotesOn(const std::vector<Rule>& rules);
 
 }  // namespace fireline::server

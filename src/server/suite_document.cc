@@ -1,10 +1,10 @@
 #include "server/suite_document.h"
 
 #include <map>
-#include <ranges>
 #include <tuple>
 
 #include "core/text.h"
+#include "formats/gx/suite_parameters.h"
 #include "report/json_writer.h"
 #include "server/route.h"
 
@@ -36,27 +36,42 @@ MemberTexts MembersByName(std::string_view object) {
   return members;
 }
 
-std::string KwargsForAgents(std::string_view kwargs, const MemberTexts& parameters) {
+/// So that a suite's layout changes no id.
+std::string WithoutLayout(std::string_view json) {
+  std::string compact;
+  bool quoted = false;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    if (json[i] == '"') quoted = !quoted;
+    if (json[i] == '\\') compact += json[i++];
+    if (quoted || static_cast<unsigned char>(json[i]) > ' ') compact += json[i];
+  }
+  return compact;
+}
+
+/// A parameter that has no value, or reads the clock, is left for the agent.
+std::string WithParameterFilled(std::string_view value, const gx::Json& parameters) {
+  const std::optional<std::string> expression =
+      value.starts_with('{') ? TextIn(ParseJson(value), "$PARAMETER") : std::nullopt;
+  if (expression) {
+    const Result<gx::Evaluated> known = gx::EvaluateParameter(*expression, parameters, 0);
+    if (known && !known->reads_clock) return gx::Dump(known->value);
+  }
+  return WithoutLayout(value);
+}
+
+std::string KwargsForAgents(std::string_view kwargs, const gx::Json& parameters) {
   JsonObject filled;
   for (auto [name, value] : SplitMembers(kwargs)) {
     // The agent could not match a result to an entry that names a batch.
     if (name == "batch_id") continue;
     if (name == "condition_parser" && value == R"("great_expectations")")
       value = R"("great_expectations__experimental__")";
-    if (value.starts_with('{')) {
-      const std::optional<std::string> parameter = TextIn(ParseJson(value), "$PARAMETER");
-      if (parameter && parameters.contains(*parameter)) value = parameters.at(*parameter);
-    }
-    // A line break can only stand between tokens, so the suite's layout changes no id.
-    std::string line;
-    for (const auto part : std::views::split(value, '\n'))
-      line += TrimBlanks(std::string_view(part));
-    filled.Json(name, line);
+    filled.Json(name, WithParameterFilled(value, parameters));
   }
   return filled.ToString();
 }
 
-Refusable<Assertion> AssertionOfEntry(std::string_view entry, const MemberTexts& parameters,
+Refusable<Assertion> AssertionOfEntry(std::string_view entry, const gx::Json& parameters,
                                       const std::string& place) {
   MemberTexts members = MembersByName(entry);
   std::string type;
@@ -83,8 +98,9 @@ Refusable<std::vector<Assertion>> AssertionsIn(std::string_view document) {
   MemberTexts suite = MembersByName(document);
   const std::string_view entries = document.starts_with('[') ? document : suite["expectations"];
   if (!entries.starts_with('[')) return Refuse(400, "a suite needs an array of expectations");
-  MemberTexts parameters = MembersByName(suite["suite_parameters"]);
-  parameters.merge(MembersByName(suite["evaluation_parameters"]));
+  const char* key =
+      suite.contains("suite_parameters") ? "suite_parameters" : "evaluation_parameters";
+  const gx::Json parameters = gx::ParseJson(suite[key]).value_or(gx::Json());
   std::vector<Assertion> assertions;
   for (const std::string_view entry : ItemTexts(entries)) {
     assertions.push_back(FIRELINE_TRY(

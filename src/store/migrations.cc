@@ -5,7 +5,7 @@
 namespace fireline {
 namespace {
 
-// docs/history.md, docs/incremental.md and docs/server.md describe these tables. Once a version is
+// docs/history.md and docs/incremental.md describe these tables. Once a version is
 // released its SQL never changes.
 constexpr std::string_view kStoreVersion1 = R"sql(
 CREATE TABLE runs (
@@ -74,9 +74,7 @@ CREATE TABLE state_files (
   name  TEXT NOT NULL,
   PRIMARY KEY (state, name)
 ) STRICT, WITHOUT ROWID;
-)sql";
 
-constexpr std::string_view kStoreVersion2 = R"sql(
 CREATE TABLE registered_tables (
   id           INTEGER PRIMARY KEY AUTOINCREMENT,
   schema_id    INTEGER NOT NULL,
@@ -131,7 +129,7 @@ CREATE INDEX receipts_by_run ON receipts (run);
 }  // namespace
 
 std::span<const std::string_view> StoreMigrations() {
-  static constexpr std::array kMigrations = {kStoreVersion1, kStoreVersion2};
+  static constexpr std::array kMigrations = {kStoreVersion1};
   return kMigrations;
 }
 

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
-#include <condition_variable>
-#include <mutex>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "net/http_client.h"
+#include "net/pause.h"
 #include "net/url.h"
 #include "store/store_wire.h"
 
@@ -68,7 +67,7 @@ class RemoteStore final : public RunStore {
     if (!token_.empty()) request.headers.emplace_back("Authorization", "Bearer " + token_);
     Result<std::string> answer = Exchange(request);
     for (int tried = 1; tried < attempts && !answer && answer.error().retryable; ++tried) {
-      Pause(kFirstStorePause * (1 << (tried - 1)));
+      FIRELINE_TRY(Pause(kFirstStorePause * (1 << (tried - 1)), stop_));
       answer = Exchange(request);
     }
     if (!answer) return std::unexpected(answer.error());
@@ -98,12 +97,6 @@ class RemoteStore final : public RunStore {
         Error{ErrorKind::kSource,
               fmt::format("the store {} answered {}: {}{}", url_, status, reason, advice),
               status == 429 || (status >= 502 && status <= 504)});
-  }
-
-  void Pause(std::chrono::milliseconds length) const {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, stop_, length, [] { return false; });
   }
 
   std::string url_;

@@ -9,9 +9,6 @@ namespace {
 
 constexpr std::int64_t kApplicationId = 0x46'4C'69'6E;  // "FLin"
 
-/// Later versions only add the server's tables, so a reader need not migrate, and may be unable to.
-constexpr std::int64_t kOldestWithTodaysRuns = 1;
-
 // The layout of SQLite's file header.
 constexpr std::size_t kHeaderSize = 100;
 constexpr std::size_t kUserVersionOffset = 60;
@@ -81,8 +78,7 @@ Result<sqlite::Database> OpenStoreFile(const std::string& path, StoreAccess acce
   // EXTRA also syncs the journal's removal, which is the commit. Deleted examples are wiped.
   FIRELINE_TRY(database.Script(
       "PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON"));
-  if (create || FIRELINE_TRY(VersionOf(database)) < kOldestWithTodaysRuns)
-    FIRELINE_TRY(Migrate(database, migrations));
+  FIRELINE_TRY(Migrate(database, migrations));
   return database;
 }
 

@@ -17,7 +17,7 @@ enum class StoreAccess {
 /// from nothing, so the current version is their number.
 std::span<const std::string_view> StoreMigrations();
 
-/// Opens a store. `kCreate` brings it to the current version, in one transaction. A newer store, or
+/// Opens a store, and brings it to the current version, in one transaction. A newer store, or
 /// a file that is not a store, is refused and left as it is.
 Result<sqlite::Database> OpenStoreFile(
     const std::string& path, StoreAccess access,

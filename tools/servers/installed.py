@@ -61,6 +61,10 @@ def gx018_python() -> Path:
     return python_with("gx-0.18", "spark-data-quality==1.2.1", "pandas==2.1.*", "pyarrow==17.*")
 
 
+def api_validators_python() -> Path:
+    return python_with("api", "openapi-spec-validator==0.9.0", "prometheus-client==0.27.0")
+
+
 def gx1_python() -> Path:
     return python_with(
         "gx-1", "great-expectations==1.25.0", "pandas==2.*", "pyarrow==24.*", "sqlalchemy==2.*"

@@ -79,7 +79,8 @@ void Connect(httplib::Server& server, RequestHandler& handler, std::size_t max_b
         request.read_body = [&] { return ReadBody(received, reader, max_body); };
         Fill(target, handler.Answer(request));
       };
-  server.Post(".*", with_body).Put(".*", with_body).Patch(".*", with_body);
+  const std::string any_path = R"([\s\S]*)";  // A dot would miss an encoded line break.
+  server.Post(any_path, with_body).Put(any_path, with_body).Patch(any_path, with_body);
   server.set_error_handler([&](const httplib::Request&, httplib::Response& target) {
     if (!target.body.empty()) return Handled::Unhandled;
     const std::string reason =

@@ -35,7 +35,8 @@ std::string ScanFor(Reader reader, const RegisteredTable& table) {
 }
 
 std::string ConfigJson(const RegisteredTable& table, const std::vector<std::string>& suites) {
-  const Reader reader = table.catalog_type == "managed" ? Reader::kSpark : Reader::kTrino;
+  const bool is_sparks = table.catalog_type == "managed" && table.table_type == "TABLE";
+  const Reader reader = is_sparks ? Reader::kSpark : Reader::kTrino;
   // What the agent puts after FROM in a custom_sql rule, which always runs on Trino.
   const std::string scan_source =
       table.row_filter.empty() && !table.scan_limit

@@ -63,7 +63,7 @@ Properties TableProperties() {
           {"catalog", kString},
           {"schema", kString},
           {"table_name", kString},
-          {"table_type", kString, "TABLE, the default, or VIRTUAL_VIEW"},
+          {"table_type", kString, "TABLE, the default, or VIRTUAL_VIEW, which Trino reads"},
           {"catalog_type", kString, "managed, the default, is read by Spark; unmanaged by Trino"},
           {"scan_limit", kInteger, "The most rows to check"},
           {"quality_query", kString, "The SQL that loads the rows"}};

@@ -49,7 +49,8 @@ Refusable<SaveTarget> FindTarget(FileStore& store, const Json& body,
   if (!name) return Refuse(404, "no suite has the id {}", suite_id);
   // The suite may have been removed while the agent ran it.
   std::vector<TableSuite> suites = FIRELINE_TRY(registry.Suites(target.table.ids.table, suite_id));
-  target.suite = suites.empty() ? TableSuite{.name = *name} : std::move(suites.front());
+  target.suite =
+      suites.empty() ? TableSuite{.name = *name, .document = "[]"} : std::move(suites.front());
   return target;
 }
 

@@ -24,17 +24,21 @@ Reply WireAnswer(const Result<T>& answer) {
   return JsonResponse(WireText({{"data", *answer}}));
 }
 
-Refusable<void> CheckGroup(const Metric& metric) {
-  if (!metric.group || (!metric.group->is_null() && metric.group->type().id() == TypeId::kStruct))
-    return {};
-  return Refuse(400, "a metric's group must be a struct");
+/// Reports take a group for a struct without looking.
+Refusable<void> CheckGroup(const std::optional<Value>& group) {
+  if (!group || (!group->is_null() && group->type().id() == TypeId::kStruct)) return {};
+  return Refuse(400, "a group must be a struct");
 }
 
 Reply SaveCall(const Call& call, SharedStore& shared) {
   const auto key = FIRELINE_TRY(WireArgument<RunKey>(call, "key"));
   const auto report = FIRELINE_TRY(WireArgument<Report>(call, "report"));
   const auto columns = FIRELINE_TRY(WireArgument<std::vector<StoredColumn>>(call, "columns"));
-  for (const Metric& metric : report.metrics) FIRELINE_TRY(CheckGroup(metric));
+  for (const Metric& metric : report.metrics) FIRELINE_TRY(CheckGroup(metric.group));
+  for (const RuleResult& result : report.results) {
+    if (!result.groups) continue;
+    for (const GroupResult& each : *result.groups) FIRELINE_TRY(CheckGroup(each.group));
+  }
   return shared.Write(
       [&](FileStore& store) { return WireAnswer(store.Save(key, report, columns)); });
 }
@@ -73,7 +77,7 @@ Reply MetricsCall(const Call& call, SharedStore& shared) {
 
 Reply SeriesCall(const Call& call, SharedStore& shared) {
   const auto metric = FIRELINE_TRY(WireArgument<Metric>(call, "metric"));
-  FIRELINE_TRY(CheckGroup(metric));
+  FIRELINE_TRY(CheckGroup(metric.group));
   const auto filter = FIRELINE_TRY(WireArgument<RunFilter>(call, "filter"));
   return shared.Read([&](FileStore& store) { return WireAnswer(store.Series(metric, filter)); });
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "server/expectation_rules.h"
 #include "server/routes/registry_terms.h"
 #include "server/routes/routes.h"
 #include "server/suite_document.h"
@@ -57,6 +58,8 @@ Reply PutSuite(const Call& call, Services& services) {
   TableSuite suite{.name = call.path.at("suite"), .document = call.body_text};
   FIRELINE_TRY(CheckName("a suite's name", suite.name));
   suite.assertions = FIRELINE_TRY(AssertionsIn(suite.document));
+  std::vector<std::string> notes = NotesOn(FIRELINE_TRY(RulesOf(suite.document)));
+  std::ranges::transform(notes, notes.begin(), JsonString);
   return services.store.Write([&](FileStore& store) -> Reply {
     Registry registry(store.database());
     const RegisteredTable table = FIRELINE_TRY(TableOfCall(registry, call));
@@ -64,7 +67,8 @@ Reply PutSuite(const Call& call, Services& services) {
     suite.table = table.ids.table;
     suite.active = !former || former->active;
     const TableSuite saved = FIRELINE_TRY(registry.SaveSuite(suite));
-    return JsonResponse(SuiteJson(saved, table).ToString(), former ? 200 : 201);
+    return JsonResponse(SuiteJson(saved, table).Json("notes", JsonArray(notes)).ToString(),
+                        former ? 200 : 201);
   });
 }
 
@@ -87,6 +91,8 @@ Reply ListSuites(const Call& call, Services& services) {
 void AddSuiteRoutes(Routes& routes, Services& services) {
   const std::string path = "/api/v1/tables/{table}/suites/{suite}";
   const Properties list = {{"suites", kArray, "", kRequired, SuiteProperties()}};
+  Properties uploaded = SuiteProperties();
+  uploaded.push_back({"notes", kArray, "On the entries that Fireline could not run", kRequired});
   routes.push_back({.method = "GET",
                     .path = "/api/v1/suites",
                     .summary = "The suites of every table",
@@ -102,7 +108,7 @@ void AddSuiteRoutes(Routes& routes, Services& services) {
                     .summary = "Upload a suite of Great Expectations, or of assertion_info entries",
                     .body = Properties(),
                     .statuses = {200, 201},
-                    .answer = SuiteProperties(),
+                    .answer = uploaded,
                     .handle = [&](const Call& call) { return PutSuite(call, services); }});
   routes.push_back({.method = "GET",
                     .path = path,
