@@ -22,7 +22,7 @@ def pandas(condition):
     return {"row_condition": condition, "condition_parser": "pandas"}
 
 
-QUANTILES = {"quantiles": [0, 0.25, 0.5, 0.9, 1], "value_ranges": [[None, 0]] * 3 + [[0, 60]] * 2}
+QUANTILES = {"quantiles": [0.0, 0.25, 0.5, 0.9, 1.0], "value_ranges": [[None, 0]] * 3 + [[0, 60]] * 2}
 NEW_YEAR = "month == 1 and day == 1"
 
 # In 0.18 on Spark, whose meaning ours follows: those on which its back ends disagree.
@@ -64,9 +64,7 @@ ON_OLD_PANDAS = [
     on("carrier", "value_lengths_to_equal", value=2),
     on("air_time", "value_z_scores_to_be_less_than", threshold=5, double_sided=True),
     pair(*TIMES, "to_be_equal", **pandas("dest == 'ANC'")),
-    pair(
-        "origin", "carrier", "to_be_in_set", value_pairs_set=[["JFK", "HA"]], **pandas("flight == 51")
-    ),
+    pair("origin", "carrier", "to_be_in_set", value_pairs_set=[["JFK", "B6"], ["EWR", "UA"]]),
     ("expect_compound_columns_to_be_unique", {"column_list": KEY}),
     ("expect_select_column_values_to_be_unique_within_record", {"column_list": ["hour", "flight"]}),
     on("dep_delay", "min_to_be_between", min_value=-43, strict_min=True),
