@@ -32,10 +32,7 @@ def test_the_rules_count_cells_and_survive_conversion(ws):
 
 def test_a_bad_schema_is_an_error_at_its_line(ws):
     run = ws.check(ws.parquet({"cell": CELLS}), SUITE.replace("minimum: 1", "minimum: one"))
-    assert (
-        "line 6: in the JSON Schema, #/properties/id/minimum must be a number"
-        in run.error
-    )
+    assert "line 6: in the JSON Schema, #/properties/id/minimum must be a number" in run.error
 
 
 def fits(schema):

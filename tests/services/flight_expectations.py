@@ -22,7 +22,10 @@ def pandas(condition):
     return {"row_condition": condition, "condition_parser": "pandas"}
 
 
-QUANTILES = {"quantiles": [0.0, 0.25, 0.5, 0.9, 1.0], "value_ranges": [[None, 0]] * 3 + [[0, 60]] * 2}
+QUANTILES = {
+    "quantiles": [0.0, 0.25, 0.5, 0.9, 1.0],
+    "value_ranges": [[None, 0]] * 3 + [[0, 60]] * 2,
+}
 NEW_YEAR = "month == 1 and day == 1"
 
 # In 0.18 on Spark, whose meaning ours follows: those on which its back ends disagree.
@@ -52,7 +55,12 @@ ON_OLD_PANDAS = [
     on("tailnum", "values_to_match_regex_list", regex_list=["^N[1-9]", "MQ$"]),
     on("dest", "values_to_not_match_regex_list", regex_list=["^LE", "^AN"]),
     on("sched_dep_time", "values_to_be_decreasing", **pandas(f"{NEW_YEAR} and dest == 'SJU'")),
-    on("date", "values_to_match_strftime_format", strftime_format="%d/%m/%Y", **pandas("flight == 51")),
+    on(
+        "date",
+        "values_to_match_strftime_format",
+        strftime_format="%d/%m/%Y",
+        **pandas("flight == 51"),
+    ),
     on("json", "values_to_be_json_parseable", **pandas("flight == 51")),
     on(
         "json",

@@ -87,7 +87,12 @@ def main():
     request = json.load(sys.stdin)
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = {"globally": False}
-    backends = {"spark": on_spark, "old_pandas": on_old_pandas, "pandas": on_pandas, "sqlite": on_sqlite}
+    backends = {
+        "spark": on_spark,
+        "old_pandas": on_old_pandas,
+        "pandas": on_pandas,
+        "sqlite": on_sqlite,
+    }
     theirs = {
         name: backends[name](context, suite, request["tables"]).to_json_dict()
         for name, suite in request["suites"].items()

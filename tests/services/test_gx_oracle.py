@@ -43,7 +43,9 @@ def suite_of(expectations, legacy):
 def differences(ours, theirs):
     numbered = {r["expectation_config"]["meta"]["number"]: r for r in theirs["results"]}
     for number, mine in enumerate(ours["results"]):
-        kind = mine["expectation_config"].get("type") or mine["expectation_config"]["expectation_type"]
+        kind = (
+            mine["expectation_config"].get("type") or mine["expectation_config"]["expectation_type"]
+        )
         wanted = numbered[number]["result"] | {"success": numbered[number]["success"]}
         got = mine["result"] | {"success": mine["success"]}
         for key, value in wanted.items():
@@ -62,11 +64,16 @@ def failure(result):
 
 @pytest.mark.parametrize(
     ("python", "backends"),
-    [(gx018_python, {"spark": ON_SPARK, "old_pandas": ON_OLD_PANDAS}), (gx1_python, {"pandas": ON_PANDAS, "sqlite": ON_SQLITE})],
+    [
+        (gx018_python, {"spark": ON_SPARK, "old_pandas": ON_OLD_PANDAS}),
+        (gx1_python, {"pandas": ON_PANDAS, "sqlite": ON_SQLITE}),
+    ],
     ids=["0.18", "1.x"],
 )
 def test_gx_agrees_with_our_results_and_loads_them(python, backends, tables, tmp_path):
-    suites = {name: suite_of(each, legacy=python is gx018_python) for name, each in backends.items()}
+    suites = {
+        name: suite_of(each, legacy=python is gx018_python) for name, each in backends.items()
+    }
     flags = ("--result-format", "SUMMARY", "--reference", f"airlines={tables['airlines']}")
     ours = {
         name: Workspace(tmp_path).check(tables["flights"], suite, *flags, format="gx").report
