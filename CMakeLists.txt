@@ -7,7 +7,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(cmake/dependencies.cmake)
 include(cmake/spark_connect.cmake)
-include(cmake/embedded_protos.cmake)
+include(cmake/embedded_files.cmake)
 
 # No fused multiply-add, so that doubles come out the same on every processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
@@ -60,7 +60,7 @@ target_link_libraries(fireline_library PRIVATE fireline_dependencies fireline_pr
 group_sources_by_folder(fireline_library)
 
 add_executable(fireline ${cli_sources})
-target_include_directories(fireline PRIVATE src)
+target_include_directories(fireline PRIVATE src ${PROJECT_BINARY_DIR}/embedded)
 target_compile_definitions(fireline PRIVATE FIRELINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fireline PRIVATE fireline_library fireline_dependencies CLI11::CLI11
                                        indicators::indicators)

@@ -16,3 +16,4 @@ dependencies:
   - python-duckdb=1.5
   - ruff=0.16
   - shellcheck=0.11
+  - zsh=5.9

@@ -55,7 +55,7 @@ def test_every_route_but_health_needs_the_token(served):
         path = path.format(table=1, suite="daily", run=1)
         answer = served.send(method, path, "{}", {"Authorization": None})
         assert answer.refuses(401, "a token is needed")
-        assert answer.headers["WWW-Authenticate"] == "Bearer"
+        assert "Bearer" in answer.headers.get_all("WWW-Authenticate")
     assert served.call("GET", "/healthz", headers={"Authorization": None}) == {"status": "ok"}
 
     def basic(pair):

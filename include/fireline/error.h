@@ -11,6 +11,7 @@ enum class ErrorKind {
   kSource,      ///< A source that cannot be read or reached.
   kRefused,     ///< A statement that would write.
   kStopped,     ///< The caller asked for the work to stop.
+  kJob,         ///< A detached job that is unknown, or cannot be controlled.
 };
 
 struct Error {

@@ -4,9 +4,9 @@
 
 #include "cli/flag_values.h"
 #include "cli/terminal.h"
+#include "core/clock.h"
 #include "core/error.h"
 #include "engines/connect.h"
-#include "verify/source.h"
 
 namespace fireline::cli {
 
@@ -32,7 +32,7 @@ void AgentFlags::AddTo(CLI::App& command) {
       ->transform(CLI::IsMember({"MANUAL", "SCHEDULED"}, CLI::ignore_case).description(""));
   add("--now", now_, "TIME", "The time of the run, and the clock that rules see");
   add("--format", format_, "FORMAT", "The statistics: json, the default, or table")
-      ->check(CLI::IsMember({"json", "table"}).description(""));
+      ->check(OneOf({"json", "table"}));
 
   group = "THE SERVICE";
   add("--token-file", token_file_, "FILE", "Its bearer token; or $FIRELINE_SERVER_TOKEN");

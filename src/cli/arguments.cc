@@ -1,8 +1,10 @@
 #include "cli/arguments.h"
 
 #include <algorithm>
+#include <cstring>
 #include <string_view>
 
+#include "core/secrets.h"
 #include "core/text.h"
 
 namespace fireline::cli {
@@ -32,6 +34,13 @@ std::vector<std::string> ArrangeArguments(std::span<char* const> given) {
     std::rotate(args.begin(), args.begin() + command, args.begin() + command + 1);
   }
   return args;
+}
+
+void HideSecrets(std::span<char* const> given) {
+  for (char* arg : given) {
+    const std::string masked = MaskSecrets(arg);
+    if (masked != arg) std::strncpy(arg, masked.c_str(), std::strlen(arg));
+  }
 }
 
 std::string WithoutUrls(std::string message, std::span<const std::string> args) {

@@ -10,6 +10,9 @@ namespace fireline::cli {
 /// command, as scq's global ones do, are moved behind it.
 std::vector<std::string> ArrangeArguments(std::span<char* const> given);
 
+/// Overwrites the secrets in the process's own arguments, which other users can list.
+void HideSecrets(std::span<char* const> given);
+
 /// A parser's message without the URLs that it quotes, since one may hold a secret.
 std::string WithoutUrls(std::string message, std::span<const std::string> args);
 

@@ -51,14 +51,15 @@ std::string Render(const Report& report, std::string_view format, bool colour) {
 
 }  // namespace
 
-CheckCommand::CheckCommand(CLI::App& program)
-    : parser_(program.add_subcommand("check", "Check a table against a suite of rules")) {
+CheckCommand::CheckCommand(CLI::App& program, const Invocation& invocation)
+    : parser_(program.add_subcommand("check", "Check a table against a suite of rules")),
+      detach_(invocation) {
   CLI::App& command = *parser_;
   command.footer(kCheckFooter);
   suite_.AddTo(command, options_);
   command.add_flag("--show-sql", show_sql_, "Print the queries that a server would run, and stop");
   command.add_option("--format", format_, "The report: table, json, junit, markdown, gx or deequ")
-      ->check(CLI::IsMember(kReportFormats).description(""))
+      ->check(OneOf(kReportFormats))
       ->type_name("FORMAT");
   command
       .add_option("--result-format", options_.result_format,
@@ -68,6 +69,7 @@ CheckCommand::CheckCommand(CLI::App& program)
   command.add_option("--output", outputs_, "Also write a report to a file")
       ->type_name("FORMAT=FILE")
       ->allow_extra_args(false);
+  detach_.AddTo(command);
   source_.AddTo(command);
   AddRowFlags(command);
   AddHistoryFlags(command);
@@ -156,6 +158,10 @@ Result<ExitCode> CheckCommand::Run() {
   if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
   options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));
   options_.store_connection = FIRELINE_TRY(StoreConnection(options_.store));
+  return detach_.Run("check", source_.source(), [&] { return RunHere(outputs); });
+}
+
+Result<ExitCode> CheckCommand::RunHere(const std::vector<Output>& outputs) const {
   const auto on = [&](const SourceOptions& source) {
     CheckOptions options = options_;
     static_cast<SourceOptions&>(options) = source;

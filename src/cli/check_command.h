@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/detach.h"
 #include "cli/source_flags.h"
 #include "cli/suite_flags.h"
 #include "fireline/check.h"
@@ -14,7 +15,7 @@ namespace fireline::cli {
 /// `fireline check`: its flags, and what it does with them.
 class CheckCommand : public Command {
  public:
-  explicit CheckCommand(CLI::App& program);
+  CheckCommand(CLI::App& program, const Invocation& invocation);
 
   [[nodiscard]] bool IsChosen() const override;
   [[nodiscard]] Result<ExitCode> Run() override;
@@ -28,8 +29,10 @@ class CheckCommand : public Command {
   void AddRowFlags(CLI::App& command);
   void AddHistoryFlags(CLI::App& command);
   [[nodiscard]] Result<std::vector<Output>> Outputs() const;
+  [[nodiscard]] Result<ExitCode> RunHere(const std::vector<Output>& outputs) const;
 
   CLI::App* parser_;
+  DetachFlag detach_;
   SourceFlags source_;
   SuiteFlags suite_;
   CheckOptions options_;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cli/exit.h"
 
 namespace CLI {
@@ -7,6 +10,12 @@ class App;
 }  // namespace CLI
 
 namespace fireline::cli {
+
+/// How the program was called.
+struct Invocation {
+  bool as_scq = false;
+  std::vector<std::string> args;  ///< After its name.
+};
 
 /// A command of the program. Its constructor adds it to the parser, and parsing fills it in.
 class Command {

@@ -71,6 +71,14 @@ Result<std::optional<std::int64_t>> ConnectionFlags::Timeout() const {
   return TimeLimit("--timeout", timeout_);
 }
 
+std::vector<std::string> ConnectionFlags::AsArguments() const {
+  std::vector<std::string> args = {"--timeout=" + timeout_, "--connect-timeout=" + connect_timeout_,
+                                   "--token-file=" + token_file_,
+                                   "--password-file=" + password_file_, "--ca-file=" + ca_file_};
+  std::erase_if(args, [](const std::string& arg) { return arg.find('=') + 1 == arg.size(); });
+  return args;
+}
+
 Result<std::string> ServerToken(const std::string& file) {
   const std::string path(file.empty() ? Variable("FIRELINE_SERVER_TOKEN_FILE") : file);
   const std::string token(TrimBlanks(FIRELINE_TRY(Secret(path, "FIRELINE_SERVER_TOKEN"))));

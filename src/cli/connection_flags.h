@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "fireline/connection_options.h"
 #include "fireline/error.h"
@@ -26,6 +27,8 @@ class ConnectionFlags {
   [[nodiscard]] Result<ConnectionOptions> Options() const;
   /// Microseconds.
   [[nodiscard]] Result<std::optional<std::int64_t>> Timeout() const;
+  /// The flags that were given, for another command.
+  [[nodiscard]] std::vector<std::string> AsArguments() const;
 
  private:
   std::string token_file_;

@@ -1,7 +1,9 @@
 #include "cli/exit.h"
 
 #include <cstdio>
+#include <exception>
 
+#include "core/error.h"
 #include "core/text.h"
 #include "report/json_writer.h"
 
@@ -12,11 +14,22 @@ ExitCode ExitCodeOf(RunStatus status) {
   return status == RunStatus::kFail ? kDataFailed : kPassed;
 }
 
+Result<ExitCode> WithoutExceptions(const std::function<Result<ExitCode>()>& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return EvaluationError("ran out of memory");
+  } catch (const std::exception& error) {
+    return EvaluationError("internal error: {}", error.what());
+  }
+}
+
 ExitCode ReportFatal(const Error& error, bool as_json) {
   ExitCode code = kBadInput;
   if (error.kind == ErrorKind::kEvaluation || error.kind == ErrorKind::kStopped)
     code = kNotEvaluated;
   if (error.kind == ErrorKind::kRefused) code = kRefused;
+  if (error.kind == ErrorKind::kJob) code = kJobControl;
   const std::string line = as_json ? JsonObject()
                                          .Text("error", error.message)
                                          .CountIfAny("code", code)

@@ -1,5 +1,8 @@
 #include "cli/flag_values.h"
 
+#include <fmt/ranges.h>
+#include <CLI/CLI.hpp>
+
 #include "core/calendar.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -32,6 +35,19 @@ std::vector<std::string> SplitList(const std::vector<std::string>& lists) {
 }
 
 std::string RefuseEmpty(const std::string& text) { return text.empty() ? "it is empty" : ""; }
+
+CLI::Validator OneOf(const std::vector<std::string>& words) {
+  return CLI::IsMember(words).description("").name(fmt::format("{}", fmt::join(words, ",")));
+}
+
+std::vector<std::string> ChoicesOf(CLI::Option& option) {
+  try {
+    const std::string words = option.get_validator(0)->get_name();
+    return words.contains(',') ? SplitList({words}) : std::vector<std::string>();
+  } catch (const CLI::OptionNotFound&) {
+    return {};
+  }
+}
 
 Result<std::map<std::string, std::string, std::less<>>> TagsOfFlags(
     const std::vector<std::string>& flags) {

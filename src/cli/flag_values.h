@@ -9,6 +9,11 @@
 
 #include "fireline/error.h"
 
+namespace CLI {
+class Option;
+class Validator;
+}  // namespace CLI
+
 namespace fireline::cli {
 
 /// Splits `K=V`. An error opens with `usage`, such as "--tag takes K=V, and".
@@ -20,6 +25,10 @@ std::vector<std::string> SplitList(const std::vector<std::string>& lists);
 
 /// A check of a flag for the parser, so that an unset shell variable is not taken for no flag.
 std::string RefuseEmpty(const std::string& text);
+
+/// A check of a flag for the parser, from which `ChoicesOf` gets the words back for completion.
+CLI::Validator OneOf(const std::vector<std::string>& words);
+std::vector<std::string> ChoicesOf(CLI::Option& option);
 
 /// The values of `--tag`.
 Result<std::map<std::string, std::string, std::less<>>> TagsOfFlags(

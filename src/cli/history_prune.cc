@@ -4,11 +4,11 @@
 
 #include "cli/flag_values.h"
 #include "cli/history_command.h"
+#include "core/clock.h"
 #include "core/duration.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "report/history/run_list.h"
-#include "verify/source.h"
 
 namespace fireline::cli {
 namespace {

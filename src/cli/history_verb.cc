@@ -26,7 +26,7 @@ void HistoryFlags::AddStoreTo(CLI::App& command) {
   command.add_option("--store", store_, "The file, or the server, that keeps the runs")
       ->type_name("FILE|URL");
   command.add_option("--format", format_, "table or json")
-      ->check(CLI::IsMember({"table", "json"}).description(""))
+      ->check(OneOf({"table", "json"}))
       ->type_name("FORMAT");
 }
 

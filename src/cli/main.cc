@@ -1,134 +1,17 @@
-#include <algorithm>
-#include <cstdio>
 #include <cstdlib>
-#include <exception>
 #include <filesystem>
-#include <iostream>
-#include <memory>
-#include <optional>
 #include <span>
 
-#include <CLI/CLI.hpp>
-
-#include "cli/agent_command.h"
 #include "cli/arguments.h"
-#include "cli/check_command.h"
-#include "cli/convert_command.h"
-#include "cli/exit.h"
-#include "cli/history_command.h"
-#include "cli/profile_commands.h"
-#include "cli/query_commands.h"
-#include "cli/records_command.h"
-#include "cli/serve_command.h"
-#include "core/error.h"
-#include "core/text.h"
-
-namespace fireline::cli {
-namespace {
-
-constexpr const char* kFirelineSummary =
-    "Fireline tells you whether a table is fit to use, and which rows are not.";
-constexpr const char* kFirelineFooter = R"(Examples:
-  fireline check orders.parquet --suite orders.yaml
-  fireline profile orders.parquet
-  fireline suggest orders.parquet > orders.yaml
-  fireline query "FROM 'orders.parquet' LIMIT 5" --engine local --format table
-  fireline tables sales --engine sc://spark:15002
-  fireline check --help)";
-
-constexpr const char* kScqSummary = "Query a Spark Connect server, behind a read-only guard.";
-constexpr const char* kScqFooter = R"(Examples:
-  scq --remote sc://spark:15002 tables sales
-  scq --format table query 'SELECT * FROM sales.orders LIMIT 5'
-  scq query --help)";
-
-/// Every command. Under the name `scq` there are only those that scq has.
-class CommandLine {
- public:
-  explicit CommandLine(bool as_scq)
-      : as_scq_(as_scq),
-        parser_(as_scq ? kScqSummary : kFirelineSummary, as_scq ? "scq" : "fireline") {
-    parser_.set_version_flag("--version", "fireline " FIRELINE_VERSION);
-    parser_.footer(as_scq ? kScqFooter : kFirelineFooter);
-    // With one command at most, a table may be named like another.
-    parser_.require_subcommand(0, 1);
-    parser_.get_formatter()->enable_footer_formatting(false);
-    parser_.get_formatter()->column_width(34);
-    parser_.get_formatter()->long_option_alignment_ratio(0.15F);
-    if (!as_scq) {
-      commands_.push_back(std::make_unique<CheckCommand>(parser_));
-      for (const auto product : {ProfileCommand::kProfile, ProfileCommand::kSuite})
-        commands_.push_back(std::make_unique<ProfileCommand>(parser_, product));
-      commands_.push_back(std::make_unique<ConvertCommand>(parser_));
-      commands_.push_back(MakeAgentCommand(parser_));
-      commands_.push_back(std::make_unique<HistoryCommand>(parser_));
-      commands_.push_back(std::make_unique<RecordsCommand>(parser_));
-      commands_.push_back(std::make_unique<ServeCommand>(parser_));
-    }
-    commands_.push_back(std::make_unique<QueryCommands>(parser_, as_scq));
-  }
-
-  [[nodiscard]] bool ReportsInJson() const {
-    const Command* command = Chosen();
-    return as_scq_ || (command != nullptr && command->FailsInJson());
-  }
-
-  Result<int> Run(const std::vector<std::string>& args) {
-    try {
-      parser_.parse(std::vector(args.rbegin(), args.rend()));
-    } catch (const CLI::Success& request) {
-      return parser_.exit(request);
-    } catch (const CLI::ParseError& error) {
-      if (parser_.get_subcommands().empty()) return NoSuchCommand(WithoutUrls(args.front(), args));
-      return UsageError("{} (see --help)", WithoutUrls(error.what(), args));
-    }
-    if (Command* command = Chosen()) return command->Run();
-    std::fputs(parser_.help().c_str(), stderr);
-    return kBadInput;
-  }
-
- private:
-  [[nodiscard]] Command* Chosen() const {
-    const auto chosen = std::ranges::find_if(commands_, &Command::IsChosen);
-    return chosen == commands_.end() ? nullptr : chosen->get();
-  }
-
-  [[nodiscard]] std::unexpected<Error> NoSuchCommand(const std::string& word) const {
-    if (word.starts_with('-')) return UsageError("a command is needed (see --help)");
-    std::vector<std::string_view> names;
-    for (const CLI::App* command : parser_.get_subcommands(nullptr)) {
-      names.emplace_back(command->get_name());
-    }
-    return UsageError("there is no command {}{} (see --help)", Quoted(word),
-                      DidYouMean(word, names));
-  }
-
-  bool as_scq_;
-  CLI::App parser_;
-  std::vector<std::unique_ptr<Command>> commands_;
-};
-
-}  // namespace
-}  // namespace fireline::cli
+#include "cli/program.h"
 
 int main(int argc, char** argv) {
   using namespace fireline::cli;
-  std::vector<std::string> args;
-  std::optional<CommandLine> command_line;
-  fireline::Result<int> code;
-  try {
-    args = ArrangeArguments(std::span(argv, argc).subspan(1));
-    const std::filesystem::path name = std::filesystem::path(argv[0]).filename();
-    code = command_line.emplace(name == "scq" || name == "spark-connect-cli").Run(args);
-  } catch (const std::bad_alloc&) {
-    code = fireline::EvaluationError("ran out of memory");
-  } catch (const std::exception& error) {
-    code = fireline::EvaluationError("internal error: {}", error.what());
-  }
-  const bool as_json = AsksForJson(args) || (command_line && command_line->ReportsInJson());
-  const int exit_code = code ? *code : ReportFatal(code.error(), as_json);
+  const std::filesystem::path name = std::filesystem::path(argv[0]).filename();
+  const std::span given = std::span(argv, argc).subspan(1);
+  const Invocation invocation{name == "scq" || name == "spark-connect-cli",
+                              ArrangeArguments(given)};
+  HideSecrets(given);
   // After a TLS connection, gRPC's exit handlers would hold the process for a second.
-  std::cout.flush();
-  std::fflush(nullptr);
-  std::_Exit(exit_code);
+  std::_Exit(RunProgram(invocation));
 }

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/flag_values.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "core/error.h"
@@ -21,8 +22,9 @@ constexpr const char* kSuggestFooter = R"(Examples:
 
 }  // namespace
 
-ProfileCommand::ProfileCommand(CLI::App& program, Product product)
+ProfileCommand::ProfileCommand(CLI::App& program, const Invocation& invocation, Product product)
     : product_(product),
+      detach_(invocation),
       parser_(product == Product::kProfile
                   ? program.add_subcommand("profile", "Describe each column of a table")
                   : program.add_subcommand("suggest", "Write a suite that a table passes today")),
@@ -31,7 +33,7 @@ ProfileCommand::ProfileCommand(CLI::App& program, Product product)
   CLI::App& command = *parser_;
   command.footer(profiles ? kProfileFooter : kSuggestFooter);
   command.add_option("--format", format_, "The output: " + format_ + ", json or deequ")
-      ->check(CLI::IsMember(std::vector<std::string>{format_, "json", "deequ"}).description(""))
+      ->check(OneOf({format_, "json", "deequ"}))
       ->type_name("FORMAT");
   command
       .add_option("--histogram-limit", histogram_limit_,
@@ -46,6 +48,7 @@ ProfileCommand::ProfileCommand(CLI::App& program, Product product)
       ->check(CLI::Range(0, 10'000).description(""))
       ->type_name("N")
       ->capture_default_str();
+  detach_.AddTo(command);
   source_.AddTo(command);
 }
 
@@ -63,10 +66,12 @@ Result<std::string> ProfileCommand::Produce(const SourceOptions& source) const {
 }
 
 Result<ExitCode> ProfileCommand::Run() {
-  const std::string output =
-      FIRELINE_TRY(source_.Read([&](const SourceOptions& source) { return Produce(source); }));
-  FIRELINE_TRY(WriteStandardOutput(output));
-  return kPassed;
+  return detach_.Run(parser_->get_name(), source_.source(), [&]() -> Result<ExitCode> {
+    const std::string output =
+        FIRELINE_TRY(source_.Read([&](const SourceOptions& source) { return Produce(source); }));
+    FIRELINE_TRY(WriteStandardOutput(output));
+    return kPassed;
+  });
 }
 
 }  // namespace fireline::cli

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/command.h"
+#include "cli/detach.h"
 #include "cli/source_flags.h"
 #include "fireline/profile.h"
 
@@ -15,7 +16,7 @@ class ProfileCommand : public Command {
   enum class Product { kProfile, kSuite };
   using enum Product;
 
-  ProfileCommand(CLI::App& program, Product product);
+  ProfileCommand(CLI::App& program, const Invocation& invocation, Product product);
 
   [[nodiscard]] bool IsChosen() const override;
   [[nodiscard]] Result<ExitCode> Run() override;
@@ -24,6 +25,7 @@ class ProfileCommand : public Command {
   [[nodiscard]] Result<std::string> Produce(const SourceOptions& source) const;
 
   Product product_;
+  DetachFlag detach_;
   CLI::App* parser_;
   SourceFlags source_;
   std::size_t histogram_limit_ = ProfileOptions().histogram_limit;

@@ -1,15 +1,14 @@
 #include "cli/query_commands.h"
 
 #include <algorithm>
-#include <charconv>
 #include <iostream>
 #include <iterator>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/result_pipe.h"
+#include "cli/scq_settings.h"
 #include "cli/stop_requests.h"
-#include "cli/terminal.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/connect.h"
@@ -20,10 +19,6 @@
 namespace fireline::cli {
 namespace {
 
-constexpr const char* kDefaultRemote = "sc://localhost:15002";
-constexpr const char* kDefaultMaxRows = "10000";
-
-// Each `@` stands for the program's name.
 constexpr const char* kQueryExamples =
     R"(  @ query 'SELECT status, count(*) FROM sales.orders GROUP BY status' --format table
   @ query 'TABLE sales.orders' --remote sc://spark:15002 --max-rows 0 --format csv > orders.csv
@@ -42,15 +37,15 @@ constexpr const char* kQueryExitCodes = R"(Exit codes, each with one line of JSO
   1  the query failed or timed out      3  a statement that could write was refused
   2  bad usage, or no connection)";
 
-/// The flag, or else the variable, or else the default.
-std::string SettingOf(const std::string& flag, const char* variable, const char* otherwise) {
-  if (!flag.empty()) return flag;
-  return std::string(Variable(variable).empty() ? otherwise : Variable(variable));
+Error WithGuardHint(Error error) {
+  if (error.kind == ErrorKind::kRefused) error.message += "; --allow-ddl lifts the guard";
+  return error;
 }
 
 }  // namespace
 
-QueryCommands::QueryCommands(CLI::App& program, bool as_scq) : as_scq_(as_scq) {
+QueryCommands::QueryCommands(CLI::App& program, const Invocation& invocation)
+    : as_scq_(invocation.as_scq), detach_(invocation) {
   CLI::App& query = Add(program, "query", "Run one SQL statement that reads, and print its rows",
                         kQueryExamples, &QueryCommands::Query);
   query.add_option("SQL", sql_, "In the engine's own dialect; '-' reads standard input")
@@ -59,6 +54,7 @@ QueryCommands::QueryCommands(CLI::App& program, bool as_scq) : as_scq_(as_scq) {
   query.add_option("--max-rows", max_rows_, "Or $SCQ_MAX_ROWS; 10000 by default, and 0 for all")
       ->type_name("N");
   query.add_flag("--allow-ddl", allow_writes_, "Lift the read-only guard");
+  detach_.AddTo(query);
 
   Add(program, "databases", "List a server's databases", kDatabasesExamples,
       &QueryCommands::Databases);
@@ -84,9 +80,8 @@ CLI::App& QueryCommands::Add(CLI::App& program, const char* name, const char* su
                              const char* examples, Action action) {
   CLI::App& command = *program.add_subcommand(name, summary);
   commands_.push_back({&command, action});
-  command.footer(fmt::format("Examples:\n{}\n\n{}",
-                             ReplaceAll(examples, "  @", "  " + program.get_name()),
-                             kQueryExitCodes));
+  command.footer(
+      fmt::format("Examples:\n{}\n\n{}", ExamplesFor(program, examples), kQueryExitCodes));
   command.option_defaults()->take_last();
   command
       .add_option("--remote,--engine", engine_,
@@ -94,11 +89,7 @@ CLI::App& QueryCommands::Add(CLI::App& program, const char* name, const char* su
                               "files. Or $SPARK_REMOTE; {} by default",
                               kDefaultRemote))
       ->type_name("URL");
-  command.add_option("--format", format_, "jsoneachrow (the default), json, csv, tsv or table")
-      ->check(
-          CLI::IsMember(std::vector<std::string>(kRowFormatNames.begin(), kRowFormatNames.end()))
-              .description(""))
-      ->type_name("FORMAT");
+  AddRowFormatFlag(command, format_);
   connection_.AddTo(command);
   return command;
 }
@@ -108,46 +99,36 @@ bool QueryCommands::IsChosen() const {
 }
 
 Result<ExitCode> QueryCommands::Run() {
-  const auto command =
-      std::ranges::find_if(commands_, [](const Verb& each) { return each.parser->parsed(); });
   // Standard input is read while Ctrl-C can still end the wait.
   if (sql_ == "-") sql_.assign(std::istreambuf_iterator<char>(std::cin), {});
+  if (detach_.is_set() && !allow_writes_)
+    FIRELINE_TRY(GuardStatement(RemoteOf(engine_), sql_).transform_error(WithGuardHint));
+  return detach_.Run("query", "", [&] { return RunHere(); });
+}
+
+Result<ExitCode> QueryCommands::RunHere() const {
+  const auto command =
+      std::ranges::find_if(commands_, [](const Verb& each) { return each.parser->parsed(); });
   ConnectionOptions connection = FIRELINE_TRY(connection_.Options());
   connection.keep_server_settings = as_scq_;
   const StopRequests stops(FIRELINE_TRY(connection_.Timeout()));
   ResultPipe pipe(stops.token());
-  const Status done = (this->*command->action)(
-      {SettingOf(engine_, "SPARK_REMOTE", kDefaultRemote), connection, stops.token(),
-       [&](std::string_view text) { return pipe.Write(text); }});
+  const Status done =
+      (this->*command->action)({RemoteOf(engine_), connection, stops.token(),
+                                [&](std::string_view text) { return pipe.Write(text); }});
   if (done || pipe.reader_left()) return kPassed;
   return std::unexpected(stops.Explain(done.error()));
 }
 
-RowStyle QueryCommands::Style() const {
-  const auto index = std::ranges::find(kRowFormatNames, format_) - kRowFormatNames.begin();
-  return {.format = static_cast<RowFormat>(index), .python_booleans = as_scq_};
-}
-
-Result<std::optional<std::int64_t>> QueryCommands::MaxRows() const {
-  const std::string text = SettingOf(max_rows_, "SCQ_MAX_ROWS", kDefaultMaxRows);
-  std::int64_t rows = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), rows);
-  if (failure != std::errc() || end != text.data() + text.size()) {
-    return UsageError("{} takes a whole number, not {}",
-                      max_rows_.empty() ? "SCQ_MAX_ROWS" : "--max-rows", Quoted(text));
-  }
-  return rows > 0 ? std::optional(rows) : std::nullopt;
-}
+RowStyle QueryCommands::Style() const { return {RowFormatNamed(format_), as_scq_}; }
 
 Status QueryCommands::Query(const Context& context) const {
   const StatementRequest request{context.engine, context.connection, sql_, allow_writes_,
-                                 FIRELINE_TRY(MaxRows())};
+                                 FIRELINE_TRY(RowCap(max_rows_))};
   RowWriter writer(Style(), context.output);
-  Result<StatementOutcome> outcome = RunStatement(request, writer.Sink(), context.stop);
-  if (!outcome && outcome.error().kind == ErrorKind::kRefused) {
-    outcome.error().message += "; --allow-ddl lifts the guard";
-  }
-  if (FIRELINE_TRY(outcome) == StatementOutcome::kExecuted) {
+  const StatementOutcome outcome = FIRELINE_TRY(
+      RunStatement(request, writer.Sink(), context.stop).transform_error(WithGuardHint));
+  if (outcome == StatementOutcome::kExecuted) {
     return context.output("{\"ok\": true}\n");
   }
   FIRELINE_TRY(writer.Finish());

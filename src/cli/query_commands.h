@@ -1,15 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "cli/command.h"
 #include "cli/connection_flags.h"
+#include "cli/detach.h"
 #include "query/catalog.h"
 #include "report/rows/row_writer.h"
 
@@ -18,7 +17,7 @@ namespace fireline::cli {
 /// `query`, `databases`, `tables`, `describe` and `meta`: their flags, and what they print.
 class QueryCommands : public Command {
  public:
-  QueryCommands(CLI::App& program, bool as_scq);
+  QueryCommands(CLI::App& program, const Invocation& invocation);
 
   [[nodiscard]] bool IsChosen() const override;
   [[nodiscard]] Result<ExitCode> Run() override;
@@ -41,6 +40,7 @@ class QueryCommands : public Command {
   CLI::App& Add(CLI::App& program, const char* name, const char* summary, const char* examples,
                 Action action);
 
+  [[nodiscard]] Result<ExitCode> RunHere() const;
   [[nodiscard]] Status Query(const Context& context) const;
   [[nodiscard]] Status Databases(const Context& context) const;
   [[nodiscard]] Status Tables(const Context& context) const;
@@ -48,11 +48,11 @@ class QueryCommands : public Command {
   [[nodiscard]] Status Meta(const Context& context) const;
 
   [[nodiscard]] RowStyle Style() const;
-  [[nodiscard]] Result<std::optional<std::int64_t>> MaxRows() const;
   [[nodiscard]] Status Print(const CatalogListing& listing, const Context& context) const;
   static Result<std::unique_ptr<SqlSession>> OpenCatalog(const Context& context);
 
   bool as_scq_;
+  DetachFlag detach_;
   std::vector<Verb> commands_;
   ConnectionFlags connection_;
   std::string engine_;

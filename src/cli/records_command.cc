@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/flag_values.h"
 #include "cli/result_pipe.h"
 #include "core/text.h"
 #include "report/json_writer.h"
@@ -72,7 +73,7 @@ RecordsCommand::RecordsCommand(CLI::App& program)
   std::vector<std::string> formats(kRowFormatNames.begin(), kRowFormatNames.end());
   formats.emplace_back("text");
   command.add_option("--format", format_, "table, json, jsoneachrow, csv, tsv or text")
-      ->check(CLI::IsMember(formats).description(""))
+      ->check(OneOf(formats))
       ->type_name("FORMAT");
   source_.AddTo(command);
   flags_.AddTo(command);

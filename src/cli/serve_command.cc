@@ -10,9 +10,9 @@
 #include "cli/stop_requests.h"
 #include "cli/terminal.h"
 #include "core/calendar.h"
+#include "core/clock.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "verify/source.h"
 
 namespace fireline::cli {
 namespace {

@@ -63,8 +63,10 @@ Result<HttpResponse> HttpClient::Send(const HttpRequest& request, const std::sto
   }
   curl_off_t retry_after = 0;
   curl_easy_getinfo(handle_, CURLINFO_RETRY_AFTER, &retry_after);
+  const char* redirect = nullptr;
+  curl_easy_getinfo(handle_, CURLINFO_REDIRECT_URL, &redirect);
   return HttpResponse{response.status_code, ReceivedHeaders(handle_), std::move(response.text),
-                      std::chrono::seconds(retry_after)};
+                      std::chrono::seconds(retry_after), redirect != nullptr ? redirect : ""};
 }
 
 void HttpClient::Prepare(const HttpRequest& request) {

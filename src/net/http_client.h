@@ -36,6 +36,7 @@ struct HttpResponse {
   HttpHeaders headers;  ///< Names are in lower case, and may repeat.
   std::string body;
   std::chrono::seconds retry_after{};
+  std::string redirect;  ///< The whole URL that a redirect leads to.
 };
 
 /// Sends one request at a time over connections that it keeps open. Follows no redirect.

@@ -37,12 +37,20 @@ Status RunOnEngine(const StatementRequest& request, Lexicon lexicon, StatementKi
                       sink);
 }
 
+Result<Lexicon> LexiconOfEngine(const std::string& engine) {
+  const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(engine));
+  return dialect ? LexiconOf(*dialect) : Lexicon::kDuckDb;
+}
+
 }  // namespace
+
+Status GuardStatement(const std::string& engine, const std::string& sql) {
+  return CheckReadOnly(sql, FIRELINE_TRY(LexiconOfEngine(engine)));
+}
 
 Result<StatementOutcome> RunStatement(const StatementRequest& request, const ResultSink& sink,
                                       const std::stop_token& stop) {
-  const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(request.engine));
-  const Lexicon lexicon = dialect ? LexiconOf(*dialect) : Lexicon::kDuckDb;
+  const Lexicon lexicon = FIRELINE_TRY(LexiconOfEngine(request.engine));
   if (!request.allow_writes) FIRELINE_TRY(CheckReadOnly(request.sql, lexicon));
 
   const StatementKind kind = KindOfStatement(request.sql, lexicon);

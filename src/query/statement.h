@@ -24,6 +24,9 @@ enum class StatementOutcome {
   kExecuted,  ///< A command, which gave the sink nothing.
 };
 
+/// The guard alone, which needs no connection.
+Status GuardStatement(const std::string& engine, const std::string& sql);
+
 /// Applies the guard, and only then connects, and streams the statement's result to the sink.
 Result<StatementOutcome> RunStatement(const StatementRequest& request, const ResultSink& sink,
                                       const std::stop_token& stop);

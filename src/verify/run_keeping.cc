@@ -3,30 +3,11 @@
 #include <filesystem>
 
 #include "core/error.h"
+#include "core/secrets.h"
 #include "core/text.h"
 
 namespace fireline {
 namespace {
-
-/// A URL, or a query that holds URLs, without their `user:password@` and `?signature=…`.
-std::string WithoutCredentials(std::string text) {
-  for (std::size_t start = 0; (start = text.find("://", start)) != std::string::npos;) {
-    start += 3;
-    std::string url = text.substr(start, text.find_first_of(" \t\n'\"`", start) - start);
-    const std::size_t length = url.size();
-    // A secret key may hold a slash, but a host's port is never followed by an `@`.
-    const std::size_t colon = url.find(':');
-    if (const std::size_t at = url.rfind('@');
-        at != std::string::npos && colon < at && colon < url.find('/'))
-      url.erase(0, at + 1);
-    // A `?` may also be a glob's.
-    if (const std::size_t query = url.find('?');
-        query != std::string::npos && url.find('=', query) < url.find('/', query))
-      url.erase(query);
-    text.replace(start, length, url);
-  }
-  return text;
-}
 
 /// `./orders/` and `orders` are one dataset.
 std::string DatasetNameOf(const Source& source) {

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "core/clock.h"
 #include "core/error.h"
 #include "engines/connect.h"
 #include "engines/local/local_dataset.h"
@@ -87,11 +88,6 @@ Status OpenPlan(const SourceOptions& options, const SourceUse& use, Source& sour
 
 std::string PathOf(const Source& source, const SourceOptions& options) {
   return !source.session || IsPath(options.source) ? options.source : "";
-}
-
-std::int64_t MicrosNow() {
-  const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::microseconds>(since_1970).count();
 }
 
 Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use) {

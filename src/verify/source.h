@@ -41,9 +41,6 @@ struct SourceUse {
 /// The options' file, folder or glob; empty for a table or a query.
 std::string PathOf(const Source& source, const SourceOptions& options);
 
-/// The clock, in microseconds since 1970.
-std::int64_t MicrosNow();
-
 Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use = {});
 
 }  // namespace fireline

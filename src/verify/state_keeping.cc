@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "core/clock.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/connect.h"

@@ -17,6 +17,8 @@ from tables import (
     write_folder,
 )
 
+from tools.servers.yarn import get_json
+
 with warnings.catch_warnings(action="ignore"):
     from pyspark.sql.connect.dataframe import DataFrame
     from pyspark.sql.connect.plan import SQL
@@ -55,6 +57,14 @@ class Spark:
         if partitions:
             self.sql(f"ALTER TABLE {name} RECOVER PARTITIONS")
         return name
+
+    def rest(self, path):
+        """A resource of the application's REST API."""
+        (application,) = get_json(f"{self.ui}/api/v1/applications")
+        return get_json(f"{self.ui}/api/v1/applications/{application['id']}/{path}")
+
+    def running_jobs(self):
+        return self.rest("jobs?status=running")
 
     def close(self):
         with warnings.catch_warnings(action="ignore"):

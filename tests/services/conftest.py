@@ -6,6 +6,7 @@ machine's temporary files.
 """
 
 import os
+import shutil
 from contextlib import closing, nullcontext
 
 import pytest
@@ -14,10 +15,12 @@ from clients import Spark, Trino
 from oracle import NEWEST
 from trino_security import TrinoSecurity
 
+from tools.servers.clickhouse import start_clickhouse, with_drivers
 from tools.servers.deequ import Deequ, start_deequ
 from tools.servers.installed import spark35_home, spark41_home
 from tools.servers.spark import TWO_EXECUTORS, SparkServer, start_spark
 from tools.servers.trino import start_trino
+from tools.servers.yarn import start_yarn
 
 
 def pytest_configure(config):
@@ -41,7 +44,9 @@ def spark(tmp_path_factory):
     if url := os.environ.get("FIRELINE_TEST_SPARK"):
         launch = nullcontext(SparkServer(url, os.environ.get("FIRELINE_TEST_SPARK_UI")))
     else:
-        launch = start_spark("spark", spark41_home(), master=TWO_EXECUTORS, heap="2g")
+        launch = start_spark(
+            "spark", spark41_home(), master=TWO_EXECUTORS, heap="2g", settings=with_drivers()
+        )
     folder = tmp_path_factory.mktemp("spark")
     with launch as started, closing(Spark(started.url, started.ui, folder)) as client:
         yield client
@@ -87,6 +92,20 @@ def trino(request, tmp_path_factory):
     address = os.environ.get("FIRELINE_TEST_TRINO")
     address = address or request.getfixturevalue("own_trino")[0].address
     return Trino(address, tmp_path_factory.mktemp("trino"))
+
+
+@pytest.fixture(scope="session")
+def clickhouse():
+    if not shutil.which("apt-get"):
+        pytest.skip("the ClickHouse server is Debian's, and there is no apt-get to fetch it")
+    with start_clickhouse() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def yarn():
+    with start_yarn() as started:
+        yield started
 
 
 @pytest.fixture(scope="session", params=["spark", "trino"])

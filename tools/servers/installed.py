@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[2]
 ENVS = Path(os.environ.get("FIRELINE_ENVS", ROOT / ".envs")).absolute()
@@ -36,12 +37,7 @@ def spark35_home() -> Path:
 
 def deequ_jar(version: str) -> Path:
     """Deequ for Spark 3.5, from Maven Central."""
-    jar = ENVS / f"deequ/deequ-{version}-spark-3.5.jar"
-    if not jar.exists():
-        partial = ENVS / "deequ/partial"
-        fetch_jar(f"com.amazon.deequ:deequ:{version}-spark-3.5", partial)
-        (partial / jar.name).rename(jar)
-    return jar
+    return maven_jar(f"com.amazon.deequ:deequ:{version}-spark-3.5")
 
 
 def python_with(name: str, *requirements: str) -> Path:
@@ -69,6 +65,40 @@ def gx1_python() -> Path:
     return python_with(
         "gx-1", "great-expectations==1.25.0", "pandas==2.*", "pyarrow==24.*", "sqlalchemy==2.*"
     )
+
+
+def peers_python() -> Path:
+    """The official MCP client, and the current ClickHouse engine as a library."""
+    return python_with("peers", "mcp==2.4.1", "chdb==4.6.0")
+
+
+def debian_root(package: str) -> Path:
+    """Unpacks a package, and those it needs that this machine lacks, without installing any."""
+    folder = ENVS / f"debian-{package}"
+    if not folder.exists():
+        with TemporaryDirectory(dir=ENVS) as temporary:
+            work = Path(temporary)
+            for part in ("lists/partial", "archives/partial"):
+                (work / part).mkdir(parents=True)
+            apt = ["apt-get", "-qq", "-oDebug::NoLocking=1", "-oAPT::Sandbox::User=root"]
+            apt += [f"-oDir::State::lists={work}/lists", f"-oDir::Cache={work}"]
+            install([*apt, "update"])
+            only_fetch = ["--download-only", "--reinstall", "--no-install-recommends"]
+            install([*apt, "install", *only_fetch, package])
+            for archive in work.glob("archives/*.deb"):
+                install(["dpkg-deb", "--extract", str(archive), str(work / "root")])
+            (work / "root").rename(folder)
+    return folder
+
+
+def maven_jar(coordinates: str) -> Path:
+    """`group:artifact:version`, perhaps with `:jar:classifier`, from Maven Central."""
+    _, artifact, version, *rest = coordinates.split(":")
+    jar = ENVS / "jars" / f"{'-'.join([artifact, version, *rest[1:]])}.jar"
+    if not jar.exists():
+        fetch_jar(coordinates, ENVS / "jars/partial")
+        (ENVS / "jars/partial" / jar.name).rename(jar)
+    return jar
 
 
 def fetch_jar(coordinates: str, folder: Path) -> None:

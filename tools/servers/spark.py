@@ -30,6 +30,7 @@ def start_spark(
     jvm_options: Sequence[str] = QUICK_JVM,
     settings: Mapping[str, str] | None = None,
     jars: Sequence[Path] = (),
+    hadoop_conf: Path | None = None,
 ) -> Iterator[SparkServer]:
     """`home` is one of those in `installed`, and `heap` and `jars` are the driver's."""
     port, ui_port = free_ports(2)
@@ -71,6 +72,8 @@ def start_spark(
             "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
             "SPARK_LOCAL_IP": "127.0.0.1",
         }
+        if hadoop_conf:
+            env["HADOOP_CONF_DIR"] = str(hadoop_conf)
         with running(name, command, folder, is_ready, env):
             yield SparkServer(f"sc://127.0.0.1:{port}", f"http://127.0.0.1:{ui_port}")
 

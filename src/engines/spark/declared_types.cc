@@ -128,7 +128,8 @@ std::vector<ResultColumn> DeclaredColumns(const wire::DataType& schema) {
   std::vector<ResultColumn> columns;
   for (const wire::StructField& field : schema.struct_().fields()) {
     Declared declared = DeclaredType(field.data_type());
-    columns.push_back({field.name(), std::move(declared.type), std::move(declared.spelling)});
+    columns.push_back(
+        {field.name(), std::move(declared.type), std::move(declared.spelling), field.nullable()});
   }
   return columns;
 }

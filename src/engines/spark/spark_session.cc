@@ -139,7 +139,38 @@ class SparkSession final : public SqlSession {
     return RunCommand(plan);
   }
 
+  Result<ResultRows> ReadOverJdbc(const JdbcOptions& options) override {
+    wire::Plan plan;
+    wire::DataSource& source = *plan.mutable_root()->mutable_read()->mutable_data_source();
+    source.set_format("jdbc");
+    FIRELINE_TRY(SetOptions(options, source));
+    ResultRows rows;
+    FIRELINE_TRY(Execute(client_, plan, SinkInto(rows)));
+    return rows;
+  }
+
+  Status AppendOverJdbc(const std::string& query, const JdbcOptions& options) override {
+    FIRELINE_TRY(CheckEncoding(query));
+    wire::Plan plan;
+    wire::Write& write = *plan.mutable_command()->mutable_write_operation();
+    write.mutable_input()->mutable_sql()->set_query(query);
+    write.set_source("jdbc");
+    write.set_mode(wire::SAVE_MODE_APPEND);
+    FIRELINE_TRY(SetOptions(options, write));
+    return RunCommand(plan);
+  }
+
  private:
+  static Status SetOptions(const JdbcOptions& options, auto& message) {
+    for (const auto& [key, value] : options) {
+      FIRELINE_TRY(CheckEncoding(value));
+      wire::KeyValue& pair = *message.add_options();
+      pair.set_key(key);
+      pair.set_value(value);
+    }
+    return {};
+  }
+
   static Status SetQuery(const std::string& query, wire::PlanQuestion& question) {
     FIRELINE_TRY(CheckEncoding(query));
     // Before 4.1, Spark runs a command to analyse it. In parentheses only a query parses.

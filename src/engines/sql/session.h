@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,7 +16,13 @@ struct ResultColumn {
   std::string name;
   Type type;                ///< A type that Spark lacks is read as text.
   std::string native_type;  ///< As the server spells it: `timestamp(3) with time zone`.
+  bool nullable = true;
 };
+
+using ResultRows = std::vector<std::vector<Value>>;
+
+/// The options of Spark's JDBC source.
+using JdbcOptions = std::map<std::string, std::string>;
 
 /// Takes a result as it arrives. An error from either function ends the query, and is its error.
 struct ResultSink {
@@ -65,18 +72,31 @@ class SqlSession {
                               bool /*replace*/) {
     return std::unexpected(Error{ErrorKind::kUsage, "only Spark can write rows to a folder"});
   }
+
+  /// Has the cluster read a small table of another database.
+  virtual Result<ResultRows> ReadOverJdbc(const JdbcOptions& /*options*/) {
+    return std::unexpected(Error{ErrorKind::kUsage, "only Spark can read over JDBC"});
+  }
+
+  /// Has the cluster add a query's rows to a table of another database.
+  virtual Status AppendOverJdbc(const std::string& /*query*/, const JdbcOptions& /*options*/) {
+    return std::unexpected(Error{ErrorKind::kUsage, "only Spark can write over JDBC"});
+  }
 };
 
-using ResultRows = std::vector<std::vector<Value>>;
+/// A sink that adds every row to `rows`.
+inline ResultSink SinkInto(ResultRows& rows) {
+  const auto keep = [&rows](std::span<const Value> row) -> Result<bool> {
+    rows.emplace_back(row.begin(), row.end());
+    return true;
+  };
+  return {[](auto) { return Status{}; }, keep};
+}
 
 /// Every row of a small result.
 inline Result<ResultRows> FetchAll(SqlSession& session, const std::string& sql) {
   ResultRows rows;
-  const auto keep = [&](std::span<const Value> row) -> Result<bool> {
-    rows.emplace_back(row.begin(), row.end());
-    return true;
-  };
-  const Status ran = session.Run(sql, {[](auto) { return Status{}; }, keep});
+  const Status ran = session.Run(sql, SinkInto(rows));
   if (!ran) return std::unexpected(ran.error());
   return rows;
 }

@@ -2,12 +2,12 @@
 #include <xxhash.h>
 
 #include "core/calendar.h"
+#include "core/clock.h"
 #include "core/text.h"
 #include "server/agent_report.h"
 #include "server/routes/registry_terms.h"
 #include "server/routes/routes.h"
 #include "store/deliveries.h"
-#include "verify/source.h"
 
 namespace fireline::server {
 namespace {

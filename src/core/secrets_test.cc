@@ -1,0 +1,31 @@
+#include "core/secrets.h"
+
+#include <gtest/gtest.h>
+
+namespace fireline {
+namespace {
+
+TEST(Secrets, AreMaskedInEveryPlaceThatAUrlHasForThem) {
+  EXPECT_EQ(MaskSecrets("jdbc:clickhouse://ch:8123/db?user=ana&password=a;b@c&ssl=true"),
+            "jdbc:clickhouse://ch:8123/db?user=ana&password=***&ssl=true");
+  EXPECT_EQ(MaskSecrets("no route to trino://ana:p@ss/w@trino:8443/hive today"),
+            "no route to trino://ana:***@trino:8443/hive today");
+  EXPECT_EQ(MaskSecrets("--engine=sc://h:1/;use_ssl=true;token=abc;x-auth=Basic YQ=="),
+            "--engine=sc://h:1/;use_ssl=true;token=***;x-auth=***");
+  EXPECT_EQ(MaskSecrets("USING jdbc OPTIONS (user 'ana', PASSWORD 'a b')"),
+            "USING jdbc OPTIONS (user 'ana', PASSWORD '***')");
+}
+
+TEST(Secrets, LeaveOtherTextAlone) {
+  for (const char* text : {"trino://ana@trino:8080/hive", "SELECT 1 WHERE key='a';x=1",
+                           "http://rm:8088/proxy?user=ana@example.com"})
+    EXPECT_EQ(MaskSecrets(text), text);
+}
+
+TEST(Secrets, OfAUrlAreMaskedWhereverTheyAreQuoted) {
+  EXPECT_EQ(MaskSecretsOf("jdbc:ch://h/?password=open%20sesame", "bad: open sesame, open%20sesame"),
+            "bad: ***, ***");
+}
+
+}  // namespace
+}  // namespace fireline
