@@ -102,6 +102,8 @@ struct Report {
   RunStatus status = RunStatus::kPass;
   std::string suite;
   std::string source;
+  /// Where the source is, to find it in lineage: a whole path, a URL or a table. Empty for a query.
+  std::string location;
   std::string engine;
   std::int64_t rows = 0;
   std::optional<ReadOptions> read;  ///< How a text source was read.

@@ -48,7 +48,9 @@ Result<Rule> ExpectationRule(const Assertion& assertion, Dialect dialect) {
   };
   const Suite suite = FIRELINE_TRY(ReadGxSuite({"the config", file.dump(), {}, no_files}));
   FIRELINE_TRY(GuardSuite(suite, dialect, {}));
-  const Rule& rule = std::get<Rule>(suite.entries.at(0));
+  Rule rule = std::get<Rule>(suite.entries.at(0));
+  if (auto* rows = std::get_if<RowRule>(&rule.body); rows != nullptr && rows->listing)
+    rows->listing->with_examples = false;
   if (const auto* unsupported = std::get_if<UnsupportedRule>(&rule.body))
     return EvaluationError("{}", unsupported->reason);
   return rule;

@@ -55,8 +55,8 @@ Result<Report> RunRules(std::span<const Rule> rules, const Rows& rows, const Eng
   Suite suite{.allow_empty = true};
   suite.entries.append_range(rules);
   const ComparedSources others(source, options, {});
-  Report report =
-      FIRELINE_TRY(Verify(suite, *source.dataset, {.now = rows.now, .others = &others}));
+  Report report = FIRELINE_TRY(
+      Verify(suite, *source.dataset, {.now = rows.now, .examples = 1, .others = &others}));
   report.engine = source.engine;
   return report;
 }

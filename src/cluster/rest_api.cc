@@ -66,7 +66,7 @@ Result<Json> RestApi::Get(std::string_view path) const {
     const Result<HttpResponse> response = client_->Send(
         {.url = url, .headers = {{"Accept", "application/json"}}, .time_limit = kRestPatience}, {});
     if (!response) return fail("failed: " + response.error().message, response.error().retryable);
-    if (!response->redirect.empty()) {
+    if (response->status / 100 == 3 && !response->redirect.empty()) {
       url = response->redirect;
     } else if (response->status != 200) {
       return fail(fmt::format("gave HTTP {}{}", response->status, ReasonIn(response->body)),

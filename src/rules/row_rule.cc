@@ -154,8 +154,10 @@ std::string TellRows(const RowTally& tally, const RowWording& wording, const Row
 Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const RuleContext& context) {
   if (const auto* test = std::get_if<FormulaTest>(&body.test); test != nullptr && test->fit)
     return PlanInTwoRounds(*test, rule, context);
+  RuleContext of_test = context;
+  if (body.listing && !body.listing->with_examples) of_test.examples = 0;
   RowPlan plan = FIRELINE_TRY(
-      std::visit([&](const auto& test) { return PlanTest(test, rule, context); }, body.test));
+      std::visit([&](const auto& test) { return PlanTest(test, rule, of_test); }, body.test));
   if (body.listing) FIRELINE_TRY(AddListing(*body.listing, rule, context, plan));
   const auto judge = [count = plan.recipe.compute, shown = plan.shown, body,
                       wording = WordingOf(body.test, rule),

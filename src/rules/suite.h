@@ -129,6 +129,7 @@ struct Listing {
   std::size_t rows = 0;
   std::vector<std::string> columns;  ///< Beyond the rule's own.
   bool whole_rows = false;           ///< Whether every column follows those.
+  bool with_examples = true;         ///< They can cost a server another scan.
 };
 
 struct RowRule {

@@ -75,7 +75,7 @@ Result<TargetColumn> ColumnFor(const ResultColumn& source, const TargetFacts& ta
   return EvaluationError("the target has no column {}", Quoted(source.name));
 }
 
-Losses LossesOf(const ResultColumn& source, const TargetColumn& column, bool is_old_server) {
+Losses LossesOf(const ResultColumn& source, const TargetColumn& column, const TargetFacts& target) {
   const std::string cell = NameSql(source.name, Dialect::kSpark);
   const std::string_view family = std::string_view(column.type).substr(0, column.type.find('('));
   Losses losses;
@@ -85,9 +85,11 @@ Losses LossesOf(const ResultColumn& source, const TargetColumn& column, bool is_
         range != ranges.end())
       losses.out_of_range = fmt::format("{} NOT BETWEEN {} AND {}", value, range->low, range->high);
   };
+  if (source.type.id() == TypeId::kBinary && !target.takes_bytes)
+    losses.out_of_range = fmt::format("binary(regexp_replace(string({0}), '^', '')) != {0}", cell);
   if (source.type.IsIntegral()) bound(kIntegerRanges, cell);
   if (source.type.id() == TypeId::kDate || source.type.id() == TypeId::kTimestamp) {
-    bound(is_old_server ? std::span<const TypeRange>(kOldDayRanges) : kDayRanges,
+    bound(target.is_old_server ? std::span<const TypeRange>(kOldDayRanges) : kDayRanges,
           "CAST(" + cell + " AS DATE)");
   }
   if (source.native_type == "timestamp" && family.starts_with("DateTime")) {
@@ -99,12 +101,12 @@ Losses LossesOf(const ResultColumn& source, const TargetColumn& column, bool is_
   return losses;
 }
 
-std::string SelectionOf(const ResultColumn& source, const TargetColumn& column) {
+std::string SelectionOf(const ResultColumn& source, const TargetColumn& column, bool takes_bytes) {
   const std::string cell = NameSql(source.name, Dialect::kSpark);
   const TypeId type = source.type.id();
   if (type == TypeId::kArray || type == TypeId::kMap || type == TypeId::kStruct)
     return fmt::format("to_json({0}) AS {0}", cell);
-  if (type != TypeId::kBinary &&
+  if ((type != TypeId::kBinary || !takes_bytes) &&
       (column.type == "String" || ClickHouseType(source.native_type) == "String"))
     return fmt::format("CAST({0} AS STRING) AS {0}", cell);
   return cell;
@@ -119,7 +121,7 @@ Result<Fit> FitColumns(SqlSession& spark, const std::string& query, const Target
   std::string counts = "count(*)";
   for (const ResultColumn& source : sources) {
     fit.columns.push_back(FIRELINE_TRY(ColumnFor(source, target, design)));
-    const Losses losses = LossesOf(source, fit.columns.back(), target.is_old_server);
+    const Losses losses = LossesOf(source, fit.columns.back(), target);
     for (const std::string& test : {losses.out_of_range, losses.too_fine, losses.null})
       counts += test == "false" ? ", 0" : ", count_if(" + test + ')';
   }
@@ -134,6 +136,11 @@ Result<Fit> FitColumns(SqlSession& spark, const std::string& query, const Target
     const auto has = [&](std::int64_t count, std::string_view noun) {
       return fmt::format("{} has {}", Quoted(source.name), Counted(count, noun));
     };
+    if (source.type.id() == TypeId::kBinary && out_of_range > 0) {
+      return EvaluationError(
+          "{} whose bytes are not UTF-8, which the driver would change; sync a view with its hex()",
+          has(out_of_range, "value"));
+    }
     if (!target.engine && target.is_old_server && out_of_range + too_fine > 0) {
       fit.warnings.push_back(fmt::format("{} is a String, since this server's {} cannot hold it",
                                          Quoted(source.name), column.type));
@@ -146,7 +153,7 @@ Result<Fit> FitColumns(SqlSession& spark, const std::string& query, const Target
     if (nulls > 0 && !target.engine)
       return EvaluationError("{}, and the engine takes none", has(nulls, "null"));
     if (nulls > 0) fit.warnings.push_back(has(nulls, "null") + ", and its target is not Nullable");
-    fit.selections.push_back(SelectionOf(source, column));
+    fit.selections.push_back(SelectionOf(source, column, target.takes_bytes));
   }
   return fit;
 }

@@ -47,7 +47,8 @@ Result<TableDesign> TableDesign::Parse(const std::string& engine, const std::str
   TableDesign design;
   const TokenOutline words = FIRELINE_TRY(OutlineOfClause(engine, "--engine"));
   const std::size_t engine_end = words.Is(1, {"("}) ? words.After(1) : 1;
-  if (!words.Is(0, Token::Kind::kWord) || words.size() != engine_end) {
+  if (!words.Is(0, Token::Kind::kWord) || words.size() != engine_end ||
+      words[0].text.contains(':')) {
     return UsageError(
         "here --engine is a ClickHouse table engine, such as MergeTree or "
         "'ReplacingMergeTree(version)'; --remote names the Spark server");

@@ -29,7 +29,7 @@ std::string Target::NameSql() const {
 }
 
 Result<TargetFacts> Target::Inspect(SqlSession& spark) const {
-  TargetFacts facts;
+  TargetFacts facts{.takes_bytes = !driver_.starts_with("com.clickhouse.")};
   const Result<ResultRows> types = Select(spark,
                                           "SELECT name FROM system.data_type_families "
                                           "WHERE name IN ('Bool', 'Date32', 'DateTime64')");

@@ -1,6 +1,7 @@
 """A workspace in which every check of a Parquet table also runs on the servers, and must agree."""
 
 import hashlib
+import json
 
 import pyarrow.parquet as pq
 import pytest
@@ -23,6 +24,8 @@ def assert_same_outcome(remote, local, rule):
     assert remote.get("value") == close_to(local.get("value"), rule), (remote, local)
     # A server has no first rows, so it gives other examples when there are more than fit.
     examples = [outcome.get("examples", []) for outcome in (remote, local)]
+    if any(isinstance(example, list) for example in examples[1]):
+        examples[0] = [json.loads(each) if isinstance(each, str) else each for each in examples[0]]
     assert len(examples[0]) == len(examples[1]), (remote, local)
     if len(examples[1]) < MOST_EXAMPLES:
         assert all(example in examples[1] for example in examples[0]), (remote, local)

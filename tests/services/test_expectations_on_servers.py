@@ -6,7 +6,10 @@ from gx_cases import case_groups, fault_of
 from harness import Workspace
 
 # As in docs/expectations.md.
-REFUSED = {"spark": set(), "trino": set()}
+REFUSED = {"column_values_to_match_json_schema": "cannot evaluate"}
+UNORDERED = dict.fromkeys(
+    ["column_values_to_be_increasing", "column_values_to_be_decreasing"], "rows have no order"
+)
 
 
 def test_every_case_passes_or_is_a_documented_refusal(server, cases, tmp_path):
@@ -19,6 +22,6 @@ def test_every_case_passes_or_is_a_documented_refusal(server, cases, tmp_path):
     with ThreadPoolExecutor(3) as pool:
         results = [pair for pairs in pool.map(run, groups, tables) for pair in pairs]
     faults = {case["id"]: fault for case, entry in results if (fault := fault_of(case, entry))}
-    refused = {id.split("/")[0] for id, fault in faults.items() if "cannot run on" in fault}
-    assert {id: fault for id, fault in faults.items() if "cannot run on" not in fault} == {}
-    assert refused == REFUSED[server.name]
+    refused = REFUSED | (UNORDERED if server.name == "trino" else {})
+    assert {id.split("/")[0] for id in faults} == set(refused), faults
+    assert all(refused[id.split("/")[0]] in fault for id, fault in faults.items()), faults

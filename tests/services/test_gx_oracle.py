@@ -8,7 +8,7 @@ from gx_cases import alike
 from gx_oracle import ask_gx
 from harness import Workspace
 
-from tools.servers.installed import gx1_python, gx018_python
+from tools.servers.installed import gx018_python, gx1_python
 
 # Which rows come first is up to the engine, and a query is in its own language.
 ENGINES_OWN = ("partial_unexpected_", "unexpected_index_")

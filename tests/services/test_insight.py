@@ -17,8 +17,9 @@ def summary_of(ws, spark):
 
 
 def test_a_straggler_is_named_while_it_runs_and_is_gone_once_cancelled(ws, spark):
-    rows = "SELECT explode(sequence(1, IF(id = 0, 1000000, 1))) AS n FROM range(0, 8, 1, 8)"
-    sql = f"SELECT max(sha2(repeat(string(n), 200000), 512)) FROM ({rows})"
+    # The last of eight tasks has a quarter of an hour's work, and the others none.
+    work = "IF(id >= 7000000, sha2(repeat(string(id), 30000), 512), '')"
+    sql = f"SELECT max({work}) FROM range(0, 8000000, 1, 8)"
     jobs = Jobs(ws, SPARK_REMOTE=spark.url)
     job = jobs.start("query", sql, "--detach")
     try:

@@ -113,6 +113,16 @@ def test_every_type_and_null_reads_back_equal(request, ws, spark, chdb, engine, 
         assert count(chdb, target) == 0
 
 
+def test_what_the_current_engine_would_change_is_refused_or_told(ws, spark, chdb):
+    def sync(cell):
+        spark.sql(f"CREATE OR REPLACE VIEW sync_cell AS SELECT {cell} AS c")
+        return jobs_for(ws, spark, chdb).finish("sync", "sync_cell")
+
+    assert "not UTF-8" in sync("X'00FF'")["error"]
+    assert "outside the range of Date32" in sync("DATE '9999-12-31'")["error"]
+    assert "more digits" in sync("TIMESTAMP '2031-06-10 14:00:00.000001'")["warnings"][0]
+
+
 def test_the_filter_and_the_limit_decide_the_counts_and_the_mode(jobs, clickhouse, numbers):
     def sync(*flags):
         job = jobs.finish("sync", numbers, "--target", "part", *flags, SCQ_AUTO_THRESHOLD="100")

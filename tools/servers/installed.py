@@ -101,9 +101,30 @@ def maven_jar(coordinates: str) -> Path:
     return jar
 
 
+def maven_class_path(name: str, *coordinates: str) -> str:
+    """Artifacts with all that they need to run."""
+    folder = ENVS / name
+    if not folder.exists():
+        tags = "<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>"
+        needs = "".join(
+            f"<dependency>{tags.format(*each.split(':'))}</dependency>" for each in coordinates
+        )
+        with TemporaryDirectory(dir=ENVS) as work:
+            Path(work, "pom.xml").write_text(
+                f"<project><modelVersion>4.0.0</modelVersion>{tags.format('fireline', name, 1)}"
+                f"<dependencies>{needs}</dependencies></project>"
+            )
+            maven(f"--file={work}", "dependency:copy-dependencies", "-DincludeScope=runtime")
+            Path(work, "target/dependency").rename(folder)
+    return f"{folder}/*"
+
+
 def fetch_jar(coordinates: str, folder: Path) -> None:
-    copy = ["dependency:copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}"]
-    install(["mvn", "--quiet", "--batch-mode", f"-Dmaven.repo.local={ENVS / 'maven'}", *copy])
+    maven("dependency:copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}")
+
+
+def maven(*args: str) -> None:
+    install(["mvn", "--quiet", "--batch-mode", f"-Dmaven.repo.local={ENVS / 'maven'}", *args])
 
 
 def install(command: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Starts YARN from Hadoop's mini cluster, with a Spark Connect server as its application."""
+"""Starts YARN, with a Spark Connect server as its application."""
 
 import json
 import urllib.request
@@ -9,11 +9,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tools.servers.installed import JAVA_HOME, maven_jar, spark41_home
+from tools.servers.installed import JAVA_HOME, maven_class_path, spark41_home
 from tools.servers.process import QUICK_JVM, free_ports, running
 from tools.servers.spark import SparkServer, start_spark
 
-MINI_CLUSTER = "org.apache.hadoop:hadoop-client-minicluster:3.4.2"
+# Not the shaded mini cluster, whose JSON lacks the outer names of a real ResourceManager's.
+SERVERS = (
+    "org.apache.hadoop:hadoop-common:3.4.2",
+    "org.apache.hadoop:hadoop-yarn-server-resourcemanager:3.4.2",
+    "org.apache.hadoop:hadoop-yarn-server-nodemanager:3.4.2",
+    "org.apache.hadoop:hadoop-yarn-server-timelineservice:3.4.2",
+)
+RESOURCE_MANAGER = "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager"
+NODE_MANAGER = "org.apache.hadoop.yarn.server.nodemanager.NodeManager"
 ADDRESSES = (
     "resourcemanager.webapp",
     "resourcemanager",
@@ -78,13 +86,12 @@ def start_yarn() -> Iterator[Yarn]:
         conf = folder / "conf"
         conf.mkdir()
         url = configure(conf)
-        command = [
+        java = [
             str(JAVA_HOME / "bin/java"),
             *QUICK_JVM,
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             f"-Djava.io.tmpdir={folder}",
-            f"--class-path={conf}:{maven_jar(MINI_CLUSTER)}:{jars}/*",
-            str(Path(__file__).with_name("OneNodeYarn.java")),
+            f"--class-path={conf}:{maven_class_path('yarn-3.4.2', *SERVERS)}",
         ]
         # With its master in the driver and no executor, the application starts no container, and so
         # leaves no process behind.
@@ -96,11 +103,12 @@ def start_yarn() -> Iterator[Yarn]:
             "spark.yarn.unmanagedAM.enabled": "true",
         }
 
-        def is_ready() -> bool:
-            return bool(get_json(f"{url}/ws/v1/cluster/metrics")["clusterMetrics"]["activeNodes"])
+        def nodes() -> int:
+            return int(get_json(f"{url}/ws/v1/cluster/metrics")["clusterMetrics"]["activeNodes"])
 
         with (
-            running("yarn", command, folder, is_ready),
+            running("yarn", [*java, RESOURCE_MANAGER], folder, lambda: nodes() == 0),
+            running("yarn-node", [*java, NODE_MANAGER], folder, lambda: nodes() == 1),
             start_spark(
                 "spark-on-yarn", jars.parent, master="yarn", settings=settings, hadoop_conf=conf
             ) as spark,
