@@ -73,5 +73,5 @@ def spark_race(data: Path, rounds: int) -> str:
         running_rival(command, gx_environment(gx1_python())) as theirs,
     ):
         ours = partial(check, data, "--engine", spark.url)
-        field = {"Fireline on Spark 3.5": ours, "GX on Spark 3.5": theirs}
-        return timed("30 expectations on Spark", field, rounds)
+        title = "30 expectations on Spark"
+        return timed(title, {"Fireline on Spark 3.5": ours, "GX on Spark 3.5": theirs}, rounds)

@@ -248,7 +248,8 @@ def test_anomalies_are_judged_by_the_history_of_the_old_suite(ws, suite):
 WITH_PARAMETERS = r"""
 table:
   - size: {min: ${n}}
-  - custom_sql: {sql: "SELECT count(*) FROM primary WHERE id > ${n}-${low} AND '${word}!' != 'a!'", min: 1}
+  - custom_sql:
+      {sql: "SELECT count(*) FROM primary WHERE id > ${n}-${low} AND '${word}!' != 'a!'", min: 1}
 columns:
   id:
     - between: [${low}, -1]
@@ -311,7 +312,8 @@ def test_paths_follow_the_new_file_and_includes_are_taken_in(ws):
     fixed = ws.write("fixed.csv", "id\n2\n")
     old = ws.write(
         "suites/a.yaml",
-        f"# Owned by sales\ninclude: shared/base.yaml\ntable: [row_count_match: {{source: {fixed}}}] # why",
+        f"# Owned by sales\ninclude: shared/base.yaml\n"
+        f"table: [row_count_match: {{source: {fixed}}}] # why",
     )
     (ws.folder / "out/deep").mkdir(parents=True)
     run = ws.run("convert", old, "--output", "out/deep/b.yaml")

@@ -40,11 +40,13 @@ def test_a_faulty_entry_is_an_error_for_itself_alone(ws):
         "column is missing": expect("column_values_to_be_null"),
         "mostly must be from 0 to 1": expect("column_values_to_be_null", column="n", mostly=2),
         "gone": expect("column_max_to_be_between", column="gone", min_value=1),
-        "--param low=": expect("column_min_to_be_between", column="n", min_value={"$PARAMETER": "low"}),
+        "--param low=": expect(
+            "column_min_to_be_between", column="n", min_value={"$PARAMETER": "low"}
+        ),
         "row_condition": expect("column_to_exist", column="n", row_condition={"type": "xor"}),
         "result_format must be": expect("column_to_exist", column="n", result_format="ALL"),
         "''": "no object",
-    }  # fmt: skip
+    }
     run = validate(ws, {"n": [1]}, *faults.values(), expect("table_row_count_to_equal", value=1))
     for words, entry in zip(faults, run.results, strict=False):
         assert words in message(entry)
@@ -191,11 +193,13 @@ table:
 def test_a_suite_runs_on_text_and_its_bad_rows_are_kept(ws):
     source = ws.write("data.csv", "a,b,day\n1,2,2031-01-05\n5,3,2031-02-30\n2,2,2031-01-06\n")
     entries = [
-        expect("column_pair_values_a_to_be_greater_than_b", column_A="b", column_B="a", or_equal=True),
+        expect(
+            "column_pair_values_a_to_be_greater_than_b", column_A="b", column_B="a", or_equal=True
+        ),
         expect("column_values_to_match_strftime_format", column="day", strftime_format="%Y-%m-%d"),
         expect("column_values_to_be_increasing", column="a"),
         expect("column_value_z_scores_to_be_less_than", column="a", threshold=1),
-    ]  # fmt: skip
+    ]
     run = ws.check(source, {"expectations": entries}, "--quarantine", "bad")
     assert [result["failing_rows"] for result in run.results] == [1, 1, 1, 1]
     assert run.report["outputs"][0]["rows"] == 2

@@ -63,8 +63,10 @@ class Spark:
         (application,) = get_json(f"{self.ui}/api/v1/applications")
         return get_json(f"{self.ui}/api/v1/applications/{application['id']}/{path}")
 
-    def running_jobs(self):
-        return self.rest("jobs?status=running")
+    def is_idle(self):
+        """A cancelled job is over before its tasks are."""
+        tasks = sum(executor["activeTasks"] for executor in self.rest("executors"))
+        return not tasks and not self.rest("jobs?status=running")
 
     def close(self):
         with warnings.catch_warnings(action="ignore"):

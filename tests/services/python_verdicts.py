@@ -17,8 +17,9 @@ DRAFTS = [f"http://json-schema.org/draft-0{n}/schema#" for n in (4, 6, 7)] + [
 ]
 FORMATS = """%Y-%m-%d|%d/%m/%y|%m%d%H|%b %d|%A, %d %B %Y|%Y-%m-%dT%H:%M:%S.%f%z|%I:%M %p %Z|%c|%x %X
 %Y %j|%Y %U %a|%Y %W %w|%G-W%V-%u|%y %W %A|%Y %y %m %b %d|É(%d)'%%""".replace("\n", "|").split("|")
-TIME_WORDS = """2024 99 1 12 13 29 31 0 20240229 240229 Feb march Sept Mon 3rd of at T 10:30 23:59:60
-1:2:3.5 am PM 10h 5m UTC Z EST +01:00 -0330 2024-02-29 2/30/2023 1.2.2016 x""".split()  # noqa: SIM905
+TIME_WORDS = """2024 99 1 12 13 29 31 0 20240229 240229 Feb march Sept Mon 3rd of at T 10:30
+23:59:60 1:2:3.5 am PM 10h 5m UTC Z EST +01:00 -0330 2024-02-29 2/30/2023
+1.2.2016 x""".split()  # noqa: SIM905
 
 
 def some(make, most=3, least=0):

@@ -19,7 +19,7 @@ def summary_of(ws, spark):
 def test_a_straggler_is_named_while_it_runs_and_is_gone_once_cancelled(ws, spark):
     # The last of eight tasks has a quarter of an hour's work, and the others none.
     work = "IF(id >= 7000000, sha2(repeat(string(id), 30000), 512), '')"
-    sql = f"SELECT max({work}) FROM range(0, 8000000, 1, 8)"
+    sql = f"SELECT sum(length({work})) FROM range(0, 8000000, 1, 8)"
     jobs = Jobs(ws, SPARK_REMOTE=spark.url)
     job = jobs.start("query", sql, "--detach")
     try:
@@ -31,7 +31,7 @@ def test_a_straggler_is_named_while_it_runs_and_is_gone_once_cancelled(ws, spark
     finally:
         cancelled = jobs.ask("cancel", job).report
     assert cancelled["state"] == "cancelled"
-    eventually(lambda: not spark.running_jobs(), seconds=30)
+    eventually(spark.is_idle, seconds=30)
 
 
 def test_the_summary_has_skewed_rows_spill_failures_and_the_real_heap(ws, spark):
@@ -42,13 +42,13 @@ def test_the_summary_has_skewed_rows_spill_failures_and_the_real_heap(ws, spark)
     spark.sql("SET spark.sql.windowExec.buffer.spill.threshold = 500000")
     spark.sql(f"SELECT max(r) FROM ({ranked})")
     spark.sql("RESET spark.sql.windowExec.buffer.spill.threshold")
-    eventually(lambda: not spark.running_jobs())
+    eventually(spark.is_idle)
     skewed = next(
         s["stageId"] for s in spark.rest("stages") if s["shuffleReadRecords"] == 1_500_000
     )
     failing = "SELECT raise_error('a bad row') FROM range(1)"
     assert ws.run("query", failing, "--engine", spark.url).code == 1
-    eventually(lambda: not spark.running_jobs())
+    eventually(spark.is_idle)
 
     summary = summary_of(ws, spark)
     skew = next(each for each in summary["skew"] if each["stage"] == skewed)

@@ -26,15 +26,27 @@ EVERY_TYPE = {
     "big": (pa.int64(), {-(2**63): "-9223372036854775808", 2**53 + 1: "9007199254740993"}),
     "float": (pa.float32(), {0.25: "0.25", -8.0: "-8"}),
     "double": (pa.float64(), {1234.5: "1234.5", float("inf"): "inf"}),
-    "money": (pa.decimal128(30, 2), {Decimal("-0.05"): "-0.05", Decimal("9" * 20 + ".99"): "9" * 20 + ".99"}),
+    "money": (
+        pa.decimal128(30, 2),
+        {Decimal("-0.05"): "-0.05", Decimal("9" * 20 + ".99"): "9" * 20 + ".99"},
+    ),
     "day": (pa.date32(), {date(2031, 6, 10): "2031-06-10", date(1999, 1, 1): "1999-01-01"}),
     "born": (pa.date32(), {date(1931, 6, 10): "1931-06-10", date(1970, 1, 1): "1970-01-01"}),
-    "at": (pa.timestamp("us", "UTC"), {MOMENT: "2031-06-10 14:00:05", MOMENT.replace(year=1999): "1999-06-10 14:00:05"}),
-    "fine": (pa.timestamp("us", "UTC"), {MOMENT.replace(microsecond=123000): "2031-06-10 14:00:05.123", MOMENT: "2031-06-10 14:00:05"}),
+    "at": (
+        pa.timestamp("us", "UTC"),
+        {MOMENT: "2031-06-10 14:00:05", MOMENT.replace(year=1999): "1999-06-10 14:00:05"},
+    ),
+    "fine": (
+        pa.timestamp("us", "UTC"),
+        {
+            MOMENT.replace(microsecond=123000): "2031-06-10 14:00:05.123",
+            MOMENT: "2031-06-10 14:00:05",
+        },
+    ),
     "it's a name": (pa.string(), {"tab\t'quote' \\ é\n?": "tab\t'quote' \\ é\n?", "": ""}),
     "bytes": (pa.binary(), {b"a\\b": "a\\b", b"\x01": "\x01"}),
     "list": (pa.list_(pa.int32()), {(1, None): "[1,null]", (): "[]"}),
-}  # fmt: skip
+}
 MAPPED = ["Bool", "Int8", "Int16", "Int32", "Int64", "Float32", "Float64", "Decimal(30, 2)"]
 MAPPED += ["Date32"] * 2 + ["DateTime64(3)"] * 2 + ["String"] * 3
 
@@ -185,14 +197,14 @@ def test_a_sync_that_fails_midway_says_what_it_left(jobs, spark, clickhouse):
 
 
 def test_a_cancelled_sync_stops_writing_and_shows_no_password(jobs, spark, clickhouse):
-    spark.sql("CREATE OR REPLACE VIEW sync_long AS SELECT id FROM range(20000000)")
+    spark.load("sync_long", pa.table({"id": pa.repeat(7, 20_000_000)}))
     flags = ("--ch-jdbc", clickhouse.jdbc, "--mode", "single", "--batchsize", 100)
     job = jobs.start("sync", "sync_long", *flags, SCQ_CH_JDBC="")
     eventually(lambda: "writing" in jobs.log(job) and count(clickhouse, "sync_long"))
     assert not any(PASSWORD in command_line(each.name) for each in Path("/proc").glob("[0-9]*"))
     assert jobs.ask("cancel", job).report["state"] == "cancelled"
     assert 0 < jobs.stored(job)["written_rows"] <= count(clickhouse, "sync_long") < 20_000_000
-    eventually(lambda: not spark.running_jobs())
+    eventually(spark.is_idle, seconds=30)
 
 
 def test_what_keeps_spark_from_clickhouse_is_exit_2_without_the_password(jobs, clickhouse, numbers):
