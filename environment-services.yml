@@ -15,5 +15,6 @@ dependencies:
   - pyarrow=24.0
   - pyspark=4.1
   - pytest=9
+  - seaweedfs=4
   - trino-server=434
   - zstandard=0.25

@@ -23,6 +23,7 @@ dependencies:
   - libiconv=1.18
   - libparquet=25.0
   - libprotobuf=7.35
+  - librdkafka=2
   - libsqlite=3
   - libutf8proc=2.11
   - nlohmann_json=3.12

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import datasets, expectations, incremental, on_spark, quarantine
+from bench import datasets, expectations, incremental, listener, on_spark, quarantine
 from bench.process import ROOT, BenchmarkError
 from bench.race import race
 
@@ -20,6 +20,7 @@ SUITES = [
     "deequ",
     "gx",
     "gx-spark",
+    "listener",
 ]
 
 
@@ -32,6 +33,8 @@ def tables(suite: str, data: Path, cache: Path, rows: int, runs: int) -> Iterato
         yield expectations.pandas_race(data, runs)
     elif suite == "gx-spark":
         yield expectations.spark_race(data, runs)
+    elif suite == "listener":
+        yield listener.overhead_race(runs)
     elif suite == "incremental":
         yield incremental.rerun_race(cache, rows, runs)
     elif suite == "quarantine":

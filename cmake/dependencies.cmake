@@ -18,6 +18,7 @@ find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_library(ICONV_LIBRARY iconv REQUIRED)
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
+find_library(RDKAFKA_LIBRARY rdkafka REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 add_library(fireline_dependencies INTERFACE)
@@ -38,6 +39,7 @@ target_link_libraries(
             yaml-cpp::yaml-cpp
             ${ICONV_LIBRARY}
             ${PCRE2_LIBRARY}
+            ${RDKAFKA_LIBRARY}
             ${UTF8PROC_LIBRARY})
 # gRPC names some eighty libraries, and each that we list slows every symbol's lookup at start-up.
 target_link_options(fireline_dependencies INTERFACE LINKER:--as-needed)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <string_view>
 
 #include "core/secrets.h"
@@ -36,9 +37,22 @@ std::vector<std::string> ArrangeArguments(std::span<char* const> given) {
   return args;
 }
 
+std::vector<std::string> MaskedArguments(const std::vector<std::string>& args) {
+  std::vector<std::string> masked;
+  for (const std::string& arg : args) {
+    // A webhook's whole URL is its secret.
+    if (!masked.empty() && masked.back() == "--webhook") {
+      masked.emplace_back("***");
+    } else {
+      masked.push_back(arg.starts_with("--webhook=") ? "--webhook=***" : MaskSecrets(arg));
+    }
+  }
+  return masked;
+}
+
 void HideSecrets(std::span<char* const> given) {
-  for (char* arg : given) {
-    const std::string masked = MaskSecrets(arg);
+  for (const auto& [arg, masked] :
+       std::views::zip(given, MaskedArguments({given.begin(), given.end()}))) {
     if (masked != arg) std::strncpy(arg, masked.c_str(), std::strlen(arg));
   }
 }

@@ -10,6 +10,9 @@ namespace fireline::cli {
 /// command, as scq's global ones do, are moved behind it.
 std::vector<std::string> ArrangeArguments(std::span<char* const> given);
 
+/// With `***` for every secret.
+std::vector<std::string> MaskedArguments(const std::vector<std::string>& args);
+
 /// Overwrites the secrets in the process's own arguments, which other users can list.
 void HideSecrets(std::span<char* const> given);
 

@@ -73,6 +73,7 @@ CheckCommand::CheckCommand(CLI::App& program, const Invocation& invocation)
   source_.AddTo(command);
   AddRowFlags(command);
   AddHistoryFlags(command);
+  publish_.AddTo(command);
 }
 
 void CheckCommand::AddRowFlags(CLI::App& command) {
@@ -158,6 +159,7 @@ Result<ExitCode> CheckCommand::Run() {
   if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
   options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));
   options_.store_connection = FIRELINE_TRY(StoreConnection(options_.store));
+  FIRELINE_TRY(publish_.Validate(source_.source()));
   return detach_.Run("check", source_.source(), [&] { return RunHere(outputs); });
 }
 
@@ -178,6 +180,7 @@ Result<ExitCode> CheckCommand::RunHere(const std::vector<Output>& outputs) const
   for (const Output& output : outputs)
     FIRELINE_TRY(WriteFile(output.path, Render(report, output.format, false)));
   FIRELINE_TRY(WriteStandardOutput(Render(report, format_, WantsColour(stdout))));
+  publish_.Publish(report, options_);
   return ExitCodeOf(report.status);
 }
 

@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/detach.h"
+#include "cli/publish_flags.h"
 #include "cli/source_flags.h"
 #include "cli/suite_flags.h"
 #include "fireline/check.h"
@@ -35,6 +36,7 @@ class CheckCommand : public Command {
   DetachFlag detach_;
   SourceFlags source_;
   SuiteFlags suite_;
+  PublishFlags publish_;
   CheckOptions options_;
   bool show_sql_ = false;
   std::string format_ = "table";

@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/arguments.h"
 #include "cli/json_output.h"
 #include "cli/scq_settings.h"
 #include "core/secrets.h"
@@ -35,7 +36,7 @@ Result<ExitCode> RunAsJob(const Invocation& invocation, jobs::Record fields,
                           const std::function<Result<ExitCode>(const jobs::Job&)>& work) {
   const std::string program = invocation.as_scq ? "scq" : "fireline";
   fields["argv"].push_back(program);
-  for (const std::string& arg : invocation.args) fields["argv"].push_back(MaskSecrets(arg));
+  for (const std::string& arg : MaskedArguments(invocation.args)) fields["argv"].push_back(arg);
   const auto run = [&](const jobs::Job& job) -> jobs::Outcome {
     const Result<ExitCode> code = WithoutExceptions([&] { return work(job); });
     if (code) return {*code, *code == kDataFailed ? "the data failed a rule" : ""};

@@ -17,6 +17,7 @@
 #include "cli/exit.h"
 #include "cli/history_command.h"
 #include "cli/jobs_command.h"
+#include "cli/lineage_command.h"
 #include "cli/mcp_command.h"
 #include "cli/profile_commands.h"
 #include "cli/query_commands.h"
@@ -67,6 +68,8 @@ class CommandLine {
       commands_.push_back(MakeAgentCommand(parser_));
       commands_.push_back(std::make_unique<HistoryCommand>(parser_));
       commands_.push_back(std::make_unique<RecordsCommand>(parser_));
+      commands_.push_back(MakeLineageCommand(parser_));
+      commands_.push_back(MakeWhyCommand(parser_));
       commands_.push_back(std::make_unique<ServeCommand>(parser_));
       commands_.push_back(MakeMcpCommand(parser_));
     }

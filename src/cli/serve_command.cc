@@ -49,12 +49,14 @@ ServeCommand::ServeCommand(CLI::App& program)
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(CLI::Range(std::size_t{1}, std::size_t{1} << 30).description(""));
   add("--discovery-hub", options_.hub_url, "URL", "Take the ids of tables from this service");
+  conf_.AddTo(*parser_, "LINEAGE");
 }
 
 bool ServeCommand::IsChosen() const { return parser_->parsed(); }
 
 Result<ExitCode> ServeCommand::Run() {
   options_.token = FIRELINE_TRY(ServerToken(token_file_));
+  options_.lineage = FIRELINE_TRY(conf_.Settings());
   options_.hub_connection = {.token = std::string(TrimBlanks(Variable("FIRELINE_HUB_TOKEN"))),
                              .ca_file = std::string(Variable("FIRELINE_HUB_CA_FILE"))};
   options_.on_listening = [](const std::string& url) {

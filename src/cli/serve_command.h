@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cli/command.h"
+#include "cli/conf_flags.h"
 #include "server/server.h"
 
 namespace fireline::cli {
@@ -18,6 +19,7 @@ class ServeCommand : public Command {
  private:
   CLI::App* parser_;
   server::ServerOptions options_;
+  ConfFlags conf_;
   std::string token_file_;
 };
 

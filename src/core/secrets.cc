@@ -19,7 +19,7 @@ const auto& SecretPatterns() {
   static const std::array patterns = {
       *Regex::Compile(R"re(://[^/:@\s]*+:(?!\d+[/?;])([^\s'"]+)(?=@))re"),
       *Regex::Compile(
-          R"re((?i)(?:password|passwd|pwd|secret|token|signature|(?:api|access)_?key)\w*+=)re"
+          R"re((?i)(?:password|passwd|pwd|secret|token|signature|user\.info|(?:api|access)_?key)\w*+=)re"
           R"re(((?<=password=)[^&\s]+|[^&;\s]+))re"),
       *Regex::Compile(R"re((?i)\b(?:password|secret|token)['"`]?\s*[=\s]\s*'([^']+)(?='))re"),
       *Regex::Compile(R"re(/?;(?!use_ssl=|user_id=|user_agent=|session_id=)[\w-]+=([^;]+))re")};

@@ -51,6 +51,8 @@ HttpClient::HttpClient(std::chrono::milliseconds connect_timeout, const std::str
 
 HttpClient::~HttpClient() = default;
 
+void HttpClient::SkipCertificateChecks() { session_->SetVerifySsl(false); }
+
 Result<HttpResponse> HttpClient::Send(const HttpRequest& request, const std::stop_token& stop) {
   Prepare(request);
   const CURLcode code = FIRELINE_TRY(Transfer(stop));

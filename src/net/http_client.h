@@ -45,6 +45,8 @@ class HttpClient {
   HttpClient(std::chrono::milliseconds connect_timeout, const std::string& ca_file);
   ~HttpClient();
 
+  void SkipCertificateChecks();
+
   /// Any status is a response. The error is libcurl's reason for having none, and is retryable
   /// unless TLS is at fault. Returns as soon as `stop` is requested.
   Result<HttpResponse> Send(const HttpRequest& request, const std::stop_token& stop);

@@ -22,10 +22,11 @@ Status Serve(const ServerOptions& options) {
     FIRELINE_TRY(hub.emplace(options.hub_url, options.hub_connection).CheckSettings());
 
   Services services{SharedStore(FIRELINE_TRY(FileStore::Open(options.store, StoreAccess::kCreate))),
-                    std::move(hub)};
+                    std::move(hub),
+                    {options.lineage, options.log}};
   Routes routes;
   for (const auto add : {AddConfigRoute, AddSaveRoute, AddTableRoutes, AddSuiteRoutes,
-                         AddResultRoutes, AddStoreRoutes, AddStatusRoutes}) {
+                         AddResultRoutes, AddStoreRoutes, AddLineageRoute, AddStatusRoutes}) {
     add(routes, services);
   }
   Router router(routes, options.token, services.traffic, options.log);

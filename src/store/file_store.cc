@@ -60,9 +60,10 @@ Result<SavedRun> FileStore::Save(const RunKey& key, const Report& report,
           return {};
         }));
     saved.id = *FIRELINE_TRY(database_.Integer(
-        "INSERT INTO runs VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "INSERT INTO runs VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         {saved.id, key.dataset, key.at, tags, ToString(report.status), report.suite, report.source,
-         report.engine, report.rows, EncodeNotes(report.notes), std::int64_t{saved.excluded}}));
+         report.engine, report.rows, EncodeNotes(report.notes), std::int64_t{saved.excluded},
+         report.location}));
     FIRELINE_TRY(InsertColumns(database_, saved.id, columns));
     FIRELINE_TRY(InsertResults(database_, saved.id, report));
     return InsertMetrics(database_, saved.id, report);

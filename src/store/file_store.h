@@ -24,6 +24,8 @@ class FileStore final : public RunStore {
   Result<StoredRun> Load(std::int64_t run) override;
   Result<std::vector<Metric>> Metrics(const RunFilter& filter) override;
   Result<std::vector<MetricPoint>> Series(const Metric& metric, const RunFilter& filter) override;
+  Status SaveLineage(std::span<const StoredWrite> writes) override;
+  Result<std::vector<StoredWrite>> Lineage(std::optional<std::int64_t> at) override;
   /// The newest run of each suite on each dataset.
   Result<std::vector<RunSummary>> Newest();
 

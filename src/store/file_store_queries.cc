@@ -47,7 +47,7 @@ constexpr std::string_view kSelectSummaries = R"sql(
   SELECT r.id, r.dataset, r.at, r.tags, r.status, r.suite, r.source, r.engine, r.rows, r.excluded,
          sum(v.status = 'pass'), sum(v.status = 'fail' AND v.severity = 'error'),
          sum(v.status = 'fail' AND v.severity = 'warning'), sum(v.status = 'error'),
-         sum(v.status = 'skipped'), r.notes
+         sum(v.status = 'skipped'), r.notes, r.location
   FROM runs r LEFT JOIN results v ON v.run = r.id)sql";
 
 Result<RunSummary> SummaryIn(const sqlite::Row& row) {
@@ -60,7 +60,8 @@ Result<RunSummary> SummaryIn(const sqlite::Row& row) {
       row.Text(7),
       row.Integer(8),
       row.Integer(9) != 0,
-      {row.Integer(10), row.Integer(11), row.Integer(12), row.Integer(13), row.Integer(14)}};
+      {row.Integer(10), row.Integer(11), row.Integer(12), row.Integer(13), row.Integer(14)},
+      row.Text(16)};
 }
 
 Result<std::optional<Value>> ValueIn(const sqlite::Row& row, int column) {

@@ -20,6 +20,7 @@ CREATE TABLE runs (
   rows     INTEGER NOT NULL,
   notes    TEXT NOT NULL,
   excluded INTEGER NOT NULL,
+  location TEXT NOT NULL,
   UNIQUE (dataset, at, tags)
 ) STRICT;
 
@@ -124,6 +125,15 @@ CREATE TABLE receipts (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX receipts_by_run ON receipts (run);
+
+CREATE TABLE lineage (
+  job     TEXT NOT NULL,
+  output  TEXT NOT NULL,
+  run     TEXT NOT NULL,
+  at      INTEGER NOT NULL,
+  details TEXT NOT NULL,
+  UNIQUE (job, output, run, details)
+) STRICT;
 )sql";
 
 }  // namespace

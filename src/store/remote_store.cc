@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -52,6 +53,14 @@ class RemoteStore final : public RunStore {
   }
   Result<std::vector<MetricPoint>> Series(const Metric& metric, const RunFilter& filter) override {
     return Call<std::vector<MetricPoint>>("series", {{"metric", metric}, {"filter", filter}});
+  }
+  Status SaveLineage(std::span<const StoredWrite> writes) override {
+    FIRELINE_TRY(Call<bool>("save-lineage", {{"writes", std::vector(std::from_range, writes)}}));
+    return {};
+  }
+  Result<std::vector<StoredWrite>> Lineage(std::optional<std::int64_t> at) override {
+    return Call<std::vector<StoredWrite>>(
+        "lineage", {{"at", at.value_or(std::numeric_limits<std::int64_t>::max())}});
   }
 
  private:

@@ -45,6 +45,11 @@ class RunStore {
   virtual Result<std::vector<MetricPoint>> Series(const Metric& metric,
                                                   const RunFilter& filter) = 0;
 
+  /// Saving a write again changes nothing. A job's oldest runs make way for new ones.
+  virtual Status SaveLineage(std::span<const StoredWrite> writes) = 0;
+  /// For each job and output, the writes of its last run before `at`, or else of its last run.
+  virtual Result<std::vector<StoredWrite>> Lineage(std::optional<std::int64_t> at) = 0;
+
   /// In a file, these make the calls of `work` one transaction. A server takes them one by one.
   virtual Status Read(const std::function<Status()>& work) { return work(); }
   virtual Status Write(const std::function<Status()>& work) { return work(); }

@@ -42,6 +42,7 @@ struct RunSummary {
   std::int64_t rows = 0;
   bool excluded = false;  ///< Whether it is kept out of baselines.
   VerdictCounts verdicts;
+  std::string location;  ///< As in its report.
 };
 
 struct StoredColumn {
@@ -53,6 +54,15 @@ struct StoredRun {
   RunSummary summary;
   Report report;  ///< Without its reader's settings and its queries for failing rows.
   std::vector<StoredColumn> columns;
+};
+
+/// A dataset that a run of a Spark job wrote, and from what.
+struct StoredWrite {
+  std::string job;
+  std::string output;
+  std::string run;
+  std::int64_t at = 0;  ///< Microseconds since 1970.
+  std::string details;  ///< JSON.
 };
 
 /// Which runs are meant. As it is made, it takes them all.

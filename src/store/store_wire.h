@@ -33,12 +33,13 @@ void from_json(const nlohmann::json& json, RunStatus& status);
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metric, entity, instance, name, value, error, where, group,
                                    variant, group_id)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, status, suite, source, engine, rows, results, metrics,
-                                   notes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, status, suite, source, location, engine, rows, results,
+                                   metrics, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunKey, dataset, at, tags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerdictCounts, passed, failed, warnings, errors, skipped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSummary, id, key, status, suite, source, engine, rows,
-                                   excluded, verdicts)
+                                   excluded, verdicts, location)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredWrite, job, output, run, at, details)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredColumn, name, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredRun, summary, report, columns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunFilter, dataset, tags, from, to, with_excluded, last)

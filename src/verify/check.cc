@@ -46,6 +46,7 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
       suite, *source.dataset,
       {source.where, source.now, options.examples, past, key.at, &others, false, marks_rows}));
   report.source = source.name;
+  report.location = LocationOf(source, options);
   report.engine = source.engine;
   if (dry_run == nullptr) FIRELINE_TRY(row_work.Do(source, report));
   const Status in_repository = dry_run == nullptr ? repository->Keep(report) : Status{};

@@ -1,11 +1,14 @@
 #include "verify/source.h"
 
-#include <sched.h>
+#include <filesystem>
 
-#include <chrono>
+#include <fmt/ranges.h>
+
+#include <sched.h>
 
 #include "core/clock.h"
 #include "core/error.h"
+#include "core/secrets.h"
 #include "engines/connect.h"
 #include "engines/local/local_dataset.h"
 #include "engines/sql/embedded_query.h"
@@ -88,6 +91,15 @@ Status OpenPlan(const SourceOptions& options, const SourceUse& use, Source& sour
 
 std::string PathOf(const Source& source, const SourceOptions& options) {
   return !source.session || IsPath(options.source) ? options.source : "";
+}
+
+std::string LocationOf(const Source& source, const SourceOptions& options) {
+  const std::string path = PathOf(source, options);
+  if (path.empty())
+    return fmt::to_string(fmt::join(SplitTableName(options.source).value_or({}), "."));
+  std::error_code unknown;
+  return source.session ? WithoutCredentials(path)
+                        : std::filesystem::absolute(path, unknown).lexically_normal().string();
 }
 
 Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use) {

@@ -41,6 +41,9 @@ struct SourceUse {
 /// The options' file, folder or glob; empty for a table or a query.
 std::string PathOf(const Source& source, const SourceOptions& options);
 
+/// As `Report::location`.
+std::string LocationOf(const Source& source, const SourceOptions& options);
+
 Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use = {});
 
 }  // namespace fireline

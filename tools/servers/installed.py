@@ -72,6 +72,16 @@ def peers_python() -> Path:
     return python_with("peers", "mcp==2.4.1", "chdb==4.6.0")
 
 
+def datahub_python() -> Path:
+    return python_with(
+        "datahub",
+        "acryl-datahub==1.7.0.19",
+        "confluent-kafka==2.*",
+        "fastavro==1.*",
+        "jsonschema==4.*",
+    )
+
+
 def debian_root(package: str) -> Path:
     """Unpacks a package, and those it needs that this machine lacks, without installing any."""
     folder = ENVS / f"debian-{package}"

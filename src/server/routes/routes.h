@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "server/discovery_hub.h"
+#include "server/lineage_intake.h"
 #include "server/prometheus.h"
 #include "server/route.h"
 #include "server/shared_store.h"
@@ -13,6 +14,7 @@ namespace fireline::server {
 struct Services {
   SharedStore store;
   std::optional<DiscoveryHub> hub;
+  LineageIntake lineage;
   Traffic traffic;
 };
 
@@ -24,6 +26,7 @@ void AddTableRoutes(Routes& routes, Services& services);
 void AddSuiteRoutes(Routes& routes, Services& services);
 void AddResultRoutes(Routes& routes, Services& services);
 void AddStoreRoutes(Routes& routes, Services& services);
+void AddLineageRoute(Routes& routes, Services& services);
 void AddStatusRoutes(Routes& routes, Services& services);
 
 // So that a route reads as a table.

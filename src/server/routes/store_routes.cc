@@ -82,6 +82,18 @@ Reply SeriesCall(const Call& call, SharedStore& shared) {
   return shared.Read([&](FileStore& store) { return WireAnswer(store.Series(metric, filter)); });
 }
 
+Reply SaveLineageCall(const Call& call, SharedStore& shared) {
+  const auto writes = FIRELINE_TRY(WireArgument<std::vector<StoredWrite>>(call, "writes"));
+  return shared.Write([&](FileStore& store) {
+    return WireAnswer(store.SaveLineage(writes).transform([] { return true; }));
+  });
+}
+
+Reply LineageCall(const Call& call, SharedStore& shared) {
+  return shared.Read(
+      [&](FileStore& store) { return WireAnswer(store.Lineage(IntegerIn(call.body, "at"))); });
+}
+
 }  // namespace
 
 void AddStoreRoutes(Routes& routes, Services& services) {
@@ -108,6 +120,8 @@ void AddStoreRoutes(Routes& routes, Services& services) {
   add("load", "For --store URL: a whole run", {{"run", kInteger}}, LoadCall);
   add("metrics", "For --store URL: the metrics that runs have", {filter}, MetricsCall);
   add("series", "For --store URL: a metric in each run", {{"metric", kObject}, filter}, SeriesCall);
+  add("save-lineage", "For --store URL: save jobs' writes", {{"writes", kArray}}, SaveLineageCall);
+  add("lineage", "For --store URL: the writes as of a time", {{"at", kInteger}}, LineageCall);
 }
 
 }  // namespace fireline::server

@@ -131,9 +131,12 @@ Result<GroupedStates> SortedNeighbours(LocalSource& source, const Measure& neigh
                                             .examples = neighbours.examples,
                                             .keeps_repeats = neighbours.keeps_repeats}}}};
   Answers answers = FIRELINE_TRY(RunScan(*table, tasks, source.scan));
-  GroupedStates samples = FIRELINE_TRY(std::move(answers[1]));
+  for (const Result<GroupedStates>& answer : answers) {
+    if (!answer) return std::unexpected(answer.error());
+  }
+  GroupedStates& samples = *answers[1];
   GroupedStates states;
-  for (const auto& [group, count] : FIRELINE_TRY(std::move(answers[0]))) {
+  for (const auto& [group, count] : *answers[0]) {
     states[group] = NeighboursState{neighbours.trend, std::get<CountState>(count).rows,
                                     std::get<SampleState>(std::move(samples.at(group)))};
   }

@@ -1,0 +1,3 @@
+columns:
+  delay:
+    - between: [-120, 1440]

@@ -1,0 +1,3 @@
+columns:
+  hours_late:
+    - between: [-1, 2]

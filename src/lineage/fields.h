@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "repository/json_text.h"
+
+namespace fireline::lineage {
+
+// Spark's versions differ in their fields, so one that is absent reads as nothing.
+
+using repository::Json;
+using repository::MemberOf;
+
+inline std::string TextAt(const Json& object, std::string_view key) {
+  return repository::TextIn(object, key).value_or("");
+}
+
+inline std::int64_t IntegerAt(const Json& object, std::string_view key,
+                              std::int64_t otherwise = 0) {
+  const Json& member = MemberOf(object, key);
+  return member.is_number_integer() ? member.get<std::int64_t>() : otherwise;
+}
+
+/// On one line, in ASCII, whatever bytes its strings hold.
+inline std::string Dumped(const Json& json) {
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+}  // namespace fireline::lineage

@@ -1,0 +1,96 @@
+#include "lineage/plan/resolver.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "lineage/jdbc_names.h"
+
+namespace fireline::lineage {
+namespace {
+
+constexpr std::size_t kMostRememberedResults = 1000;
+
+std::vector<std::int64_t> OutputIds(const DumpedPlan& plan, std::size_t node) {
+  std::vector<std::int64_t> ids;
+  for (const std::size_t attribute : plan.Parts(node, "output"))
+    ids.push_back(IntegerAt(plan[attribute], "id"));
+  return ids;
+}
+
+bool MakesItsOwnRows(std::string_view kind) {
+  return kind == "LocalRelation" || kind == "OneRowRelation" || kind == "Range" ||
+         kind == "EmptyRelation" || kind == "UnionLoopRef";
+}
+
+/// Before Spark 4, a micro-batch tells only of its files.
+void WidenToFolders(Place& place) {
+  for (std::string& path : place.paths)
+    path = WithoutPartitions(std::filesystem::path(path).parent_path().string());
+}
+
+void ReadLeaf(const DumpedPlan& plan, std::size_t node, const std::vector<NamedDataset*>& datasets,
+              bool has_their_columns, Scope& scope) {
+  scope.Of(node).inputs.insert_range(datasets);
+  if (!has_their_columns) return;
+  std::vector<DatasetColumn> columns;
+  for (const std::size_t attribute : plan.Parts(node, "output")) {
+    columns.emplace_back(TextAt(plan[attribute], "name"), TextAt(plan[attribute], "type"));
+    Origins origins;
+    for (const NamedDataset* dataset : datasets) origins.emplace(dataset, columns.back().name);
+    scope.Define(attribute, std::move(origins));
+  }
+  // A later read may be pruned, or have hidden columns added.
+  for (NamedDataset* dataset : datasets) {
+    if (dataset->columns.empty()) dataset->columns = columns;
+  }
+}
+
+}  // namespace
+
+Flowing PlanResolver::Resolve(const DumpedPlan& plan, const Place& more) {
+  if (plan.size() == 0) return {};
+  const std::size_t root = plan.size() - 1;
+  const bool is_stream = plan.KindOf(root).starts_with("WriteToMicroBatch");
+  Scope scope(plan);
+  std::set<std::string> unknown;
+  for (std::size_t node = 0; node < plan.size(); ++node) {
+    if (!plan.IsPlan(node)) continue;
+    const std::string kind = plan.KindOf(node);
+    Flowing& rows = scope.Of(node);
+    if (Place source = plan.SourceOf(node); !source.empty()) {
+      if (is_stream && !plan[node].contains("stream") && !source.paths.empty() &&
+          std::filesystem::path(source.paths.front()).has_extension())
+        WidenToFolders(source);
+      ReadLeaf(plan, node, naming_.DatasetsAt(source),
+               source.jdbc_table.empty() || IsJdbcTable(source.jdbc_table), scope);
+    } else if (kind == "LogicalRDD" && results_.contains(OutputIds(plan, node))) {
+      rows = results_.at(OutputIds(plan, node));
+      continue;
+    } else if (Place target = plan.TargetOf(node); !target.empty()) {
+      target.Complete(more);
+      ApplyWrite(plan, node, naming_.DatasetsAt(target), scope);
+      continue;
+    } else {
+      ApplyOperator(plan, node, scope);
+    }
+    for (const std::size_t attribute : plan.Parts(node, "output")) {
+      if (!scope.Find(attribute)) {
+        scope.Define(attribute, {});
+        rows.is_partial |= !MakesItsOwnRows(kind);
+        if (!MakesItsOwnRows(kind)) unknown.insert(kind);
+      }
+      rows.columns.push_back(scope.Find(attribute));
+    }
+  }
+  const Flowing& result = scope.Of(root);
+  if (!result.outputs.empty()) {
+    std::ranges::for_each(unknown, unknown_);
+  } else if (!result.inputs.empty()) {
+    if (results_.size() >= kMostRememberedResults) results_.erase(results_.begin());
+    results_[OutputIds(plan, root)] = result;
+  }
+  return result;
+}
+
+}  // namespace fireline::lineage

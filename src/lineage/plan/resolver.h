@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "lineage/naming.h"
+#include "lineage/plan/scope.h"
+
+namespace fireline::lineage {
+
+/// Finds the lineage of an application's analyzed plans, one after another.
+class PlanResolver {
+ public:
+  /// `unknown` is told the class of each node under a write whose columns cannot be followed.
+  PlanResolver(Naming& naming, std::function<void(const std::string&)> unknown)
+      : naming_(naming), unknown_(std::move(unknown)) {}
+
+  /// `more` is what the executions within this one tell of its target.
+  Flowing Resolve(const DumpedPlan& plan, const Place& more);
+
+ private:
+  Naming& naming_;
+  std::function<void(const std::string&)> unknown_;
+  /// A checkpoint, or the frame of `foreachBatch`, is an RDD with the ids of an earlier result.
+  std::map<std::vector<std::int64_t>, Flowing> results_;
+};
+
+/// Applies what a node of Spark's own operators does to its columns and rows.
+void ApplyOperator(const DumpedPlan& plan, std::size_t node, Scope& scope);
+
+/// Adds a write's outputs to the node's lineage.
+void ApplyWrite(const DumpedPlan& plan, std::size_t node, const std::vector<NamedDataset*>& targets,
+                Scope& scope);
+
+}  // namespace fireline::lineage

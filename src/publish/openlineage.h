@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "lineage/fields.h"
+#include "lineage/model.h"
+
+namespace fireline::publish {
+
+/// The events of an execution's start and end.
+std::vector<lineage::Json> OpenLineageEvents(const lineage::Application& application,
+                                             const lineage::Execution& execution);
+
+}  // namespace fireline::publish

@@ -1,0 +1,88 @@
+"""A PySpark job that reads and writes in every way that has lineage. It runs in its own folder."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from pyspark.sql import SparkSession
+
+PASSWORD = "open-sesame-42"
+spark = SparkSession.builder.getOrCreate()
+sql = spark.sql
+here = os.getcwd()
+
+
+def conformance_cases(path):
+    """A query's lineage is seen in the table that it fills, which is named after its case."""
+    for number, case in enumerate(map(json.loads, Path(path).read_text().splitlines())):
+        sql(f"CREATE DATABASE case{number}")
+        sql(f"USE case{number}")
+        writes = case["query"].startswith(("INSERT", "CREATE"))
+        for statement in case["setup"]:
+            sql(statement)
+        sql(case["query"] if writes else f"CREATE TABLE result USING parquet AS {case['query']}")
+    sql("USE default")
+
+
+def tables():
+    sql("CREATE TABLE a USING parquet AS SELECT id, id * 2 AS x, 'n' AS s FROM range(3)")
+    sql("CREATE TABLE b USING parquet AS SELECT id, id + 5 AS y FROM range(3)")
+    sql("""CREATE TABLE subqueries USING parquet AS
+           SELECT (SELECT max(y) FROM b WHERE b.id = a.id) AS top, md5(s) AS hidden
+           FROM a WHERE x IN (SELECT y FROM b)""")
+    sql("""CREATE TABLE rolled USING parquet AS
+           SELECT s, sum(x) AS total FROM a GROUP BY ROLLUP (s)""")
+    sql("CREATE TABLE rest USING parquet AS SELECT id FROM a EXCEPT SELECT y FROM b")
+    sql("""CREATE TABLE twice USING parquet AS WITH c AS (SELECT id, x FROM a)
+           SELECT l.id, r.x FROM c l JOIN c r ON l.x = r.id""")
+    a = spark.table("a")
+    a.selectExpr("x + 1 AS z").write.saveAsTable("saved")
+    a.localCheckpoint().select("s").write.parquet("checkpointed")
+    a.rdd.toDF(a.schema).select("s").write.parquet("reborn")
+    a.mapInPandas(lambda frames: frames, a.schema).limit(0).write.parquet("opaque")
+    with suppress(Exception):
+        a.selectExpr("raise_error('no') IS NULL AS e").write.parquet("broken")
+
+
+def paths():
+    spark.table("a").write.partitionBy("s").csv("raw", header=True)
+    read = spark.read.schema("id LONG, x LONG").csv("raw/s=n", header=True)
+    read.selectExpr("x - id AS gap").write.parquet("gaps")
+    spark.read.parquet(f"{here}/spark-warehouse/b").select("y").write.json("by_path")
+
+
+def jdbc():
+    url = f"jdbc:derby:memory:shop;create=true;user=app;password={PASSWORD}"
+    spark.table("b").write.jdbc(url, "prices", properties={"password": PASSWORD})
+    sql(f"""CREATE TEMPORARY VIEW prices USING jdbc
+            OPTIONS (url '{url}', dbtable 'prices', password '{PASSWORD}')""")
+    sql(f"""CREATE TABLE priced USING parquet
+            AS SELECT y AS price, '{PASSWORD}' AS note FROM prices""")
+
+
+def merge(provider, target):
+    sql(f"CREATE TABLE {target} USING {provider} AS SELECT id, x FROM a")
+    sql(f"""MERGE INTO {target} t USING b ON t.id = b.id
+            WHEN MATCHED THEN UPDATE SET x = b.y * 2
+            WHEN NOT MATCHED THEN INSERT (id, x) VALUES (b.id, b.y)""")
+    sql(f"CREATE TABLE after_merge USING parquet AS SELECT x FROM {target}")
+
+
+def streams():
+    source = spark.readStream.schema("gap LONG").parquet("gaps").selectExpr("gap * 2 AS wide")
+    once = source.writeStream.trigger(availableNow=True)
+    once.option("checkpointLocation", "one").start("streamed").awaitTermination()
+    once = source.writeStream.trigger(availableNow=True).option("checkpointLocation", "two")
+    once.foreachBatch(lambda batch, _: batch.write.parquet("batched")).start().awaitTermination()
+
+
+def rdds():
+    spark.sparkContext.textFile("by_path").map(str.upper).saveAsTextFile("shouted")
+
+
+for step in sys.argv[1:]:
+    name, *arguments = step.split(",")
+    globals()[name](*arguments)
+spark.stop()

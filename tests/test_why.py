@@ -1,0 +1,97 @@
+"""`lineage show` and `why`, on three jobs in a row."""
+
+import pytest
+from spools import START, spool, write
+
+STORE = ("--store", "runs.db")
+
+
+@pytest.fixture
+def lake(ws):
+    raw, clean, report = (f"file:{ws.folder}/{name}" for name in ("raw", "clean", "report"))
+    jobs = {
+        "load": write("s3a://in/feed", f"{raw}/day=1", cents="amount", who="name"),
+        "tidy": write(raw, clean, price="cents", buyer="who"),
+        "sum up": write(clean, report, total="price"),
+        "chart": write(report, "bi.chart", height="total"),
+    }
+    text = "".join(spool(execution, name=name) for name, execution in jobs.items())
+    assert ws.run("lineage", "emit", ws.write("spool", text), *STORE).out == ""
+    return ws.folder
+
+
+def check(ws, name, columns, rules, *flags):
+    ws.parquet(columns, f"{name}/part.parquet")
+    return ws.check(name, f"columns: {{{rules}}}", *STORE, *flags)
+
+
+def origin(ws):
+    (failure,) = ws.run("why", "report", *STORE, "--format", "json").report["failures"]
+    found = failure["origin"]
+    return found and (found["dataset"].split("/")[-1], found["column"], found["written_by"]["job"])
+
+
+def test_show_follows_a_column_either_way(ws, lake):
+    def show(*args):
+        return ws.run("lineage", "show", *args, *STORE)
+
+    assert show("report.total").out.replace(f"{lake}/", "") == (
+        "report.total\n"
+        "└─ clean.price  transformation in sum up\n"
+        "   └─ raw.cents  transformation in tidy\n"
+        "      └─ s3://in/feed.amount  transformation in load\n"
+    )
+    (below,) = show("raw.who", "--downstream", "--format", "json").report["downstream"]
+    assert (below["column"], below["via"]["job"], below["downstream"]) == ("buyer", "tidy", [])
+    assert show("chart", "--depth", "1", "--format", "mermaid").out.replace(f"{lake}/", "") == (
+        'flowchart LR\n  n0["bi.chart"]\n  n1["report"]\n  n1 -->|"chart"| n0\n'
+    )
+    assert "no column 'tota'" in show("report.tota").err
+    assert "did you mean 'bi.chart'" in show("bi.chrat").err
+
+
+def test_a_jobs_last_good_run_counts_and_a_cycle_ends(ws, lake):
+    runs = [
+        spool(
+            write("bi.chart", f"file:{lake}/report", total="height"),
+            name="sum up",
+            start=START + 9000,
+        ),
+        spool(
+            write("d.x", f"file:{lake}/report", failed=True, total="n"),
+            name="sum up",
+            start=START + 99_000,
+        ),
+    ]
+    ws.run("lineage", "emit", ws.write("spool", "".join(runs)), *STORE)
+    lines = ws.run("lineage", "show", "report.total", *STORE).out.splitlines()
+    assert (len(lines), "bi.chart.height" in lines[1], "see above" in lines[2]) == (3, True, True)
+
+
+def test_why_names_the_furthest_column_that_went_wrong(ws, lake):
+    check(ws, "report", {"total": [-1]}, "total: [between: [0, null]]")
+    assert origin(ws) is None
+    assert "Nothing upstream is checked" in ws.run("why", "report", *STORE).out
+    check(ws, "clean", {"price": [-1]}, "price: [between: [0, null]]", "--dataset", "tidied")
+    check(ws, "raw/day=2", {"cents": [1], "who": [None]}, "cents: [not_null], who: [not_null]")
+    assert origin(ws) == ("clean", "price", "tidy")
+    check(ws, "raw/day=3", {"cents": [None, 1]}, "cents: [not_null]")
+    assert origin(ws) == ("raw", "cents", "load")
+    text = ws.run("why", "report", *STORE).out
+    assert f"It starts in {lake}/raw.cents, written by load" in text
+    assert "bi.chart.height" in text.split("Downstream")[1]
+
+
+def test_why_notices_a_metric_that_no_rule_judges(ws, lake):
+    check(ws, "report", {"total": [-1]}, "total: [between: [0, null]]")
+    for cents, wanted in [(10, None), (12, None), (11, None), (13, None), (1100, "cents")]:
+        assert check(ws, "raw", {"cents": [cents]}, "cents: [mean]").code == 0
+        assert (origin(ws) or [None] * 2)[1] == wanted
+
+
+def test_why_says_when_it_has_nothing_to_go_on(ws, lake):
+    assert "no check of 'report'" in ws.run("why", "report", *STORE).err
+    check(ws, "report", {"total": [1]}, "total: [not_null]")
+    assert "No rule failed" in ws.run("why", "report", *STORE).out
+    check(ws, "other", {"n": [None, 1]}, "n: [not_null]")
+    assert "no lineage of this dataset" in ws.run("why", "other", *STORE).out

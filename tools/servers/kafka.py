@@ -1,0 +1,39 @@
+"""Starts a Kafka broker that is its own controller."""
+
+import socket
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tools.servers.installed import JAVA_HOME, maven_class_path
+from tools.servers.process import QUICK_JVM, free_ports, running
+
+SETTINGS = """process.roles=broker,controller
+node.id=1
+controller.quorum.voters=1@127.0.0.1:{controller}
+controller.listener.names=CONTROLLER
+listeners=PLAINTEXT://127.0.0.1:{broker},CONTROLLER://127.0.0.1:{controller}
+log.dirs=logs
+"""
+
+
+@contextmanager
+def start_kafka() -> Iterator[str]:
+    """Gives its address."""
+    broker, controller = free_ports(2)
+    jars = maven_class_path("kafka-4.1.1", "org.apache.kafka:kafka_2.13:4.1.1")
+    java = [str(JAVA_HOME / "bin/java"), *QUICK_JVM, f"--class-path={jars}"]
+
+    def is_ready() -> bool:
+        socket.create_connection(("127.0.0.1", broker), timeout=5).close()
+        return True
+
+    with TemporaryDirectory(prefix="kafka-", ignore_cleanup_errors=True) as temporary:
+        folder = Path(temporary)
+        (folder / "settings").write_text(SETTINGS.format(broker=broker, controller=controller))
+        prepare = ["kafka.tools.StorageTool", "format", "-c", "settings", "-t", "A" * 21 + "Q"]
+        subprocess.run([*java, *prepare], cwd=folder, check=True, capture_output=True)
+        with running("kafka", [*java, "kafka.Kafka", "settings"], folder, is_ready):
+            yield f"127.0.0.1:{broker}"
