@@ -43,7 +43,9 @@ def timed(title: str, field: dict[str, Callable[[], Run]], rounds: int) -> str:
         faults = [
             f"{key}: {ours.get(key)} and {theirs.get(key)}"
             for key in ours | theirs
+            # Late versions of 1.x leave out the distinct values that they observed.
             if not agree(ours.get(key), theirs.get(key))
+            and not ("distinct_values" in key[0] and None in (ours.get(key), theirs.get(key)))
         ]
         if faults:
             raise BenchmarkError("\n  ".join(["the results of the expectations differ", *faults]))

@@ -86,6 +86,16 @@ def test_a_job_outlives_its_terminal(jobs):
     assert jobs.ask("wait", job).code == 4
 
 
+def test_a_job_needs_no_standard_input_and_keeps_a_suite_that_was_piped(ws, jobs):
+    script = '"$0" check "$1" --suite <(echo "table: [size]") --detach <&-'
+    source = ws.parquet({"n": [1]})
+    started = subprocess.check_output(
+        ["bash", "-c", script, PROGRAM, source], env=os.environ | jobs.env
+    )
+    assert jobs.ask("wait", json.loads(started)["job_id"]).report["state"] == "succeeded"
+    assert "no standard input" in jobs.run("check", source, "--suite=/dev/stdin", "--detach").err
+
+
 def test_a_killed_worker_shows_as_failed_whoever_has_its_pid(jobs):
     job = jobs.query(ENDLESS)
     record = jobs.stored(job)

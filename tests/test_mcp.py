@@ -63,7 +63,8 @@ def test_no_call_lifts_the_row_cap_or_the_guard(ws, client):
         failed, texts = client.call("query", **arguments)
         assert failed
         assert words in texts[0]
-    assert "--help" in client.call("profile", source="--help")[1][0]
+    assert "--help" in client.call("profile", source="--help", where="")[1][0]
+    assert not client.call("profile", source=str(ws.write("t.csv", "n\n1\n")), where="")[0]
     assert not (ws.folder / "out.csv").exists()
 
 

@@ -36,10 +36,13 @@ def test_the_connect_server_is_chosen_behind_a_standby(ws, rm):
     rm.routes = {
         APPS: (307, "/active"),
         "/active": (200, {"apps": {"app": apps}}),
-        "/proxy/app_2/api/v1/applications/app_2/jobs": (200, [{"jobId": 2**62}]),
+        "/proxy/app_2/api/v1/applications/app_2/jobs": (
+            200,
+            [{"jobId": 2**62, "name": "?password=hush"}],
+        ),
     }
     run = ws.run("exec", "/jobs", "--compact", env={"SCQ_YARN_RM": rm.url})
-    assert run.out == f'[{{"jobId":{2**62}}}]\n'
+    assert run.out == f'[{{"jobId":{2**62},"name":"?password=***"}}]\n'
 
 
 @pytest.mark.parametrize(

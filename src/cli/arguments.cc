@@ -40,11 +40,17 @@ std::vector<std::string> ArrangeArguments(std::span<char* const> given) {
 std::vector<std::string> MaskedArguments(const std::vector<std::string>& args) {
   std::vector<std::string> masked;
   for (const std::string& arg : args) {
-    // A webhook's whole URL is its secret.
-    if (!masked.empty() && masked.back() == "--webhook") {
+    // A webhook's whole URL is its secret, and a JDBC URL may have one in any form.
+    const auto is_secret = [](std::string_view flag) {
+      return flag == "--webhook" || flag == "--ch-jdbc";
+    };
+    if (!masked.empty() && is_secret(masked.back())) {
       masked.emplace_back("***");
+    } else if (const std::size_t equals = arg.find('=');
+               equals != std::string::npos && is_secret(arg.substr(0, equals))) {
+      masked.push_back(arg.substr(0, equals) + "=***");
     } else {
-      masked.push_back(arg.starts_with("--webhook=") ? "--webhook=***" : MaskSecrets(arg));
+      masked.push_back(MaskSecrets(arg));
     }
   }
   return masked;

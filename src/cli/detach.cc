@@ -1,5 +1,6 @@
 #include "cli/detach.h"
 
+#include <algorithm>
 #include <charconv>
 #include <vector>
 
@@ -16,7 +17,7 @@ namespace {
 
 /// Those of `--suite <(…)` and its like.
 std::vector<int> DescriptorsNamedIn(const std::vector<std::string>& args) {
-  constexpr std::string_view kFolder = "/dev/fd/";
+  constexpr std::string_view kFolder = "/fd/";
   std::vector<int> descriptors;
   for (const std::string& arg : args) {
     if (const std::size_t at = arg.find(kFolder); at != std::string::npos)
@@ -34,6 +35,9 @@ Result<jobs::Registry> OpenRegistry() {
 
 Result<ExitCode> RunAsJob(const Invocation& invocation, jobs::Record fields,
                           const std::function<Result<ExitCode>(const jobs::Job&)>& work) {
+  const auto is_input = [](const std::string& arg) { return arg.ends_with("/dev/stdin"); };
+  if (std::ranges::any_of(invocation.args, is_input))
+    return UsageError("a job has no standard input; give it a file, or <(…)");
   const std::string program = invocation.as_scq ? "scq" : "fireline";
   fields["argv"].push_back(program);
   for (const std::string& arg : MaskedArguments(invocation.args)) fields["argv"].push_back(arg);

@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <span>
@@ -7,6 +10,10 @@
 
 int main(int argc, char** argv) {
   using namespace fireline::cli;
+  // Or the first file that is opened would become a standard stream that the caller had closed.
+  for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
   const std::filesystem::path name = std::filesystem::path(argv[0]).filename();
   const std::span given = std::span(argv, argc).subspan(1);
   const Invocation invocation{name == "scq" || name == "spark-connect-cli",

@@ -82,7 +82,9 @@ class SyncCommand : public JsonCommand {
     return RunAsJob(invocation_, fields, [&](const jobs::Job& job) {
       const StopRequests stops(timeout);
       return Work(sync, check, job, stops.token()).transform_error([&](const Error& error) {
-        return stops.Explain(error);
+        // Another try would append the same rows again.
+        const std::string cause = stops.Explain(error).message;
+        return Error{error.kind, cause == error.message ? cause : cause + ": " + error.message};
       });
     });
   }

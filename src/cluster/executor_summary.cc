@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <charconv>
-#include <optional>
 
 #include "cluster/readings.h"
 #include "cluster/summary.h"
@@ -16,33 +15,43 @@ constexpr std::int64_t kLeastOverhead = 384 * kMebibyte;
 /// The share of task time from which Spark's own UI shows collection in red.
 constexpr double kHeavyCollection = 0.1;
 
-/// A size such as `4g` or `512mb`. Without a unit it is in MiB.
-std::optional<std::int64_t> SizeSetting(const Json& environment, std::string_view name) {
+std::string SettingIn(const Json& environment, std::string_view name) {
   for (const Json& pair : repository::MemberOf(environment, "sparkProperties")) {
-    if (!pair.is_array() || pair.size() != 2 || pair[0] != name || !pair[1].is_string()) continue;
-    const std::string text = AsciiLower(TrimBlanks(pair[1].get<std::string>()));
-    std::uint32_t number = 0;
-    const auto [unit, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const std::size_t power = *unit == '\0' ? 2 : std::string_view("bkmgt").find(*unit);
-    if (failure == std::errc() && power != std::string_view::npos)
-      return std::int64_t{number} << (10 * power);
+    if (pair.is_array() && pair.size() == 2 && pair[0] == name && pair[1].is_string())
+      return AsciiLower(TrimBlanks(pair[1].get<std::string>()));
   }
-  return std::nullopt;
+  return "";
+}
+
+/// A size such as `4g` or `512mb`. Without a unit it is in MiB.
+std::int64_t SizeOr(const std::string& text, std::int64_t otherwise) {
+  std::uint32_t number = 0;
+  const auto [unit, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const std::size_t power = *unit == '\0' ? 2 : std::string_view("bkmgt").find(*unit);
+  if (failure != std::errc() || power == std::string_view::npos) return otherwise;
+  return std::int64_t{number} << (10 * power);
 }
 
 /// Spark's `maxMemory` is only the storage pool, so the heap comes from the settings.
 Json ExecutorEntry(const Json& executor, const Json& environment) {
   const std::string role = WordsIn(executor, "id") == "driver" ? "driver" : "executor";
-  const std::int64_t heap =
-      SizeSetting(environment, "spark." + role + ".memory").value_or(kDefaultHeap);
+  const auto setting = [&](const char* name) {
+    return SettingIn(environment, "spark." + role + name);
+  };
+  const std::int64_t heap = SizeOr(setting(".memory"), kDefaultHeap);
+  const std::string given_factor = setting(".memoryOverheadFactor");
+  double factor = 0.1;
+  std::from_chars(given_factor.data(), given_factor.data() + given_factor.size(), factor);
+  const std::int64_t usual_overhead =
+      std::max<std::int64_t>(SizeOr(setting(".minMemoryOverhead"), kLeastOverhead),
+                             std::llround(factor * static_cast<double>(heap)));
   const Json& peaks = repository::MemberOf(executor, "peakMemoryMetrics");
   return {{"id", WordsIn(executor, "id")},
           {"cores", AmountIn(executor, "totalCores")},
           {"running_tasks", AmountIn(executor, "activeTasks")},
           {"failed_tasks", AmountIn(executor, "failedTasks")},
           {"heap_bytes", heap},
-          {"overhead_bytes", SizeSetting(environment, "spark." + role + ".memoryOverhead")
-                                 .value_or(std::max(kLeastOverhead, heap / 10))},
+          {"overhead_bytes", SizeOr(setting(".memoryOverhead"), usual_overhead)},
           {"peak_heap_bytes", repository::MemberOf(peaks, "JVMHeapMemory")},
           {"storage_pool_bytes", AmountIn(executor, "maxMemory")},
           {"task_ms", AmountIn(executor, "totalDuration")},

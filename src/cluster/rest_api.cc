@@ -30,6 +30,14 @@ std::string ReasonIn(const std::string& body) {
   return ": " + Printable(reason.value_or(body), 300);
 }
 
+/// Spark Connect describes a stage by its plan, with the options of any JDBC source in it.
+Json WithMaskedStrings(Json json) {
+  if (json.is_string()) return MaskSecrets(json.get_ref<const std::string&>());
+  if (!json.is_structured()) return json;
+  for (Json& part : json) part = WithMaskedStrings(std::move(part));
+  return json;
+}
+
 }  // namespace
 
 Status CheckRestPath(std::string_view path) {
@@ -72,7 +80,7 @@ Result<Json> RestApi::Get(std::string_view path) const {
       return fail(fmt::format("gave HTTP {}{}", response->status, ReasonIn(response->body)),
                   response->status >= 500);
     } else if (repository::CheckJson(response->body)) {
-      return repository::ParseJson(response->body);
+      return WithMaskedStrings(repository::ParseJson(response->body));
     } else {
       return fail("gave no JSON");
     }

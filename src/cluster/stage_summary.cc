@@ -6,7 +6,6 @@
 #include "cluster/summary.h"
 #include "core/duration.h"
 #include "core/error.h"
-#include "core/secrets.h"
 #include "core/text.h"
 
 namespace fireline::cluster {
@@ -24,7 +23,6 @@ std::string StagePath(const Json& stage) {
   return fmt::format("stages/{}/{}", AmountIn(stage, "stageId"), AmountIn(stage, "attemptId"));
 }
 
-/// Without its name and description, in which Spark Connect quotes a plan with any secret in it.
 Json StageEntry(const Json& stage, const Json& figures) {
   Json entry = {{"stage", AmountIn(stage, "stageId")},
                 {"attempt", AmountIn(stage, "attemptId")},
@@ -140,7 +138,7 @@ void AddFailedTasks(const RestApi& application, const Json& stages, Json& summar
     const std::string first = StagePath(*stage) + "/taskList?status=FAILED&length=1";
     for (const Json& task : application.Get(first).value_or(nullptr))
       error = WordsIn(task, "errorMessage");
-    error = Printable(MaskSecrets(error.substr(0, error.find('\n'))), 300);
+    error = Printable(error.substr(0, error.find('\n')), 300);
     const std::int64_t failed = AmountIn(*stage, "numFailedTasks");
     failures.push_back(StageEntry(*stage, {{"failed", failed}, {"error", error}}));
     summary["findings"].push_back(fmt::format("stage {} had {}: {}", AmountIn(*stage, "stageId"),

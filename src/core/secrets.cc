@@ -17,7 +17,7 @@ constexpr std::size_t kShortestLoneSecret = 4;
 /// In each, the secret is group 1, and ends the match.
 const auto& SecretPatterns() {
   static const std::array patterns = {
-      *Regex::Compile(R"re(://[^/:@\s]*+:(?!\d+[/?;])([^\s'"]+)(?=@))re"),
+      *Regex::Compile(R"re(://[^/:\s]*+:(?!\d+(?:/[^?;@]*)?[?;])(\S+)(?=@))re"),
       *Regex::Compile(
           R"re((?i)(?:password|passwd|pwd|secret|token|signature|user\.info|(?:api|access)_?key)\w*+=)re"
           R"re(((?<=password=)[^&\s]+|[^&;\s]+))re"),

@@ -12,6 +12,9 @@ TEST(Secrets, AreMaskedInEveryPlaceThatAUrlHasForThem) {
             "no route to trino://ana:***@trino:8443/hive today");
   EXPECT_EQ(MaskSecrets("--engine=sc://h:1/;use_ssl=true;token=abc;x-auth=Basic YQ=="),
             "--engine=sc://h:1/;use_ssl=true;token=***;x-auth=***");
+  for (const std::string user : {"l:it's-one", "l:2024/One", "me@corp:One"})
+    EXPECT_EQ(MaskSecrets("s://" + user + "@h"),
+              "s://" + user.substr(0, user.find(':')) + ":***@h");
   EXPECT_EQ(MaskSecrets("USING jdbc OPTIONS (user 'ana', PASSWORD 'a b')"),
             "USING jdbc OPTIONS (user 'ana', PASSWORD '***')");
 }

@@ -83,7 +83,8 @@ std::vector<std::string> FlagsOf(const Parameter& parameter, const Json& value,
     const std::uint64_t cap = settings.max_rows.value_or(1'000'000'000);
     return {with(is_unset ? cap : std::min(value.get<std::uint64_t>(), cap))};
   }
-  if (value.is_null() || value == false) return {};
+  // After `--flag=` the parser would take the next word for the value.
+  if (value.is_null() || value == false || value == "") return {};
   if (value.is_string()) return {with(value.get<std::string>())};
   if (value.is_boolean()) return {std::string(parameter.flag)};
   std::vector<std::string> flags;
@@ -128,7 +129,8 @@ Result<ToolCommand> CommandOfCall(std::string_view name, const Json& arguments,
       command.args.append_range(FlagsOf(parameter, value, settings));
     }
   }
-  if (positional) command.args.insert(command.args.end(), {"--", *positional});
+  if (positional && !positional->empty())
+    command.args.insert(command.args.end(), {"--", *positional});
   return command;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
+#include <sstream>
 
 #include <fmt/ranges.h>
 
@@ -21,10 +22,12 @@ struct TypeRange {
   const char* high;
 };
 
-constexpr auto kIntegerRanges = std::to_array<TypeRange>({
+constexpr auto kNumberRanges = std::to_array<TypeRange>({
     {"Int8", "-128", "127"},
     {"Int16", "-32768", "32767"},
     {"Int32", "-2147483648", "2147483647"},
+    {"Int64", "-9223372036854775808", "9223372036854775807"},
+    {"Float32", "-3.4028235E38", "3.4028235E38"},
     {"UInt8", "0", "255"},
     {"UInt16", "0", "65535"},
     {"UInt32", "0", "4294967295"},
@@ -87,7 +90,20 @@ Losses LossesOf(const ResultColumn& source, const TargetColumn& column, const Ta
   };
   if (source.type.id() == TypeId::kBinary && !target.takes_bytes)
     losses.out_of_range = fmt::format("binary(regexp_replace(string({0}), '^', '')) != {0}", cell);
-  if (source.type.IsIntegral()) bound(kIntegerRanges, cell);
+  if (source.type.IsNumeric() &&
+      ReplaceAll(column.type, " ", "") != ClickHouseType(source.native_type)) {
+    bound(kNumberRanges, cell);
+    int precision = 0;
+    int scale = 0;
+    if (char comma = 0;
+        family == "Decimal" &&
+        std::istringstream(column.type.substr(family.size() + 1)) >> precision >> comma >> scale)
+      losses.out_of_range = fmt::format("abs({}) >= 1E{}BD", cell, precision - scale);
+    if (family == "Decimal" || family.contains("Int"))
+      losses.too_fine = fmt::format("round({0}, {1}) != {0}", cell, scale);
+  }
+  if (source.type.id() == TypeId::kTimestamp && (family == "Date" || family == "Date32"))
+    losses.too_fine = fmt::format("date_trunc('DAY', {0}) != {0}", cell);
   if (source.type.id() == TypeId::kDate || source.type.id() == TypeId::kTimestamp) {
     bound(target.is_old_server ? std::span<const TypeRange>(kOldDayRanges) : kDayRanges,
           "CAST(" + cell + " AS DATE)");

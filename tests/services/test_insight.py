@@ -59,8 +59,8 @@ def test_the_summary_has_skewed_rows_spill_failures_and_the_real_heap(ws, spark)
         # Spark's pool is 0.6 of what the heap has over 300 MiB, and the JVM keeps a little back.
         pool = 0.6 * (executor["heap_bytes"] - (300 << 20))
         assert 0.85 * pool < executor["storage_pool_bytes"] <= pool
-    ours = ws.run("exec", "environment", "--ui", spark.ui).report
-    assert ours == spark.rest("environment")
+    path = f"stages/{skewed}/0/taskSummary?quantiles=0.5,1.0"
+    assert ws.run("exec", path, "--ui", spark.ui).report == spark.rest(path)
 
 
 def test_exec_goes_through_the_proxy_of_yarn(ws, yarn):

@@ -158,6 +158,7 @@ def test_a_suite_decides_whether_anything_is_written(ws, jobs, clickhouse, numbe
 def test_a_table_that_cannot_hold_the_rows_gets_none(jobs, clickhouse, numbers):
     for name, columns, words in [
         ("narrow", "n UInt8, odd Nullable(Int8)", "'n' has 744 values outside the range of UInt8"),
+        ("small", "n Decimal(4, 2), odd Nullable(Int8)", "'n' has 900 values outside"),
         ("short", "n Int64", "no column 'odd'"),
     ]:
         clickhouse.ask(f"CREATE TABLE {name} ({columns}) ENGINE = Memory")

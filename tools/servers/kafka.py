@@ -19,12 +19,15 @@ log.dirs=logs
 """
 
 
+def class_path() -> str:
+    return maven_class_path("kafka-4.1.1", "org.apache.kafka:kafka_2.13:4.1.1")
+
+
 @contextmanager
 def start_kafka() -> Iterator[str]:
     """Gives its address."""
     broker, controller = free_ports(2)
-    jars = maven_class_path("kafka-4.1.1", "org.apache.kafka:kafka_2.13:4.1.1")
-    java = [str(JAVA_HOME / "bin/java"), *QUICK_JVM, f"--class-path={jars}"]
+    java = [str(JAVA_HOME / "bin/java"), *QUICK_JVM, f"--class-path={class_path()}"]
 
     def is_ready() -> bool:
         socket.create_connection(("127.0.0.1", broker), timeout=5).close()

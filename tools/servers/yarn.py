@@ -40,6 +40,10 @@ class Yarn:
     spark: SparkServer
 
 
+def class_path() -> str:
+    return maven_class_path("yarn-3.4.2", *SERVERS)
+
+
 def get_json(url: str) -> Any:
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     request = urllib.request.Request(url, headers={"Accept": "application/json"})
@@ -91,7 +95,7 @@ def start_yarn() -> Iterator[Yarn]:
             *QUICK_JVM,
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             f"-Djava.io.tmpdir={folder}",
-            f"--class-path={conf}:{maven_class_path('yarn-3.4.2', *SERVERS)}",
+            f"--class-path={conf}:{class_path()}",
         ]
         # With its master in the driver and no executor, the application starts no container, and so
         # leaves no process behind.

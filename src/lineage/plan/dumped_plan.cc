@@ -79,7 +79,7 @@ std::optional<std::size_t> DumpedPlan::Part(std::size_t node, std::string_view f
 }
 
 Place DumpedPlan::SourceOf(std::size_t node) const {
-  return KindOf(node).contains("Relation") ? PlaceInFields(nodes_[node]) : Place();
+  return KindOf(node).ends_with("Relation") ? PlaceInFields(nodes_[node]) : Place();
 }
 
 std::optional<std::size_t> DumpedPlan::TargetLeafOf(std::size_t node) const {

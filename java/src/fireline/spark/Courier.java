@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -19,6 +20,7 @@ final class Courier {
   private static final int QUEUE_SIZE = 1000;
   private static final int BATCH_CHARACTERS = 1 << 20;
   private static final long DEFAULT_EXIT_WAIT_SECONDS = 5;
+  private static final long UNPACKING_SECONDS = 20;
   /** The dump follows a plan by recursion. */
   private static final long STACK_BYTES = 256L << 20;
 
@@ -26,6 +28,7 @@ final class Courier {
   private final BlockingQueue<Supplier<String>> queue = new ArrayBlockingQueue<>(QUEUE_SIZE);
   private final AtomicInteger dropped = new AtomicInteger();
   private final List<Sink> sinks = new ArrayList<>();
+  private final CountDownLatch opened = new CountDownLatch(1);
   private volatile String lastLine;
   private Thread thread;
   private String storableStart;
@@ -59,6 +62,8 @@ final class Courier {
     long seconds =
         wait != null && wait.matches("\\d{1,6}") ? Long.parseLong(wait) : DEFAULT_EXIT_WAIT_SECONDS;
     try {
+      // A short job can end while the program is still being unpacked.
+      opened.await(UNPACKING_SECONDS, TimeUnit.SECONDS);
       TimeUnit.SECONDS.timedJoin(thread, seconds);
       if (thread.isAlive())
         warn("lineage is not delivered after " + seconds + " s, and the job goes on");
@@ -85,11 +90,13 @@ final class Courier {
         sinks.add(new ProcessSink(program, startLine.apply(true) + '\n'));
       }
       deliver("");
+      opened.countDown();
       while (lastLine == null || !queue.isEmpty()) deliver(nextBatch());
       deliver(lastLine + '\n');
       for (Sink sink : sinks) sink.close();
     } catch (Throwable e) {
       warn("lineage has stopped: " + e);
+      opened.countDown();
     }
   }
 
