@@ -118,7 +118,8 @@ def test_patches_add_edges_and_remove_legacy_ones(ws):
     proposals = emit(ws, text, settings)
     source = urn("file,~1in~1a~0b,PROD")
     target = urn("hive,d.t,PROD")
-    column = f"DIRECT:TRANSFORMATION/urn:li:schemaField:({target},x)/NONE/urn:li:schemaField:({source},n)"
+    field = "urn:li:schemaField:({},{})".format
+    column = f"DIRECT:TRANSFORMATION/{field(target, 'x')}/NONE/{field(source, 'n')}"
     ((_, added),) = aspects(proposals, "dataJobInputOutput")
     ((_, removed),) = aspects(proposals, "upstreamLineage")
     assert [each["path"] for each in added] == [

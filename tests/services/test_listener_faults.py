@@ -38,13 +38,13 @@ def test_no_fault_fails_the_job_or_loses_its_lineage(ws):
         gms = "spark.datahub.rest.server"
         jobs = {
             "well": {gms: catalogue.url, "spark.fireline.exit_wait": "60"},
+            "killed": {gms: closed},
             "served": {"spark.fireline.url": served.url},
             "down": {gms: closed},
             "hanging": {
                 gms: f"http://127.0.0.1:{silent.getsockname()[1]}",
                 "spark.fireline.exit_wait": "2",
             },
-            "killed": {gms: closed},
             "unserved": {"spark.fireline.url": closed},
             "missing": {"spark.fireline.bin": "no-such-program"},
         }
