@@ -40,9 +40,9 @@ Result<SpoolEntry> ReadSpoolEntry(const fs::path& file) {
   if (version.is_number() && version > kSpoolVersion)
     return SourceError("{} needs a later version of Fireline", file.string());
   const auto text = [&](const char* key) { return TextIn(json, key).value_or(""); };
-  const SpoolEntry entry{text("url"),
-                         {text("key"), text("run_time"), text("suite"),
-                          std::string(TrimBlanks(std::string_view(content).substr(head.size())))}};
+  SpoolEntry entry{text("url"),
+                   {text("key"), text("run_time"), text("suite"),
+                    std::string(TrimBlanks(std::string_view(content).substr(head.size())))}};
   const auto fits_header = [](const std::string& value) {
     return !value.empty() && Printable(value) == value;
   };
@@ -91,7 +91,7 @@ Result<fs::path> Spool::Add(const Submission& submission) const {
   if (error) return SourceError("cannot make {}: {}", folder_.string(), error.message());
   const std::string name =
       fmt::format("{:017}-{}", ParseTimestamp(submission.run_time).value_or(0), submission.key);
-  const fs::path file = folder_ / (name + std::string(kSpoolEnding));
+  fs::path file = folder_ / (name + std::string(kSpoolEnding));
   const fs::path partial = folder_ / ('.' + name + ".partial");
   const std::string head = JsonObject()
                                .CountIfAny("version", kSpoolVersion)

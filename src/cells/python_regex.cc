@@ -105,7 +105,7 @@ class PythonRegexTranslator {
   Result<std::string> Escape(bool in_class) {
     if (rest_.empty()) return "\\";
     const char letter = rest_[0];
-    const std::string escape = '\\' + TakeBytes(NextCharacter(rest_, 0));
+    std::string escape = '\\' + TakeBytes(NextCharacter(rest_, 0));
     const auto negated = [](std::string_view set) { return fmt::format("[^{}", set.substr(1)); };
     switch (letter) {
       case 'd':

@@ -99,7 +99,7 @@ Result<StrptimeFormat> StrptimeFormat::Compile(std::string_view format) {
   StrptimeFormat compiled;
   if (const Status read = compiled.Append(format); !read) return unusable(read.error().message);
   const auto has = [&](std::string_view letters) { return compiled.GroupOf(letters) > 0; };
-  if (has("GV") && !(has("G") && has("V") && has(kWeekdayDirectives) && !has("j"))) {
+  if (has("GV") && (!has("G") || !has("V") || !has(kWeekdayDirectives) || has("j"))) {
     return unusable("%G and %V need each other and a weekday, and do not go with %j");
   }
   // Python takes the first match, and only then asks whether any text is left.

@@ -62,7 +62,7 @@ Result<agent::Service> AgentFlags::MakeService(const std::stop_token& stop) cons
 Result<std::filesystem::path> AgentFlags::SpoolFolder() const {
   using std::filesystem::path;
   if (!spool_.empty()) return spool_;
-  if (const path named = Variable("FIRELINE_SPOOL"); !named.empty()) return named;
+  if (path named = Variable("FIRELINE_SPOOL"); !named.empty()) return named;
   if (const path state = Variable("XDG_STATE_HOME"); !state.empty())
     return state / "fireline/spool";
   if (const path home = Variable("HOME"); !home.empty())

@@ -81,7 +81,7 @@ std::vector<std::string> ConnectionFlags::AsArguments() const {
 
 Result<std::string> ServerToken(const std::string& file) {
   const std::string path(file.empty() ? Variable("FIRELINE_SERVER_TOKEN_FILE") : file);
-  const std::string token(TrimBlanks(FIRELINE_TRY(Secret(path, "FIRELINE_SERVER_TOKEN"))));
+  std::string token(TrimBlanks(FIRELINE_TRY(Secret(path, "FIRELINE_SERVER_TOKEN"))));
   if (token.empty() && !path.empty()) return UsageError("the first line of {} is empty", path);
   return token;
 }

@@ -29,7 +29,7 @@ Result<std::int64_t> NumberSetting(const char* name, const std::string& flag, co
 
 Result<std::filesystem::path> FolderSetting(const std::string& flag, const char* variable,
                                             std::string_view in_home) {
-  const std::string folder = SettingOf(flag, variable, "~/" + std::string(in_home));
+  std::string folder = SettingOf(flag, variable, "~/" + std::string(in_home));
   if (!folder.starts_with("~/")) return folder;
   if (Variable("HOME").empty()) return UsageError("neither {} nor HOME is set", variable);
   return std::filesystem::path(Variable("HOME")) / folder.substr(2);

@@ -50,7 +50,7 @@ Result<Job> Registry::Reserve() const {
 }
 
 Result<Job> Registry::Find(std::string_view id) const {
-  const Job job(folder_ / id);
+  Job job(folder_ / id);
   if (std::error_code absent; IsId(id) && exists(job.record_file(), absent)) return job;
   return JobError("there is no job {} in {}", Quoted(id), folder_.string());
 }

@@ -76,7 +76,7 @@ Status StartWorker(const Job& job, const Record& fields, std::vector<int> kept,
 Result<Job> Detach(const Registry& registry, const Record& fields,
                    std::span<const int> kept_descriptors,
                    const std::function<Outcome(const Job&)>& work) {
-  const Job job = FIRELINE_TRY(registry.Reserve());
+  Job job = FIRELINE_TRY(registry.Reserve());
   FIRELINE_TRY(StartWorker(job, fields, {std::from_range, kept_descriptors}, work));
   while (FIRELINE_TRY(Reconcile(job))["state"] == "submitted")
     std::this_thread::sleep_for(std::chrono::milliseconds(2));

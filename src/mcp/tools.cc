@@ -84,7 +84,7 @@ std::vector<std::string> FlagsOf(const Parameter& parameter, const Json& value,
     return {with(is_unset ? cap : std::min(value.get<std::uint64_t>(), cap))};
   }
   // After `--flag=` the parser would take the next word for the value.
-  if (value.is_null() || value == false || value == "") return {};
+  if (value.is_null() || value == false || value == Json("")) return {};
   if (value.is_string()) return {with(value.get<std::string>())};
   if (value.is_boolean()) return {std::string(parameter.flag)};
   std::vector<std::string> flags;

@@ -33,7 +33,7 @@ class Dispatcher {
 
   /// Sends a file of the outbox again, with `overrides` for the secrets that it lacks, and gives
   /// how many arrived. One that another process is sending is passed over.
-  Result<std::size_t> Resend(const std::filesystem::path& file, const Settings& overrides);
+  Result<std::size_t> Resend(const std::filesystem::path& path, const Settings& overrides);
 
  private:
   struct Route {

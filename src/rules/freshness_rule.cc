@@ -37,8 +37,7 @@ Outcome JudgeAge(const Value& newest, std::int64_t now, const FreshnessRule& bod
 /// As the DQ agent's expectation of freshness tells it.
 Observation::Facts FactsOfAge(const Value& newest, const Outcome& outcome,
                               const FreshnessRule& body) {
-  Observation::Facts facts = {
-      {"observed_value", newest.is_null() ? newest : Value::String(newest.ToString())}};
+  Observation::Facts facts = {{"observed_value", newest}};
   if (!outcome.value || !body.max_age) return facts;
   facts.emplace_back(
       "details", NamedValues({"age_seconds", "threshold_seconds"},

@@ -36,7 +36,7 @@ std::optional<Value> ScalarOf(const Json& json) {
 
 /// JSON has made text of the dates and times among extremes.
 std::optional<Value> ObservedValue(const Json& result) {
-  const std::optional<Value> value = ScalarOf(MemberOf(result, "observed_value"));
+  std::optional<Value> value = ScalarOf(MemberOf(result, "observed_value"));
   if (!value || value->type().id() != TypeId::kString) return value;
   const std::string& text = value->string();
   if (text.size() < 10 || text[4] != '-') return value;

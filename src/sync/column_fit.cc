@@ -118,7 +118,7 @@ Losses LossesOf(const ResultColumn& source, const TargetColumn& column, const Ta
 }
 
 std::string SelectionOf(const ResultColumn& source, const TargetColumn& column, bool takes_bytes) {
-  const std::string cell = NameSql(source.name, Dialect::kSpark);
+  std::string cell = NameSql(source.name, Dialect::kSpark);
   const TypeId type = source.type.id();
   if (type == TypeId::kArray || type == TypeId::kMap || type == TypeId::kStruct)
     return fmt::format("to_json({0}) AS {0}", cell);

@@ -25,7 +25,7 @@ bool KeepsEveryRow(std::string_view engine) {
 
 Result<std::string> FilteredQuery(const std::string& table, const std::string& where) {
   if (where.empty()) return "SELECT * FROM " + table;
-  const std::string query = fmt::format("SELECT * FROM {} WHERE ({}\n)", table, where);
+  std::string query = fmt::format("SELECT * FROM {} WHERE ({}\n)", table, where);
   FIRELINE_TRY(CheckReadOnly(query, Dialect::kSpark));
   if (!TokenOutline(FIRELINE_TRY(Tokenize(where))).IsBalanced())
     return UsageError("the brackets of --where do not pair up");

@@ -25,7 +25,7 @@ constexpr auto kNeverStrictBefore1 =
 
 Json ObjectOf(const std::string& text) { return gx::ParseJson(text).value_or(Json::object()); }
 
-bool IsBlank(const Json& value) { return value.empty() || value == ""; }
+bool IsBlank(const Json& value) { return value.empty() || value == Json(""); }
 
 std::string SpellJson(const Json& value) {
   if (value.is_string()) return YamlText(value.get<std::string>());

@@ -74,7 +74,7 @@ Status CountEquals(Lowering& entry, std::string_view analyzer) {
 Status BeFresh(Lowering& entry) {
   const std::optional<Constant> age = FIRELINE_TRY(entry.kwargs.Bound("max_age"));
   const std::optional<Value> count = age.value_or(Constant{"24"}).For(TypeId::kBigint);
-  if (!count || !(count->ToDouble() >= 0 && count->ToDouble() <= 1e7))
+  if (!count || std::clamp(count->ToDouble(), 0.0, 1e7) != count->ToDouble())
     return EvaluationError("max_age must be a number from 0 to 10,000,000");
   const std::string unit = AsciiLower(
       TrimBlanks(entry.kwargs.Has("unit") ? FIRELINE_TRY(entry.kwargs.Text("unit")) : "hours"));

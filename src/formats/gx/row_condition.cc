@@ -121,7 +121,7 @@ Result<std::string> RowConditionSql(const Json& condition, Kwargs& kwargs) {
       {"spark", "pandas", "great_expectations", "great_expectations__experimental__"});
   const std::size_t parser = FIRELINE_TRY(kwargs.Choice("condition_parser", kParsers));
   if (condition.is_object()) return ConditionSql(condition);
-  const std::string text = FIRELINE_TRY(AsText(condition, "it"));
+  std::string text = FIRELINE_TRY(AsText(condition, "it"));
   if (!kwargs.Has("condition_parser")) return UnlabelledSql(text);
   if (parser == 0) return text;
   return parser == 1 ? PandasQuerySql(text) : TermSql(text);
@@ -146,7 +146,7 @@ std::string SqlText(std::string_view text) {
 Result<std::optional<Sql>> ReadRowCondition(Kwargs& kwargs) {
   const Json& condition = kwargs.Get("row_condition");
   kwargs.Get("condition_parser");
-  if (condition.is_null() || condition == "") return std::nullopt;
+  if (condition.is_null() || condition == Json("")) return std::nullopt;
   const Result<std::string> sql = RowConditionSql(condition, kwargs);
   if (!sql) return EvaluationError("row_condition: {}", sql.error().message);
   return Sql{*sql, ParseExpression(*sql)};

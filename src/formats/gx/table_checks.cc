@@ -55,7 +55,7 @@ Status RowCountEqualOther(Lowering& entry) {
 
 /// A query that can stand in brackets, if a line break follows it.
 Result<std::string> ReadQuery(Kwargs& kwargs, std::string_view name) {
-  const std::string query = ReplaceAll(FIRELINE_TRY(kwargs.Text(name)), "{batch}", "primary");
+  std::string query = ReplaceAll(FIRELINE_TRY(kwargs.Text(name)), "{batch}", "primary");
   const Result<std::vector<Token>> tokens = TokenizeStatement(query, Lexicon::kSpark);
   if (!tokens) return query;
   if (tokens->empty()) return EvaluationError("{} is empty", name);

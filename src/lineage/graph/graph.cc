@@ -124,7 +124,7 @@ Result<Spot> Graph::Parse(const std::string& text) const {
       for (const std::size_t dataset : found) names.push_back(names_[dataset]);
       return UsageError("{} may be any of {}", Quoted(text), DisplayList(names));
     }
-    const Spot spot{found.front(), text.substr(std::min(end + 1, text.size()))};
+    Spot spot{found.front(), text.substr(std::min(end + 1, text.size()))};
     const auto knows = [&](const Write& write) {
       return write.output == spot.dataset &&
              (write.is_partial ||

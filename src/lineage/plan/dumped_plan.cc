@@ -100,7 +100,7 @@ Place DumpedPlan::TargetOf(std::size_t node) const {
   if (!IsPlan(node) || (!Part(node, "query") && !Part(node, "data") && !changes_rows)) return {};
   const std::optional<std::size_t> leaf = TargetLeafOf(node);
   Place place = leaf ? PlaceInFields(nodes_[*leaf]) : Place();
-  const Place own = PlaceInFields(nodes_[node]);
+  Place own = PlaceInFields(nodes_[node]);
   if (place.empty()) return own;
   place.Complete(own);
   return place;

@@ -125,7 +125,7 @@ Planned Plan(const ModeTest& test, const Rule& rule, const RuleContext& context)
 
 std::string Claim(const DistinctValuesTest& test, const Rule& rule) {
   static constexpr std::array kVerbs = {"are among", "include", "are exactly"};
-  const std::string subject = "values of " + rule.columns[0];
+  std::string subject = "values of " + rule.columns[0];
   if (!test.members) return subject;
   return fmt::format("{} {} {}", subject, kVerbs.at(std::to_underlying(test.relation)),
                      ListMembers(*test.members));

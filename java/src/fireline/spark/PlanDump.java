@@ -84,7 +84,7 @@ final class PlanDump {
     if (Scala.is(expression, "NamedExpression")) {
       json.put("id", Scala.get(expression, "exprId", "id"));
     }
-    if (Scala.is(expression, "Cast")) {
+    if (Scala.is(expression, "Cast") || Scala.is(expression, "CastBase")) {
       Object from = Scala.get(expression, "child", "dataType", "catalogString");
       Object to = Scala.get(expression, "dataType", "catalogString");
       json.put("keepsType", from != null && from.equals(to));

@@ -140,7 +140,7 @@ Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const Sca
   std::vector<bool> filled;
   const auto measure = [&](Chunk& chunk) {
     std::unique_lock lock(filled_mutex);
-    const std::vector<bool> filled_before = filled;
+    const auto filled_before = auto(filled);  // A copy, for use after the lock.
     lock.unlock();
     return plan.Measure(chunk, options.file_names[chunk.file()], {}, filled_before);
   };
