@@ -66,7 +66,7 @@ def test_a_job_outlives_its_terminal(jobs):
     controller, terminal = pty.openpty()
     script = '"$0" query "$1" --engine local --detach; exec sleep 600'
     with subprocess.Popen(
-        ["setsid", "--ctty", "sh", "-c", script, PROGRAM, ENDLESS],
+        ["setsid", "--ctty", "env", "--default-signal=HUP", "sh", "-c", script, PROGRAM, ENDLESS],
         stdin=terminal,
         stdout=terminal,
         env=os.environ | jobs.env,

@@ -44,7 +44,7 @@ def operations(served):
 def test_the_manual_and_the_openapi_document_list_the_same_routes(served):
     rows = re.findall(r"^\| ([A-Z, ]+) \| `(/\S+)` \|", (ROOT / "docs/serve.md").read_text(), re.M)
     manual = {(method, path) for methods, path in rows for method in methods.split(", ")}
-    calls = "save set-excluded remove datasets list load metrics series"
+    calls = "save set-excluded save-lineage lineage remove datasets list load metrics series"
     manual.remove(("POST", "/api/v1/store/CALL"))
     manual |= {("POST", f"/api/v1/store/{call}") for call in calls.split()}
     assert operations(served) == manual

@@ -32,14 +32,16 @@ Json StageEntry(const Json& stage, const Json& figures) {
   return entry;
 }
 
-/// The stages with most of something, of those that have any.
-std::vector<const Json*> StagesWithMost(const Json& stages, std::string_view key) {
+/// Of the stages that have any of `key`, those with most of it, or with most of `rank`.
+std::vector<const Json*> StagesWithMost(const Json& stages, std::string_view key,
+                                        std::string_view rank = "") {
   std::vector<const Json*> chosen;
   for (const Json& stage : stages) {
     if (AmountIn(stage, key) > 0 && WordsIn(stage, "status") != "SKIPPED") chosen.push_back(&stage);
   }
-  std::ranges::stable_sort(chosen, std::greater(),
-                           [&](const Json* stage) { return AmountIn(*stage, key); });
+  std::ranges::stable_sort(chosen, std::greater(), [&](const Json* stage) {
+    return AmountIn(*stage, rank.empty() ? key : rank);
+  });
   chosen.resize(std::min(chosen.size(), kStagesOfAKind));
   return chosen;
 }
@@ -133,7 +135,7 @@ void AddSpill(const Json& stages, Json& summary) {
 
 void AddFailedTasks(const RestApi& application, const Json& stages, Json& summary) {
   Json failures = Json::array();
-  for (const Json* stage : StagesWithMost(stages, "numFailedTasks")) {
+  for (const Json* stage : StagesWithMost(stages, "numFailedTasks", "stageId")) {
     std::string error;
     const std::string first = StagePath(*stage) + "/taskList?status=FAILED&length=1";
     for (const Json& task : application.Get(first).value_or(nullptr))

@@ -31,11 +31,11 @@ Relation::Origin LineParsing::Origin(const Relation& lines) const {
       "SELECT *, _metadata.file_path AS fireline_file, _metadata.file_block_start AS "
       "fireline_block, {} FROM {} WHERE {}",
       kReadingPlaceSql, lines.from, keeps);
-  const std::vector<std::string> added = {
-      "fireline_file", "fireline_place",
+  const std::string row =
       "CAST(row_number() OVER (PARTITION BY fireline_file ORDER BY fireline_block, fireline_place) "
-      "AS bigint) AS fireline_row",
-      "value AS fireline_text",
+      "AS bigint) AS fireline_row";
+  const std::vector<std::string> added = {
+      "fireline_file", "fireline_place", row, "value AS fireline_text",
       fmt::format("CASE WHEN {} THEN '{}' END AS fireline_fault", is_malformed, fault)};
   return {fmt::format("(SELECT {} FROM (SELECT *, {} FROM ({})))",
                       CommaList(columns, FolderColumns(lines), added), parsed, placed),
