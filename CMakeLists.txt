@@ -4,6 +4,7 @@ project(Fireline VERSION 0.1.0 LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/spark_connect.cmake)
@@ -11,7 +12,7 @@ include(cmake/embedded_files.cmake)
 
 # No fused multiply-add, so that doubles come out the same on every processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
-                    -ffp-contract=off -fopenmp-simd)
+                    -ffp-contract=off -fopenmp-simd -fno-semantic-interposition)
 
 # Compiles each folder's files as one unit, which parses the heavy headers once per folder.
 function(group_sources_by_folder target)
@@ -51,10 +52,15 @@ target_link_libraries(fireline_protobuf PRIVATE fireline_dependencies protobuf::
                                                 absl::log_globals)
 group_sources_by_folder(fireline_protobuf)
 
-add_library(fireline_library STATIC ${library_sources})
+# Shared, so that the program, Python's modules and users' programs need one copy between them.
+add_library(fireline_library SHARED ${library_sources})
 add_library(Fireline::fireline ALIAS fireline_library)
 set_target_properties(fireline_library PROPERTIES OUTPUT_NAME fireline)
-target_include_directories(fireline_library PUBLIC include PRIVATE src)
+target_include_directories(
+  fireline_library
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  PRIVATE src ${PROJECT_BINARY_DIR}/embedded)
+target_link_options(fireline_library PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 target_link_libraries(fireline_library PRIVATE fireline_dependencies fireline_protobuf
                                                fireline_spark)
 group_sources_by_folder(fireline_library)
@@ -68,7 +74,7 @@ group_sources_by_folder(fireline)
 file(CREATE_LINK fireline ${PROJECT_BINARY_DIR}/scq SYMBOLIC)
 
 # It sees only the public headers, as a user's program does.
-add_executable(records_job EXCLUDE_FROM_ALL examples/records_job.cc)
+add_executable(records_job EXCLUDE_FROM_ALL examples/cpp/records_job.cc)
 target_link_libraries(records_job PRIVATE Fireline::fireline)
 
 add_executable(fireline_tests EXCLUDE_FROM_ALL ${test_sources})
@@ -77,3 +83,6 @@ target_compile_options(fireline_tests PRIVATE -O0)
 target_link_libraries(fireline_tests PRIVATE fireline_library fireline_dependencies
                                              GTest::gmock GTest::gtest_main rapidcheck)
 group_sources_by_folder(fireline_tests)
+
+add_subdirectory(python)
+include(cmake/install.cmake)

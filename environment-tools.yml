@@ -9,6 +9,8 @@ dependencies:
   - clang-tools=22
   - mypy=2.3
   - numpy=2
+  - pandas=3
+  - playwright-python=1
   - polars=1.44
   - pyarrow=25.0
   - pytest=9

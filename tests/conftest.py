@@ -1,8 +1,11 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
-from harness import Workspace
+from harness import PYTHON_PATH, Workspace
+
+sys.path.insert(0, PYTHON_PATH)
 
 
 @pytest.fixture

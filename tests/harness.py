@@ -3,15 +3,18 @@
 import json
 import os
 import subprocess
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from textwrap import dedent
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = os.environ.get("FIRELINE_BIN", ROOT / "build/release/fireline")
+PYTHON_PATH = str(Path(PROGRAM).with_name("package"))  # As `./dev package python` lays it out.
 
 
 @dataclass
@@ -82,6 +85,20 @@ class Workspace:
         )
         assert done.returncode >= 0, f"killed by signal {-done.returncode}: {done.stderr}"
         return Run(done.returncode, done.stdout, done.stderr)
+
+    def python(self, code, *args):
+        """Runs code that may import the package, and gives its output."""
+        done = subprocess.run(
+            [sys.executable, "-c", dedent(code), *map(str, args)],
+            cwd=self.folder,
+            env=os.environ | {"PYTHONPATH": PYTHON_PATH},
+            capture_output=True,
+            text=True,
+            timeout=600,
+            check=False,
+        )
+        assert done.returncode == 0, done.stderr[-4000:]
+        return done.stdout
 
     def check(self, source, suite, *flags, format="json", env=None):
         """Checks a source against a suite, given as YAML text or as a dict."""

@@ -155,7 +155,7 @@ def test_the_worked_example(ws):
 
 def test_with_no_verb_it_prints_the_top_problems_with_their_lines(ws):
     run_job(ws)
-    lines = (ROOT / "examples/records_job.cc").read_text().splitlines()
+    lines = (ROOT / "examples/cpp/records_job.cc").read_text().splitlines()
     raised, unexpected = (
         next(n for n, line in enumerate(lines, 1) if text in line)
         for text in ("ThrowError(", "Traced(")

@@ -2,14 +2,14 @@
 
 import argparse
 import hashlib
-import re
 import shutil
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
-ROOT = Path(__file__).parent.parent
+from tools.packaging.build import ROOT, Build
+
 GROUP, ARTIFACT = "fireline", "fireline-spark"
 RESOURCES = "fireline/linux-64"
 
@@ -26,22 +26,15 @@ def build_jar(jar: Path, javac: Path) -> None:
                 archive.write(file, file.relative_to(classes))
 
 
-def own_libraries(program: Path, prefix: Path) -> list[Path]:
-    """Those that come from the build's environment, and not from the system."""
-    listing = subprocess.check_output(["ldd", program], text=True)
-    libraries = map(Path, re.findall(r"=> (/.+) \(0x", listing))
-    return [each for each in libraries if each.resolve().is_relative_to(prefix.resolve())]
-
-
-def build_bundle(jar: Path, program: Path, prefix: Path) -> None:
-    version = subprocess.check_output([program, "--version"], text=True).split()[-1]
+def build_bundle(build: Build) -> None:
+    jar, version = build.jar, build.version
     folder = jar.parent / "maven" / GROUP / ARTIFACT / version
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{ARTIFACT}-{version}.pom").write_text(
         f"<project><modelVersion>4.0.0</modelVersion><groupId>{GROUP}</groupId>"
         f"<artifactId>{ARTIFACT}</artifactId><version>{version}</version></project>\n"
     )
-    files = [program, *own_libraries(program, prefix)]
+    files = [build.program, *build.linked_by(build.program)]
     digest = hashlib.sha256()
     bundle = shutil.copy(jar, folder / f"{ARTIFACT}-{version}.jar")
     with ZipFile(bundle, "a", ZIP_DEFLATED, compresslevel=1) as archive:
@@ -59,10 +52,10 @@ def main() -> None:
     parser.add_argument("envs", type=Path, help="the folder of environments")
     parser.add_argument("--bundle", action="store_true")
     args = parser.parse_args()
-    jar = args.build / f"{ARTIFACT}.jar"
-    build_jar(jar, args.envs / "java/lib/jvm/bin/javac")
+    build = Build(args.build, args.envs)
+    build_jar(build.jar, args.envs / "package/lib/jvm/bin/javac")
     if args.bundle:
-        build_bundle(jar, args.build / "fireline", args.envs / "build")
+        build_bundle(build)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "fireline/custom_condition.h"
 #include "fireline/error.h"
 #include "fireline/report.h"
 #include "fireline/source_options.h"
@@ -15,6 +16,10 @@ namespace fireline {
 
 struct CheckOptions : SourceOptions {
   std::string suite_file;
+  /// If set, it stands for that file's content. The file's name and folder still count.
+  std::optional<std::string> suite_text;
+  /// By the place of their rule among the report's results.
+  std::map<std::size_t, CustomCondition> conditions;
   std::string object;  ///< Which of a data contract's objects; the source's namesake if empty.
   std::size_t examples = 5;  ///< With 0, no cell's value is in the report.
   /// The files, or the server's table, that a suite means by the name of another table.
@@ -48,6 +53,8 @@ struct CheckOptions : SourceOptions {
   bool list_row_results = false;
 
   bool explain = false;  ///< Whether to look for the slices that hold each rule's failures.
+  /// Whether to gather what only `RenderHtml` shows: whole failing rows, and each metric's trend.
+  bool illustrate = false;
 };
 
 /// Runs a suite on a source. An error means that nothing could be checked; a rule that cannot be

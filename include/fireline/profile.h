@@ -65,6 +65,8 @@ std::string_view ToString(DataClass data_class);
 std::string RenderDeequJson(const Profile& profile);
 /// Deequ's fields, and the rest of the profile beside them.
 std::string RenderJson(const Profile& profile);
+/// One page that needs no other file.
+std::string RenderHtml(const Profile& profile);
 /// For a terminal, with ANSI colours if asked, naming `examples` common values of each column.
 std::string RenderTable(const Profile& profile, bool colour = false, std::size_t examples = 3);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -40,6 +41,7 @@ struct Outcome {
   std::vector<Value> examples;
   std::string message;
   std::optional<ExpectedRange> expected;  ///< For a rule that was judged against history.
+  std::optional<std::size_t> metric;      ///< Where `value` is in `Report::metrics`, if it is.
 };
 
 struct GroupResult : Outcome {
@@ -74,6 +76,15 @@ struct RuleResult : Outcome {
   std::shared_ptr<const RuleTrace> trace;  ///< Opaque. Null if no rule of the suite gave this.
   /// If the rule was explained, the best first; none if nothing stands out.
   std::optional<std::vector<Slice>> slices;
+  std::vector<Value> example_rows;  ///< Failing rows as structs, with `CheckOptions::illustrate`.
+};
+
+/// A metric in one run of its history.
+struct TrendPoint {
+  std::int64_t at = 0;  ///< Microseconds since 1970.
+  double value = 0;
+  std::optional<ExpectedRange> expected;
+  bool failed = false;
 };
 
 /// A measured value under Deequ's names.
@@ -89,6 +100,7 @@ struct Metric {
   std::string variant;
   /// A digest of the group's key, which ties it to other runs even if `group` is only a number.
   std::string group_id;
+  std::vector<TrendPoint> trend;  ///< Oldest first, with `CheckOptions::illustrate` and a store.
 };
 
 /// A folder of rows that a check wrote.
@@ -129,6 +141,8 @@ std::string RenderDeequ(const Report& report);
 std::string RenderGx(const Report& report);
 std::string RenderJunit(const Report& report);
 std::string RenderMarkdown(const Report& report);
+/// One page that needs no other file.
+std::string RenderHtml(const Report& report);
 /// For a terminal, with ANSI colours if asked.
 std::string RenderTable(const Report& report, bool colour = false);
 

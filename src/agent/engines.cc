@@ -49,7 +49,8 @@ Result<Source> OpenRowsOnServer(const Rows& rows, const Engines& engines) {
 }  // namespace
 
 Result<Report> RunRules(std::span<const Rule> rules, const Rows& rows, const Engines& engines) {
-  const SourceOptions options{.source = engines.files, .now = rows.now, .stop = engines.stop};
+  SourceOptions options{.data = engines.data, .now = rows.now, .stop = engines.stop};
+  (engines.data ? options.name : options.source) = engines.files;
   const Source source = FIRELINE_TRY(rows.server ? OpenRowsOnServer(rows, engines)
                                                  : OpenSource(options, {.row_limit = rows.limit}));
   Suite suite{.allow_empty = true};

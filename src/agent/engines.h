@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engines/sql/session.h"
+#include "fireline/arrow_data.h"
 #include "fireline/report.h"
 #include "rules/suite.h"
 
@@ -24,6 +25,9 @@ struct Engines {
   Connector spark;
   Connector trino;
   std::stop_token stop;
+  std::shared_ptr<const ArrowData> data;  ///< If set, `files` is only its name.
+  /// Whether Spark has the caller's own rows, so that Trino can take nothing but `custom_sql`.
+  bool spark_has_rows = false;
 };
 
 /// The rows that a group of rules is about.

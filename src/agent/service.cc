@@ -73,9 +73,9 @@ Result<Service> Service::At(ServiceOptions options) {
   return Service(std::move(options));
 }
 
-Result<std::vector<TableConfig>> Service::FetchConfig(const ConfigRequest& request) const {
+Result<std::string> Service::FetchConfig(const ConfigRequest& request) const {
   Result<HttpResponse> response = Call({.url = url() + "/config?" + QueryStringOf(request)});
-  if (response && IsSuccess(response->status)) return ReadConfig(response->body, request);
+  if (response && IsSuccess(response->status)) return std::move(response->body);
   Error error =
       response ? Error{ErrorKind::kSource, Complaint(*response), IsPassingFault(response->status)}
                : response.error();

@@ -53,7 +53,8 @@ class Service {
   [[nodiscard]] const std::string& url() const { return options_.url; }
   [[nodiscard]] const std::stop_token& stop() const { return options_.stop; }
 
-  [[nodiscard]] Result<std::vector<TableConfig>> FetchConfig(const ConfigRequest& request) const;
+  /// The body of the reply, for `ReadConfig`.
+  [[nodiscard]] Result<std::string> FetchConfig(const ConfigRequest& request) const;
   [[nodiscard]] SaveOutcome Save(const Submission& submission) const;
 
  private:

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "core/calendar.h"
+#include "core/environment.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/local/files/descriptor.h"
@@ -85,7 +86,17 @@ Delivery Rejected(const fs::path& file, const std::string& suite, std::string_vi
 
 }  // namespace
 
-Result<fs::path> Spool::Add(const Submission& submission) const {
+Result<std::filesystem::path> DefaultSpoolFolder() {
+  using std::filesystem::path;
+  if (path named = FromEnvironment("FIRELINE_SPOOL"); !named.empty()) return named;
+  if (const path state = FromEnvironment("XDG_STATE_HOME"); !state.empty())
+    return state / "fireline/spool";
+  if (const path home = FromEnvironment("HOME"); !home.empty())
+    return home / ".local/state/fireline/spool";
+  return UsageError("there is no home folder to keep unsaved results in; give --spool");
+}
+
+Result<std::filesystem::path> Spool::Add(const Submission& submission) const {
   std::error_code error;
   if (fs::create_directories(folder_, error)) fs::permissions(folder_, fs::perms::owner_all, error);
   if (error) return SourceError("cannot make {}: {}", folder_.string(), error.message());

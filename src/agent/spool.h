@@ -23,6 +23,9 @@ struct Delivery {
   bool service_is_away = false;
 };
 
+/// `$FIRELINE_SPOOL`, or a folder of the user's state.
+Result<std::filesystem::path> DefaultSpoolFolder();
+
 /// A folder of results that a service has yet to take, one file each; docs/agent.md has the format.
 /// Any number of threads and processes may share it: whoever sends a file holds a lock on it.
 class Spool {

@@ -49,7 +49,7 @@ class TableRun {
     const std::array groups = {&main_, &fast_, &custom_};
     ParallelFor(groups.size(), groups.size(), [&](std::size_t i) { Ask(*groups.at(i)); });
     for (const Group* group : groups) Record(*group);
-    if (HasBothServers()) {
+    if (SharesExpectations()) {
       CompareSizes();
       if (main_.report) HandOver(fast_, Dialect::kSpark);
       if (fast_.report && !main_.report) HandOver(main_, Dialect::kTrino);
@@ -69,9 +69,13 @@ class TableRun {
     return main_.server == Dialect::kSpark && engines_.trino;
   }
 
+  [[nodiscard]] bool SharesExpectations() const {
+    return HasBothServers() && !engines_.spark_has_rows;
+  }
+
   Group& GroupOf(const Assertion& assertion) {
     if (assertion.type == kCustomSql && main_.server) return custom_;
-    return HasBothServers() && SuitsTrino(assertion) ? fast_ : main_;
+    return SharesExpectations() && SuitsTrino(assertion) ? fast_ : main_;
   }
 
   void Assign(Task& task) {

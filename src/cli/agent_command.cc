@@ -111,7 +111,8 @@ class AgentCommand final : public Command {
                                       const agent::Spool& spool) const {
     const agent::ConfigRequest request = FIRELINE_TRY(flags_.Request());
     const agent::AgentOptions options = FIRELINE_TRY(flags_.Options(service.stop()));
-    const Result<std::vector<agent::TableConfig>> tables = service.FetchConfig(request);
+    const Result<std::vector<agent::TableConfig>> tables = service.FetchConfig(request).and_then(
+        [&](const std::string& reply) { return agent::ReadConfig(reply, request); });
     if (tables || !tables.error().retryable) SendEarlierResults(spool);
     if (!tables) return std::unexpected(tables.error());
     if (tables->size() > 1 && !options.engines.files.empty()) {

@@ -5,6 +5,7 @@
 #include "cli/flag_values.h"
 #include "cli/terminal.h"
 #include "core/clock.h"
+#include "core/environment.h"
 #include "core/error.h"
 #include "engines/connect.h"
 
@@ -52,7 +53,7 @@ Result<agent::Service> AgentFlags::MakeService(const std::stop_token& stop) cons
   if (service_.url.empty()) return UsageError("--url is needed (see --help)");
   agent::ServiceOptions options = service_;
   options.token = FIRELINE_TRY(ServerToken(token_file_));
-  if (options.ca_file.empty()) options.ca_file = Variable("FIRELINE_SERVER_CA_FILE");
+  if (options.ca_file.empty()) options.ca_file = FromEnvironment("FIRELINE_SERVER_CA_FILE");
   options.time_limit = std::chrono::ceil<std::chrono::milliseconds>(
       std::chrono::microseconds(FIRELINE_TRY(TimeLimit("--request-timeout", request_timeout_))));
   options.stop = stop;
@@ -60,14 +61,8 @@ Result<agent::Service> AgentFlags::MakeService(const std::stop_token& stop) cons
 }
 
 Result<std::filesystem::path> AgentFlags::SpoolFolder() const {
-  using std::filesystem::path;
   if (!spool_.empty()) return spool_;
-  if (path named = Variable("FIRELINE_SPOOL"); !named.empty()) return named;
-  if (const path state = Variable("XDG_STATE_HOME"); !state.empty())
-    return state / "fireline/spool";
-  if (const path home = Variable("HOME"); !home.empty())
-    return home / ".local/state/fireline/spool";
-  return UsageError("there is no home folder to keep unsaved results in; give --spool");
+  return agent::DefaultSpoolFolder();
 }
 
 Result<agent::ConfigRequest> AgentFlags::Request() const {
@@ -89,7 +84,7 @@ Result<agent::AgentOptions> AgentFlags::Options(const std::stop_token& stop) con
 
 Result<agent::Engines> AgentFlags::ChooseEngines(const std::stop_token& stop) const {
   std::vector<std::string> urls = engines_;
-  if (const std::string_view remote = Variable("SPARK_REMOTE");
+  if (const std::string remote = FromEnvironment("SPARK_REMOTE");
       urls.empty() && source_.empty() && !remote.empty()) {
     urls.emplace_back(remote);
   }

@@ -13,18 +13,17 @@
 #include "cli/terminal.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "report/formats.h"
 
 namespace fireline::cli {
 namespace {
-
-const std::vector<std::string> kReportFormats = {"table",    "json", "junit",
-                                                 "markdown", "gx",   "deequ"};
 
 constexpr const char* kCheckFooter = R"(Examples:
   fireline check orders.parquet --suite orders.yaml
   fireline check 'exports/*.csv.gz' --suite orders.yaml --format json
   fireline check lake/orders --suite orders.yaml --where "day = '2031-06-10'"
   fireline check orders.csv --suite orders.yaml --param floor=100 --output junit=report.xml
+  fireline check orders.csv --suite orders.yaml --explain --output html=report.html
   fireline check orders.csv --suite orders.yaml --quarantine bad --clean good --explain
   fireline check sales.orders --suite orders.yaml --engine sc://spark:15002
 
@@ -40,15 +39,6 @@ bool IsSamePath(const std::filesystem::path& left, const std::filesystem::path& 
   return !unknown && resolved == weakly_canonical(absolute(right, unknown), unknown);
 }
 
-std::string Render(const Report& report, std::string_view format, bool colour) {
-  if (format == "json") return RenderJson(report);
-  if (format == "deequ") return RenderDeequ(report);
-  if (format == "gx") return RenderGx(report);
-  if (format == "junit") return RenderJunit(report);
-  if (format == "markdown") return RenderMarkdown(report);
-  return RenderTable(report, colour);
-}
-
 }  // namespace
 
 CheckCommand::CheckCommand(CLI::App& program, const Invocation& invocation)
@@ -58,8 +48,10 @@ CheckCommand::CheckCommand(CLI::App& program, const Invocation& invocation)
   command.footer(kCheckFooter);
   suite_.AddTo(command, options_);
   command.add_flag("--show-sql", show_sql_, "Print the queries that a server would run, and stop");
-  command.add_option("--format", format_, "The report: table, json, junit, markdown, gx or deequ")
-      ->check(OneOf(kReportFormats))
+  command
+      .add_option("--format", format_,
+                  "The report: table, json, junit, markdown, html, gx or deequ")
+      ->check(OneOf(ReportFormats()))
       ->type_name("FORMAT");
   command
       .add_option("--result-format", options_.result_format,
@@ -125,9 +117,9 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
   std::vector<Output> outputs;
   for (const std::string& output : outputs_) {
     const auto [format, path] = FIRELINE_TRY(SplitPair(output, "--output takes FORMAT=FILE, and"));
-    if (!std::ranges::contains(kReportFormats, format) || path.empty()) {
+    if (!std::ranges::contains(ReportFormats(), format) || path.empty()) {
       return UsageError("--output takes one of {}, then '=' and a file, not {}",
-                        fmt::join(kReportFormats, ", "), Quoted(output));
+                        fmt::join(ReportFormats(), ", "), Quoted(output));
     }
     std::vector<std::string> inputs = {source_.source(), options_.suite_file};
     inputs.append_range(std::views::values(options_.references));
@@ -156,6 +148,7 @@ Result<ExitCode> CheckCommand::Run() {
   };
   options_.list_row_results = is_wanted("deequ");
   options_.list_unexpected = is_wanted("gx");
+  options_.illustrate = is_wanted("html");
   if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
   options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));
   options_.store_connection = FIRELINE_TRY(StoreConnection(options_.store));
@@ -178,8 +171,8 @@ Result<ExitCode> CheckCommand::RunHere(const std::vector<Output>& outputs) const
   const Report report =
       FIRELINE_TRY(source_.Read([&](const SourceOptions& source) { return Check(on(source)); }));
   for (const Output& output : outputs)
-    FIRELINE_TRY(WriteFile(output.path, Render(report, output.format, false)));
-  FIRELINE_TRY(WriteStandardOutput(Render(report, format_, WantsColour(stdout))));
+    FIRELINE_TRY(WriteFile(output.path, RenderReport(report, output.format, false)));
+  FIRELINE_TRY(WriteStandardOutput(RenderReport(report, format_, WantsColour(stdout))));
   publish_.Publish(report, options_);
   return ExitCodeOf(report.status);
 }

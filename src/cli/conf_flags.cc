@@ -27,6 +27,7 @@ void ConfFlags::AddTo(CLI::App& command, const char* group) {
 }
 
 Result<lineage::Settings> ConfFlags::Settings() const {
+  if (read_) return *read_;
   lineage::Settings settings;
   if (!file_.empty()) {
     std::ifstream file(file_);
@@ -45,7 +46,7 @@ Result<lineage::Settings> ConfFlags::Settings() const {
     const auto [name, value] = FIRELINE_TRY(SplitPair(pair, "--conf takes K=V, and"));
     settings.Set(name, value);
   }
-  return settings;
+  return read_.emplace(std::move(settings));
 }
 
 void Note(const std::string& line) {

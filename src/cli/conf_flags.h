@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ class ConfFlags {
  private:
   std::vector<std::string> pairs_;
   std::string file_;
+  mutable std::optional<lineage::Settings> read_;  ///< The file may be a pipe, which reads once.
 };
 
 /// One line on standard error.

@@ -8,6 +8,7 @@
 
 #include "cli/terminal.h"
 #include "core/duration.h"
+#include "core/environment.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "store/run_store.h"
@@ -17,7 +18,7 @@ namespace {
 
 /// A file's first line, or else the variable.
 Result<std::string> Secret(const std::string& file, const char* variable) {
-  if (file.empty()) return std::string(Variable(variable));
+  if (file.empty()) return FromEnvironment(variable);
   std::ifstream lines(file);
   std::string line;
   if (!std::getline(lines, line)) {
@@ -52,7 +53,7 @@ void ConnectionFlags::AddTo(CLI::App& command, const char* token_flag) {
 
 Result<ConnectionOptions> ConnectionFlags::Options() const {
   const auto flag_or = [](const std::string& flag, const char* variable) {
-    return flag.empty() ? std::string(Variable(variable)) : flag;
+    return flag.empty() ? FromEnvironment(variable) : flag;
   };
   ConnectionOptions options;
   options.token =
@@ -80,7 +81,7 @@ std::vector<std::string> ConnectionFlags::AsArguments() const {
 }
 
 Result<std::string> ServerToken(const std::string& file) {
-  const std::string path(file.empty() ? Variable("FIRELINE_SERVER_TOKEN_FILE") : file);
+  const std::string path(file.empty() ? FromEnvironment("FIRELINE_SERVER_TOKEN_FILE") : file);
   std::string token(TrimBlanks(FIRELINE_TRY(Secret(path, "FIRELINE_SERVER_TOKEN"))));
   if (token.empty() && !path.empty()) return UsageError("the first line of {} is empty", path);
   return token;
@@ -89,7 +90,7 @@ Result<std::string> ServerToken(const std::string& file) {
 Result<ConnectionOptions> StoreConnection(const std::string& store) {
   if (!IsStoreUrl(store)) return ConnectionOptions();
   return ConnectionOptions{.token = FIRELINE_TRY(ServerToken()),
-                           .ca_file = std::string(Variable("FIRELINE_SERVER_CA_FILE"))};
+                           .ca_file = FromEnvironment("FIRELINE_SERVER_CA_FILE")};
 }
 
 }  // namespace fireline::cli

@@ -1,5 +1,6 @@
 #include "cli/profile_commands.h"
 
+#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
 #include "cli/flag_values.h"
@@ -32,8 +33,10 @@ ProfileCommand::ProfileCommand(CLI::App& program, const Invocation& invocation, 
   const bool profiles = product == Product::kProfile;
   CLI::App& command = *parser_;
   command.footer(profiles ? kProfileFooter : kSuggestFooter);
-  command.add_option("--format", format_, "The output: " + format_ + ", json or deequ")
-      ->check(OneOf({format_, "json", "deequ"}))
+  std::vector<std::string> formats = {format_, "json", "deequ"};
+  if (profiles) formats.emplace_back("html");
+  command.add_option("--format", format_, fmt::format("The output: {}", fmt::join(formats, ", ")))
+      ->check(OneOf(formats))
       ->type_name("FORMAT");
   command
       .add_option("--histogram-limit", histogram_limit_,
@@ -62,6 +65,7 @@ Result<std::string> ProfileCommand::Produce(const SourceOptions& source) const {
   }
   const Profile profile = FIRELINE_TRY(ProfileSource(options));
   if (format_ == "table") return RenderTable(profile, WantsColour(stdout), examples_);
+  if (format_ == "html") return RenderHtml(profile);
   return format_ == "json" ? RenderJson(profile) : RenderDeequJson(profile);
 }
 

@@ -7,6 +7,7 @@
 
 #include "cli/flag_values.h"
 #include "cli/terminal.h"
+#include "core/environment.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -14,7 +15,8 @@ namespace fireline::cli {
 
 std::string SettingOf(const std::string& flag, const char* variable, std::string_view otherwise) {
   if (!flag.empty()) return flag;
-  return std::string(Variable(variable).empty() ? otherwise : Variable(variable));
+  const std::string value = FromEnvironment(variable);
+  return value.empty() ? std::string(otherwise) : value;
 }
 
 Result<std::int64_t> NumberSetting(const char* name, const std::string& flag, const char* variable,
@@ -31,8 +33,8 @@ Result<std::filesystem::path> FolderSetting(const std::string& flag, const char*
                                             std::string_view in_home) {
   std::string folder = SettingOf(flag, variable, "~/" + std::string(in_home));
   if (!folder.starts_with("~/")) return folder;
-  if (Variable("HOME").empty()) return UsageError("neither {} nor HOME is set", variable);
-  return std::filesystem::path(Variable("HOME")) / folder.substr(2);
+  if (FromEnvironment("HOME").empty()) return UsageError("neither {} nor HOME is set", variable);
+  return std::filesystem::path(FromEnvironment("HOME")) / folder.substr(2);
 }
 
 std::string RemoteOf(const std::string& flag) {

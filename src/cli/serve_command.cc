@@ -11,6 +11,7 @@
 #include "cli/terminal.h"
 #include "core/calendar.h"
 #include "core/clock.h"
+#include "core/environment.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -57,8 +58,9 @@ bool ServeCommand::IsChosen() const { return parser_->parsed(); }
 Result<ExitCode> ServeCommand::Run() {
   options_.token = FIRELINE_TRY(ServerToken(token_file_));
   options_.lineage = FIRELINE_TRY(conf_.Settings());
-  options_.hub_connection = {.token = std::string(TrimBlanks(Variable("FIRELINE_HUB_TOKEN"))),
-                             .ca_file = std::string(Variable("FIRELINE_HUB_CA_FILE"))};
+  options_.hub_connection = {
+      .token = std::string(TrimBlanks(FromEnvironment("FIRELINE_HUB_TOKEN"))),
+      .ca_file = FromEnvironment("FIRELINE_HUB_CA_FILE")};
   options_.on_listening = [](const std::string& url) {
     return WriteStandardOutput(fmt::format("Listening on {}\n", url));
   };

@@ -9,6 +9,8 @@
 
 #include <indicators/progress_bar.hpp>
 
+#include "core/environment.h"
+
 namespace fireline::cli {
 namespace {
 
@@ -16,17 +18,14 @@ using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 bool IsTerminal(std::FILE* stream) {
-  return isatty(fileno(stream)) != 0 && Variable("TERM") != "dumb";
+  return isatty(fileno(stream)) != 0 && FromEnvironment("TERM") != "dumb";
 }
 
 }  // namespace
 
-std::string_view Variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
+bool WantsColour(std::FILE* stream) {
+  return IsTerminal(stream) && FromEnvironment("NO_COLOR").empty();
 }
-
-bool WantsColour(std::FILE* stream) { return IsTerminal(stream) && Variable("NO_COLOR").empty(); }
 
 struct ProgressBar::Display {
   indicators::ProgressBar bar{

@@ -6,9 +6,6 @@
 
 namespace fireline::cli {
 
-/// An environment variable; empty if it is not set.
-std::string_view Variable(const char* name);
-
 /// Whether the stream is a terminal whose user has not turned colour off.
 bool WantsColour(std::FILE* stream);
 

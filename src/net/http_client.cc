@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "net/certificates.h"
 #include "net/url.h"
 
 namespace fireline {
@@ -43,8 +44,8 @@ HttpClient::HttpClient(std::chrono::milliseconds connect_timeout, const std::str
   curl_easy_setopt(handle_, CURLOPT_PROTOCOLS_STR, "http,https");
   // Or a stop would wait for a name server that does not answer.
   curl_easy_setopt(handle_, CURLOPT_QUICK_EXIT, 1L);
-  if (!ca_file.empty()) {
-    curl_easy_setopt(handle_, CURLOPT_CAINFO, ca_file.c_str());
+  if (const std::string trusted = TrustedCertificates(ca_file); !trusted.empty()) {
+    curl_easy_setopt(handle_, CURLOPT_CAINFO, trusted.c_str());
     curl_easy_setopt(handle_, CURLOPT_CAPATH, nullptr);
   }
 }

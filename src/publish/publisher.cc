@@ -1,5 +1,6 @@
 #include "publish/publisher.h"
 
+#include "core/environment.h"
 #include "core/error.h"
 #include "lineage/graph/stored_writes.h"
 #include "lineage/job_names.h"

@@ -25,8 +25,9 @@ Status Serve(const ServerOptions& options) {
                     std::move(hub),
                     {options.lineage, options.log}};
   Routes routes;
-  for (const auto add : {AddConfigRoute, AddSaveRoute, AddTableRoutes, AddSuiteRoutes,
-                         AddResultRoutes, AddStoreRoutes, AddLineageRoute, AddStatusRoutes}) {
+  for (const auto add :
+       {AddConfigRoute, AddSaveRoute, AddTableRoutes, AddSuiteRoutes, AddResultRoutes,
+        AddStoreRoutes, AddLineageRoute, AddStatusRoutes, AddPageRoutes}) {
     add(routes, services);
   }
   Router router(routes, options.token, services.traffic, options.log);

@@ -119,6 +119,7 @@ StoredJson OutcomeToStored(const Outcome& outcome) {
   if (outcome.value) json["value"] = ValueToStored(*outcome.value);
   if (outcome.checked_rows) json["checked_rows"] = *outcome.checked_rows;
   if (outcome.failing_rows) json["failing_rows"] = *outcome.failing_rows;
+  if (outcome.metric) json["metric"] = *outcome.metric;
   if (outcome.expected) {
     const auto end = [](std::optional<double> bound) {
       return bound ? DataToStored(Value::Double(*bound)) : StoredJson();
@@ -136,6 +137,7 @@ Outcome OutcomeFromStored(const StoredJson& json) {
     outcome.checked_rows = json["checked_rows"].get<std::int64_t>();
   if (json.contains("failing_rows"))
     outcome.failing_rows = json["failing_rows"].get<std::int64_t>();
+  if (json.contains("metric")) outcome.metric = json["metric"].get<std::size_t>();
   if (json.contains("expected")) {
     const auto end = [&](const char* side) -> std::optional<double> {
       const Value bound = DataFromStored(json["expected"].at(side), TypeId::kDouble);

@@ -2,7 +2,9 @@
 
 #include "core/error.h"
 #include "engines/connect.h"
+#include "store/trends.h"
 #include "verify/compared_sources.h"
+#include "verify/custom_conditions.h"
 #include "verify/joined_history.h"
 #include "verify/repository_use.h"
 #include "verify/rows/row_outputs.h"
@@ -48,7 +50,10 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   report.source = source.name;
   report.location = LocationOf(source, options);
   report.engine = source.engine;
-  if (dry_run == nullptr) FIRELINE_TRY(row_work.Do(source, report));
+  if (dry_run == nullptr) {
+    FIRELINE_TRY(JudgeCustomConditions(options, past, report));
+    FIRELINE_TRY(row_work.Do(source, report));
+  }
   const Status in_repository = dry_run == nullptr ? repository->Keep(report) : Status{};
   const auto keep_run = [&]() -> Status {
     if (store) FIRELINE_TRY(KeepRun(*store, key, source.dataset->schema(), report));
@@ -56,6 +61,10 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   };
   FIRELINE_TRY(states.Keep(report, keep_run));
   FIRELINE_TRY(in_repository);
+  if (store && options.illustrate) {
+    if (const Status added = AddTrends(*store, key, report); !added)
+      report.notes.push_back("the history could not be drawn: " + added.error().message);
+  }
   return report;
 }
 

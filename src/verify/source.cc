@@ -1,5 +1,7 @@
 #include "verify/source.h"
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include <fmt/ranges.h>
@@ -45,11 +47,17 @@ Status OpenLocally(const SourceOptions& options, const SourceUse& use, Source& s
   const TableOptions table{Overlay(use.read, options.read),
                            options.threads > 0 ? options.threads : UsableCores(), use.shows_cells};
   source.engine = "local";
-  source.dataset = FIRELINE_TRY(OpenLocalDataset(
-      options.source,
-      {table, source.where, source.now, options.parameters, options.use_footers,
-       options.on_progress, options.stop, use.memory, use.marks_rows, use.row_limit}));
+  source.dataset =
+      FIRELINE_TRY(OpenLocalDataset(options.data ? source.name : options.source,
+                                    {table, source.where, source.now, options.parameters,
+                                     options.use_footers, options.on_progress, options.stop,
+                                     use.memory, use.marks_rows, use.row_limit, options.data}));
   return {};
+}
+
+Result<std::unique_ptr<SqlSession>> SessionOf(const SourceOptions& options) {
+  if (options.own_session) return options.own_session();
+  return Connect(options.engine, options.connection, options.stop);
 }
 
 Status OpenOnServer(const SourceOptions& options, const SourceUse& use, Dialect dialect,
@@ -60,7 +68,7 @@ Status OpenOnServer(const SourceOptions& options, const SourceUse& use, Dialect 
           ? ""
           : FIRELINE_TRY(EmbedQuery(options.query, dialect, options.parameters, source.now));
   source.engine = dialect == Dialect::kSpark ? "spark" : "trino";
-  source.session = FIRELINE_TRY(Connect(options.engine, options.connection, options.stop));
+  source.session = FIRELINE_TRY(SessionOf(options));
   SqlSession& session = *source.session;
   Relation relation = FIRELINE_TRY(
       query.empty() ? DescribeSource(session, options.source, Overlay(use.read, options.read))
@@ -75,7 +83,7 @@ Status OpenPlan(const SourceOptions& options, const SourceUse& use, Source& sour
   const std::string plan = FIRELINE_TRY(GuardPlan(use.plan));
   source.name = use.plan_name;
   source.engine = "spark";
-  source.session = FIRELINE_TRY(Connect(options.engine, options.connection, options.stop));
+  source.session = FIRELINE_TRY(SessionOf(options));
   SqlSession& session = *source.session;
   const Result<std::string> view = session.NamePlan(plan);
   if (!view && view.error().kind == ErrorKind::kEvaluation)
@@ -103,12 +111,14 @@ std::string LocationOf(const Source& source, const SourceOptions& options) {
 }
 
 Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use) {
-  const bool from_plan = options.source.empty() && options.query.empty() && !use.plan.empty();
-  if (!from_plan && options.source.empty() == options.query.empty())
-    return UsageError("give either a SOURCE or --query");
+  const auto given = std::ranges::count(
+      std::array{!options.source.empty(), !options.query.empty(), options.data != nullptr}, true);
+  const bool from_plan = given == 0 && !use.plan.empty();
+  if (!from_plan && given != 1) return UsageError("give either a SOURCE or --query");
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
+  if (options.data && dialect) return UsageError("a table in memory needs the local engine");
   Source source;
-  source.name = options.source.empty() ? options.query : options.source;
+  source.name = options.name.empty() ? options.source + options.query : options.name;
   source.where = FIRELINE_TRY(ParseWhere(options));
   source.now = options.now.value_or(MicrosNow());
   if (from_plan) {

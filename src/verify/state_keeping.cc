@@ -28,7 +28,7 @@ Status StateKeeping::CheckOptionsAgree(const SourceUse& use) const {
   if (by_name && options_.dataset.empty())
     return UsageError("{} needs --dataset, which ties the partitions together", flag);
   if (use.dry_run != nullptr) return UsageError("--show-sql runs nothing, so it takes no {}", flag);
-  if (options_.incremental && !is_local) {
+  if (options_.incremental && (!is_local || options_.data)) {
     return UsageError(
         "--incremental is for local files; on a server, use --save-states and --from-states");
   }

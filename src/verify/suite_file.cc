@@ -24,7 +24,8 @@ Result<std::string> ReadSuiteFile(const std::string& path) {
 }
 
 Result<Suite> ReadSuite(const CheckOptions& options, std::vector<std::string>* files) {
-  const auto read_file = [&](const std::string& file) {
+  const auto read_file = [&](const std::string& file) -> Result<std::string> {
+    if (options.suite_text && file == options.suite_file) return *options.suite_text;
     if (files != nullptr) files->push_back(file);
     return ReadSuiteFile(file);
   };

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <optional>
-#include <set>
 #include <utility>
 
 #include "core/error.h"
-#include "rules/metric_identity.h"
 #include "rules/rule_ids.h"
 #include "rules/selection.h"
+#include "verify/metric_list.h"
 #include "verify/misfits.h"
 #include "verify/no_rows.h"
 #include "verify/rule_run.h"
@@ -134,14 +133,11 @@ class Attempt {
                   .notes = std::move(findings.notes)};
     report.notes.append_range(suite_.notes);
     RuleIds ids;
-    std::set<std::string> reported;
+    MetricList metrics(report.metrics);
     for (std::size_t i = 0; i < runs_.size(); ++i) {
-      report.results.push_back(runs_[i].Traced(context_.bind));
-      report.results.back().id = ids.Next(rules_[i].rule);
-      for (const Metric& metric : runs_[i].metrics()) {
-        const std::string identity = IdentityOf(metric) + metric.value.value_or({}).ToString();
-        if (reported.insert(identity).second) report.metrics.push_back(metric);
-      }
+      RuleResult& result = report.results.emplace_back(runs_[i].Traced(context_.bind));
+      result.id = ids.Next(rules_[i].rule);
+      metrics.Add(runs_[i].metrics(), result);
     }
     if (findings.malformation) {
       const Outcome outcome{.status = Verdict::kFail,

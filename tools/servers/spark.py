@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tools.servers.installed import JAVA_HOME
+from tools.servers.installed import JAVA_HOME, SERVICES
 from tools.servers.process import QUICK_JVM, free_ports, running
 
 TWO_EXECUTORS = "local-cluster[2,1,1024]"
@@ -67,6 +67,7 @@ def start_spark(
             "spark-internal",
         ]
         env = {
+            "PYSPARK_PYTHON": str(SERVICES / "bin/python"),
             "SPARK_CONF_DIR": str(folder / "conf"),
             "SPARK_HOME": str(folder),
             "SPARK_LOCAL_HOSTNAME": "127.0.0.1",

@@ -21,19 +21,34 @@ Result<std::unique_ptr<Table>> OpenTable(std::vector<std::string> paths,
   return OpenDelimitedTable(std::move(paths), options);
 }
 
+ScanOptions ScanOptionsOf(const LocalOptions& options) {
+  return {.threads = options.table.threads,
+          .use_footers = options.use_footers,
+          .on_progress = options.on_progress,
+          .stop = options.stop};
+}
+
+Result<LocalSource> OpenInMemory(const std::string& name, const LocalOptions& options) {
+  LocalSource source{.table = FIRELINE_TRY(OpenMemoryTable(*options.data, name, options.table)),
+                     .scan = ScanOptionsOf(options),
+                     .files = {{name}}};
+  source.scan.files = {0};
+  source.scan.file_names = {""};
+  if (options.row_limit) source.table = KeepFirstRows(std::move(source.table), *options.row_limit);
+  return source;
+}
+
 }  // namespace
 
 Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOptions& options,
                                       bool open_all) {
+  if (options.data) return OpenInMemory(source, options);
   const FileListing listing = FIRELINE_TRY(ListFiles(source, options.table.read.format));
   if (options.memory != nullptr) FIRELINE_TRY(options.memory->Track(listing.files));
   const Partitions all = Partitions::Of(listing.files);
   const std::vector<bool> may_match = all.MayMatch(options.where, options.now);
 
-  ScanOptions scan{.threads = options.table.threads,
-                   .use_footers = options.use_footers,
-                   .on_progress = options.on_progress,
-                   .stop = options.stop};
+  ScanOptions scan = ScanOptionsOf(options);
   Partitions kept{all.schema};
   std::vector<std::string> paths;
   std::vector<SourceFile> files;

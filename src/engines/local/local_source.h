@@ -24,6 +24,7 @@ struct LocalOptions {
   FileMemory* memory = nullptr;           ///< Set for an incremental run.
   bool will_mark = false;                 ///< Whether to keep what a later `Dataset::Mark` can use.
   std::optional<std::int64_t> row_limit;  ///< Only so many rows count. Not with `memory` or marks.
+  std::shared_ptr<const ArrowData> data;  ///< If set, the source is only its name.
 };
 
 /// A file, folder or glob, opened as one table.

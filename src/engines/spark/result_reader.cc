@@ -1,6 +1,5 @@
 #include "engines/spark/result_reader.h"
 
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -15,8 +14,8 @@
 #include "core/text.h"
 #include "engines/arrow/arrow_status.h"
 #include "engines/arrow/arrow_values.h"
-#include "engines/spark/cells.h"
 #include "engines/spark/declared_types.h"
+#include "engines/spark/given_rows.h"
 
 namespace fireline::spark {
 namespace {
@@ -77,25 +76,7 @@ Result<bool> ResultReader::Read(const wire::ArrowBatch& message) {
   if (!decoded->schema) return true;
   if (!columns_) columns_ = ColumnsOfArrow(*decoded->schema);
   FIRELINE_TRY(Announce());
-
-  const std::vector<ResultColumn>& columns = *columns_;
-  std::vector<Value> values(columns.size());
-  for (const auto& batch : decoded->batches) {
-    const arrow::ArrayVector& arrays = batch->columns();
-    const auto fits = [](const auto& array, const ResultColumn& column) {
-      return CanReadAs(*array->type(), column.type);
-    };
-    if (!std::ranges::equal(arrays, columns, fits)) {
-      return SourceError("Spark sent rows that do not have the columns that it declared");
-    }
-    for (std::int64_t row = 0; row < batch->num_rows(); ++row) {
-      for (std::size_t column = 0; column < columns.size(); ++column) {
-        values[column] = FIRELINE_TRY(ReadCell(*arrays[column], row, columns[column].type));
-      }
-      if (!FIRELINE_TRY(sink_.on_row(values))) return false;
-    }
-  }
-  return true;
+  return GiveRows(decoded->batches, *columns_, sink_);
 }
 
 Status ResultReader::Announce() {

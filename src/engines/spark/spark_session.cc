@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <initializer_list>
 #include <sstream>
 #include <tuple>
 #include <utility>
 
+#include "core/environment.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "core/uuid.h"
@@ -18,30 +17,21 @@
 #include "engines/spark/declared_types.h"
 #include "engines/spark/endpoint.h"
 #include "engines/spark/execution.h"
+#include "engines/spark/settings.h"
 
 namespace fireline::spark {
 namespace {
 
-constexpr const char* kAnsiSetting = "spark.sql.ansi.enabled";
-constexpr const char* kTimeZoneSetting = "spark.sql.session.timeZone";
-
 /// Analysis lists a table's files, which takes minutes on a large one.
 constexpr Duration kAnalysisPatience = std::chrono::minutes(30);
-
-/// The first of these variables that is set.
-std::string FromEnvironment(std::initializer_list<const char*> names) {
-  for (const char* name : names) {
-    if (const char* value = std::getenv(name)) return value;
-  }
-  return "";
-}
 
 /// With PySpark's defaults. A session belongs to a user, so sharing one depends on them.
 Result<Endpoint> ResolveEndpoint(const std::string& url, const ConnectionOptions& options) {
   const std::string token =
-      options.token.empty() ? FromEnvironment({"SPARK_CONNECT_AUTHENTICATE_TOKEN"}) : options.token;
+      options.token.empty() ? FromEnvironment("SPARK_CONNECT_AUTHENTICATE_TOKEN") : options.token;
   Endpoint endpoint = FIRELINE_TRY(ParseEndpoint(url, token));
-  if (endpoint.user_id.empty()) endpoint.user_id = FromEnvironment({"SPARK_USER", "USER"});
+  if (endpoint.user_id.empty()) endpoint.user_id = FromEnvironment("SPARK_USER");
+  if (endpoint.user_id.empty()) endpoint.user_id = FromEnvironment("USER");
   if (endpoint.user_agent.empty()) endpoint.user_agent = "fireline";
   return endpoint;
 }
@@ -55,13 +45,6 @@ Result<std::string> ReadCertificates(const std::string& path) {
     return UsageError("{} holds no certificate in PEM form", path);
   }
   return std::move(pem).str();
-}
-
-bool IsUtc(std::string_view zone) {
-  static constexpr auto kNames = std::to_array<std::string_view>(
-      {"UTC", "GMT", "UCT", "UT", "Z", "Zulu", "Universal", "+00:00", "-00:00"});
-  if (zone.starts_with("Etc/")) zone.remove_prefix(4);
-  return std::ranges::contains(kNames, zone);
 }
 
 /// The protocol carries SQL as UTF-8, and the server would blame the connection.
@@ -224,11 +207,8 @@ class SparkSession final : public SqlSession {
     request.mutable_operation()->mutable_get()->add_keys(kAnsiSetting);
     request.mutable_operation()->mutable_get()->add_keys(kTimeZoneSetting);
     const wire::ConfigResponse response = FIRELINE_TRY(client_.Configure(request));
-    for (const wire::KeyValue& pair : response.pairs()) {
-      const std::string_view value = TrimBlanks(pair.value());
-      if (pair.key() == kAnsiSetting) settings_.ansi = EqualsIgnoreCase(value, "true");
-      if (pair.key() == kTimeZoneSetting) settings_.utc = IsUtc(value);
-    }
+    for (const wire::KeyValue& pair : response.pairs())
+      TakeSetting(pair.key(), pair.value(), settings_);
     return {};
   }
 

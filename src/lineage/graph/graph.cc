@@ -97,6 +97,11 @@ std::optional<std::size_t> Graph::Find(const std::string& name) const {
   return std::nullopt;
 }
 
+std::optional<std::size_t> Graph::Find(const RunSummary& run) const {
+  const std::optional<std::size_t> found = Find(run.location);
+  return found ? found : Find(run.key.dataset);
+}
+
 std::vector<std::size_t> Graph::Matching(const std::string& name) const {
   std::error_code unknown;
   for (const std::string& whole : {name, std::filesystem::absolute(name, unknown).string()}) {

@@ -45,9 +45,12 @@ class Graph {
  public:
   explicit Graph(std::span<const StoredWrite> writes);
 
+  [[nodiscard]] std::size_t size() const { return names_.size(); }
   [[nodiscard]] const std::string& NameOf(std::size_t dataset) const { return names_[dataset]; }
   /// By a table's name, a URN, or a path at or within the dataset's.
   [[nodiscard]] std::optional<std::size_t> Find(const std::string& name) const;
+  /// The dataset that a run checked.
+  [[nodiscard]] std::optional<std::size_t> Find(const RunSummary& run) const;
   /// `DATASET[.COLUMN]`, where the dataset may also be the end of just one's name.
   [[nodiscard]] Result<Spot> Parse(const std::string& text) const;
 

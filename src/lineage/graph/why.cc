@@ -18,11 +18,6 @@ constexpr std::int64_t kRunsOfBaseline = 30;
 constexpr std::size_t kLeastBaseline = 3;
 constexpr double kUnusualDeviations = 4;
 
-std::optional<std::size_t> DatasetOfRun(const Graph& graph, const RunSummary& run) {
-  const std::optional<std::size_t> found = graph.Find(run.location);
-  return found ? found : graph.Find(run.key.dataset);
-}
-
 Result<std::vector<RunSummary>> LastRuns(RunStore& store) {
   std::vector<RunSummary> runs;
   for (const std::string& dataset : FIRELINE_TRY(store.Datasets()))
@@ -58,7 +53,7 @@ class Inquiry {
   Inquiry(RunStore& store, const Graph& graph, std::span<const RunSummary> last_runs)
       : store_(store), graph_(graph) {
     for (const RunSummary& run : last_runs) {
-      if (const auto dataset = DatasetOfRun(graph, run)) runs_[*dataset] = run;
+      if (const auto dataset = graph.Find(run)) runs_[*dataset] = run;
     }
   }
 
@@ -125,7 +120,7 @@ Result<RunSummary> LastRunOf(RunStore& store, std::span<const RunSummary> last_r
   const Graph graph(FIRELINE_TRY(store.Lineage(std::nullopt)));
   if (const Result<Spot> spot = graph.Parse(dataset)) {
     const auto found = std::ranges::find_last(last_runs, spot->dataset,
-                                              [&](auto& run) { return DatasetOfRun(graph, run); });
+                                              [&](auto& run) { return graph.Find(run); });
     if (!found.empty()) return found.front();
   }
   std::vector<std::string_view> known;
@@ -139,7 +134,7 @@ Result<Diagnosis> Diagnose(RunStore& store, const std::string& dataset) {
   const std::vector<RunSummary> last_runs = FIRELINE_TRY(LastRuns(store));
   const RunSummary run = FIRELINE_TRY(LastRunOf(store, last_runs, dataset));
   Diagnosis diagnosis{run, Graph(FIRELINE_TRY(store.Lineage(run.key.at)))};
-  diagnosis.dataset = DatasetOfRun(diagnosis.graph, run);
+  diagnosis.dataset = diagnosis.graph.Find(run);
   Inquiry inquiry(store, diagnosis.graph, last_runs);
   const StoredRun stored = FIRELINE_TRY(store.Load(run.id));
   for (const RuleResult& result : stored.report.results) {

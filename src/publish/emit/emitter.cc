@@ -54,11 +54,6 @@ std::string S3KeyOf(const Settings& settings) {
 
 }  // namespace
 
-std::string FromEnvironment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 Result<std::unique_ptr<Emitter>> MakeEmitter(Format format, const Settings& settings) {
   if (format == Format::kOpenLineage) return MakeOpenLineageEmitter(settings);
   const std::string kind = AsciiLower(settings.Text("emitter", "rest"));

@@ -37,7 +37,4 @@ std::unique_ptr<Emitter> MakeOpenLineageEmitter(const Settings& settings);
 std::unique_ptr<Emitter> MakeKafkaEmitter(const Settings& settings);
 Status PutInS3(const Settings& settings, const std::string& key, const std::string& content);
 
-/// An environment variable; empty if it is not set.
-std::string FromEnvironment(const char* name);
-
 }  // namespace fireline::publish

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <thread>
 
+#include "core/environment.h"
 #include "core/error.h"
 #include "core/secrets.h"
 #include "core/text.h"

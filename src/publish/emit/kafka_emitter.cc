@@ -4,6 +4,7 @@
 #include <librdkafka/rdkafka.h>
 #include <openssl/evp.h>
 
+#include "core/environment.h"
 #include "core/error.h"
 #include "core/secrets.h"
 #include "net/http_client.h"

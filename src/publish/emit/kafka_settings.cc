@@ -11,6 +11,7 @@ lineage::Settings::Values ProducerSettings(const lineage::Settings& settings) {
       {"partitioner", "murmur2_random"},
       {"message.timeout.ms", "10000"},
       {"max.in.flight", "1"},
+      {"ssl.ca.location", "probe"},
       {"queue.buffering.max.messages", "0"}};
   for (const auto& [name, value] : settings.Below("kafka.producer_config.")) {
     if (name == "sasl.jaas.config") {

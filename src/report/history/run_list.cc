@@ -14,22 +14,6 @@ namespace {
 
 constexpr int kHistoryJsonVersion = 1;
 
-std::string VerdictsPhrase(const VerdictCounts& counts) {
-  std::vector<std::string> parts;
-  if (counts.passed > 0) parts.push_back(WithCommas(counts.passed) + " passed");
-  if (counts.failed > 0) parts.push_back(WithCommas(counts.failed) + " failed");
-  if (counts.warnings > 0) parts.push_back(Counted(counts.warnings, "warning"));
-  if (counts.errors > 0) parts.push_back(Counted(counts.errors, "error"));
-  if (counts.skipped > 0) parts.push_back(WithCommas(counts.skipped) + " skipped");
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
-std::string TagsPhrase(const Tags& tags) {
-  std::vector<std::string> pairs;
-  for (const auto& [name, value] : tags) pairs.push_back(Printable(name + '=' + value, 40));
-  return fmt::format("{}", fmt::join(pairs, " "));
-}
-
 std::string RunsOfOneDataset(const std::vector<RunSummary>& runs, const Painter& paint) {
   const bool daily =
       std::ranges::all_of(runs, [](const RunSummary& run) { return IsMidnight(run.key.at); });
@@ -53,6 +37,22 @@ std::string RunsOfOneDataset(const std::vector<RunSummary>& runs, const Painter&
 }
 
 }  // namespace
+
+std::string VerdictsPhrase(const VerdictCounts& counts) {
+  std::vector<std::string> parts;
+  if (counts.passed > 0) parts.push_back(WithCommas(counts.passed) + " passed");
+  if (counts.failed > 0) parts.push_back(WithCommas(counts.failed) + " failed");
+  if (counts.warnings > 0) parts.push_back(Counted(counts.warnings, "warning"));
+  if (counts.errors > 0) parts.push_back(Counted(counts.errors, "error"));
+  if (counts.skipped > 0) parts.push_back(WithCommas(counts.skipped) + " skipped");
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string TagsPhrase(const Tags& tags) {
+  std::vector<std::string> pairs;
+  for (const auto& [name, value] : tags) pairs.push_back(Printable(name + '=' + value, 40));
+  return fmt::format("{}", fmt::join(pairs, " "));
+}
 
 std::string RenderRuns(std::span<const RunSummary> runs, bool colour) {
   if (runs.empty()) return "No runs.\n";

@@ -63,13 +63,17 @@ std::vector<double> BinsOfWholeValues(const ColumnProfile& column) {
 
 }  // namespace
 
-std::string DistributionBars(const ColumnProfile& column) {
+Bins BinsOf(const ColumnProfile& column) {
   const Type& type = column.type;
   const bool is_whole = type.IsIntegral() || type.id() == TypeId::kDate;
   if (is_whole && !column.histogram.empty() && column.minimum && column.maximum)
-    return BarsOf(BinsOfWholeValues(column));
-  if (type.IsNumeric() || type.IsTemporal())
-    return column.percentiles.empty() ? "" : BarsOf(BinsOfPercentiles(column.percentiles));
+    return {BinsOfWholeValues(column), false};
+  if ((!type.IsNumeric() && !type.IsTemporal()) || column.percentiles.empty()) return {};
+  return {BinsOfPercentiles(column.percentiles), true};
+}
+
+std::string DistributionBars(const ColumnProfile& column) {
+  if (column.type.IsNumeric() || column.type.IsTemporal()) return BarsOf(BinsOf(column).heights);
   std::vector<double> counts;
   for (const auto& [value, count] : column.histogram) {
     if (!value.is_null() && counts.size() < kMostBars) counts.push_back(static_cast<double>(count));

@@ -28,6 +28,7 @@ void AddResultRoutes(Routes& routes, Services& services);
 void AddStoreRoutes(Routes& routes, Services& services);
 void AddLineageRoute(Routes& routes, Services& services);
 void AddStatusRoutes(Routes& routes, Services& services);
+void AddPageRoutes(Routes& routes, Services& services);
 
 // So that a route reads as a table.
 using enum Property::Kind;

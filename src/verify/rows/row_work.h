@@ -18,6 +18,7 @@ class RowWork {
 
  private:
   [[nodiscard]] bool ListsRowResults() const;
+  [[nodiscard]] bool ListsExampleRows() const;
 
   const CheckOptions& options_;
   const Suite& suite_;

@@ -10,7 +10,6 @@ import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Scanner;
-import java.util.stream.Stream;
 
 /** The program and its libraries, in the build of the jar that carries them. */
 final class Bundle {
@@ -32,10 +31,6 @@ final class Bundle {
           unpackOnce("fireline-" + System.getProperty("user.name") + "-" + words.next(), words);
     }
     environment.put("LD_LIBRARY_PATH", folder.toString());
-    // The libraries look for certificates where they were built.
-    Stream.of("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt")
-        .filter(file -> Files.exists(Paths.get(file)))
-        .forEach(file -> environment.putIfAbsent("FIRELINE_CA_FILE", file));
     return folder.resolve("fireline").toString();
   }
 

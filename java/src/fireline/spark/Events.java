@@ -5,7 +5,7 @@ import java.util.Properties;
 import java.util.UUID;
 import org.apache.spark.SparkConf;
 
-/** Makes the spool's lines of Spark's events. docs/lineage-spool.md has their format. */
+/** Makes the spool's lines of Spark's events. docs/lineage.md has their format. */
 final class Events {
   private static final int SPOOL_VERSION = 1;
   private static final String KEPT_SETTINGS =

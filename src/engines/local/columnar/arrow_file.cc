@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <arrow/array.h>
 #include <arrow/buffer.h>
 #include <arrow/io/file.h>
 #include <arrow/ipc/reader.h>
@@ -12,7 +13,7 @@
 #include "core/text.h"
 #include "engines/arrow/arrow_status.h"
 #include "engines/arrow/arrow_values.h"
-#include "engines/local/columnar/arrow_columns.h"
+#include "engines/local/columnar/arrow_batches.h"
 #include "engines/local/columnar/columnar_tables.h"
 #include "engines/local/columnar/merged_table.h"
 
@@ -24,62 +25,21 @@ constexpr std::string_view kIpcFileMagic = "ARROW1";
 /// Record batches are grouped into segments of about this size, as each reads the footer anew.
 constexpr std::int64_t kIpcSegmentBytes = 16 << 20;
 
-/// Gives the next record batch, or null after the last.
-using RecordBatchSource = std::function<arrow::Result<std::shared_ptr<arrow::RecordBatch>>()>;
+using IpcBatches = std::function<arrow::Result<std::shared_ptr<arrow::RecordBatch>>()>;
 
-/// Cuts record batches of any size into our batches.
-class IpcSegmentReader final : public SegmentReader {
- public:
-  /// `columns` says where each of `reads` lies in the record batches.
-  IpcSegmentReader(RecordBatchSource source, std::span<FieldRead> reads, std::vector<int> columns,
-                   bool show_cells)
-      : source_(std::move(source)),
-        reads_(reads),
-        columns_(std::move(columns)),
-        show_cells_(show_cells) {
-    for (FieldRead& read : reads) converters_.emplace_back(read.nanoseconds_cut);
+/// The format has no checksums, and the library trusts offsets and codes until asked.
+Status ValidateIpcBatch(const arrow::RecordBatch& batch, std::span<const int> columns,
+                        bool show_cells) {
+  if (batch.num_rows() < 0) return SourceError("a record batch has a negative length");
+  FIRELINE_TRY(FromArrow(batch.Validate()));
+  for (const int column : columns) {
+    const Status valid = FromArrow(batch.column(column)->ValidateFull());
+    if (valid) continue;
+    return SourceError("column {} is corrupt{}", Quoted(batch.column_name(column)),
+                       show_cells ? ": " + valid.error().message : "");
   }
-
-  Result<Batch> Next() override {
-    while (!current_ || offset_ == current_->num_rows()) {
-      current_.reset();  // Frees the last one before the next is read.
-      current_ = FIRELINE_TRY(FromArrow(source_()));
-      if (!current_) return Batch{};
-      FIRELINE_TRY(Validate());
-      offset_ = 0;
-    }
-    Batch batch{.rows = std::min<std::size_t>(current_->num_rows() - offset_, kBatchRows)};
-    for (std::size_t read = 0; read < columns_.size(); ++read) {
-      const auto slice = current_->column(columns_[read])->Slice(offset_, batch.rows);
-      batch.columns.push_back(reads_[read].as_stored ? Column{.rows = batch.rows, .data = slice}
-                                                     : converters_[read].Convert(*slice));
-    }
-    offset_ += batch.rows;
-    return batch;
-  }
-
- private:
-  /// The format has no checksums, and the library trusts offsets and codes until asked.
-  [[nodiscard]] Status Validate() const {
-    if (current_->num_rows() < 0) return SourceError("a record batch has a negative length");
-    FIRELINE_TRY(FromArrow(current_->Validate()));
-    for (const int column : columns_) {
-      const Status valid = FromArrow(current_->column(column)->ValidateFull());
-      if (valid) continue;
-      return SourceError("column {} is corrupt{}", Quoted(current_->column_name(column)),
-                         show_cells_ ? ": " + valid.error().message : "");
-    }
-    return {};
-  }
-
-  RecordBatchSource source_;
-  std::span<const FieldRead> reads_;
-  std::vector<int> columns_;
-  bool show_cells_;
-  std::vector<ArrowColumnConverter> converters_;
-  std::shared_ptr<arrow::RecordBatch> current_;
-  std::int64_t offset_ = 0;
-};
+  return {};
+}
 
 class IpcFile final : public ColumnarFile {
  public:
@@ -112,8 +72,13 @@ class IpcFile final : public ColumnarFile {
       columns.push_back(std::ranges::lower_bound(included, static_cast<int>(read.field)) -
                         included.begin());
     }
-    return std::make_unique<IpcSegmentReader>(FIRELINE_TRY(OpenBatches(segment, options)), reads,
-                                              std::move(columns), show_cells_);
+    const IpcBatches batches = FIRELINE_TRY(OpenBatches(segment, options));
+    const auto next = [batches, columns, this]() -> Result<std::shared_ptr<arrow::RecordBatch>> {
+      auto batch = FIRELINE_TRY(FromArrow(batches()));
+      if (batch) FIRELINE_TRY(ValidateIpcBatch(*batch, columns, show_cells_));
+      return batch;
+    };
+    return ReadRecordBatches(next, reads, columns);
   }
 
  private:
@@ -143,8 +108,8 @@ class IpcFile final : public ColumnarFile {
     return {};
   }
 
-  [[nodiscard]] Result<RecordBatchSource> OpenBatches(
-      std::size_t segment, const arrow::ipc::IpcReadOptions& options) const {
+  [[nodiscard]] Result<IpcBatches> OpenBatches(std::size_t segment,
+                                               const arrow::ipc::IpcReadOptions& options) const {
     const auto input = FIRELINE_TRY(FromArrow(arrow::io::ReadableFile::Open(path_)));
     if (is_stream_) {
       auto stream =

@@ -3,7 +3,9 @@
 #include <arrow/filesystem/s3fs.h>
 #include <arrow/io/interfaces.h>
 
+#include "core/environment.h"
 #include "engines/arrow/arrow_status.h"
+#include "net/certificates.h"
 #include "publish/emit/emitter.h"
 
 namespace fireline::publish {
@@ -20,7 +22,7 @@ Status PutInS3(const Settings& settings, const std::string& key, const std::stri
                                               : arrow::fs::S3Options::Defaults();
     options.region = settings.Text("s3.region");
     options.endpoint_override = settings.Text("s3.endpoint");
-    options.tls_ca_file_path = FromEnvironment("FIRELINE_CA_FILE");
+    options.tls_ca_file_path = TrustedCertificates(FromEnvironment("FIRELINE_CA_FILE"));
     options.connect_timeout = options.request_timeout = 10;
     options.retry_strategy = arrow::fs::S3RetryStrategy::GetAwsStandardRetryStrategy(2);
     options.allow_delayed_open = true;  // One PutObject, rather than a multipart upload.

@@ -1,0 +1,12 @@
+# What `cmake --install` lays out. `./dev package` adds the libraries that it needs.
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(FirelineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+
+set_target_properties(fireline fireline_library PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS fireline fireline_library RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(FILES ${PROJECT_BINARY_DIR}/scq DESTINATION bin)
+install(DIRECTORY include/fireline DESTINATION include)
+install(FILES cmake/FirelineConfig.cmake ${PROJECT_BINARY_DIR}/FirelineConfigVersion.cmake
+        DESTINATION lib/cmake/Fireline)
+install(FILES README.md LICENSE DESTINATION share/fireline)
+install(DIRECTORY docs examples DESTINATION share/fireline PATTERN __pycache__ EXCLUDE)

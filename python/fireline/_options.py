@@ -1,0 +1,100 @@
+"""Keyword options, which are the command line's flags, and their form for the native module."""
+
+import os
+from collections.abc import Mapping
+from datetime import UTC, date, datetime, time, timedelta
+from difflib import get_close_matches
+from typing import Any, TypeAlias, TypedDict
+
+from fireline.errors import UsageError
+
+StrPath: TypeAlias = str | os.PathLike[str]
+Time: TypeAlias = datetime | date | str
+
+
+class SourceOptions(TypedDict, total=False):
+    engine: str
+    query: str
+    where: str
+    params: Mapping[str, object]
+    now: Time
+    read: Mapping[str, Any]
+    threads: int
+    memory: int
+    token: str
+    password: str
+    ca_file: StrPath
+
+
+class CheckOptions(SourceOptions, total=False):
+    examples: int
+    explain: bool
+    illustrate: bool
+    references: Mapping[str, StrPath]
+    object: str
+    result_format: str
+    store: StrPath
+    repository: StrPath
+    dataset: str
+    at: Time
+    tags: Mapping[str, str]
+    incremental: bool
+    quarantine: StrPath
+    clean: StrPath
+    records: StrPath
+    row_results: StrPath
+    flight: str
+    overwrite: bool
+
+
+FROM_ENVIRONMENT = ("token", "password", "ca_file", "server_token", "server_ca_file")
+
+
+def secrets_of_environment() -> dict[str, Any]:
+    return {key: os.environ.get(f"FIRELINE_{key.upper()}", "") for key in FROM_ENVIRONMENT}
+
+
+def settings_of(options: Mapping[str, Any], known: type) -> dict[str, Any]:
+    settings = secrets_of_environment()
+    for key, value in options.items():
+        if key not in known.__annotations__:
+            near = get_close_matches(key, known.__annotations__, 1)
+            hint = f"; did you mean {near[0]!r}?" if near else ""
+            raise TypeError(f"there is no option {key!r}{hint}")
+        if value is not None:
+            settings |= _setting(key, value)
+    return settings
+
+
+def _setting(key: str, value: Any) -> dict[str, Any]:
+    if key in ("now", "at"):
+        return {key: _micros(key, value)}
+    if key in ("threads", "memory", "examples"):
+        if not isinstance(value, int) or value < 0:
+            raise UsageError(f"{key} must be a whole number that is not negative, not {value!r}")
+        return {key: value}
+    if key in ("explain", "illustrate", "incremental", "overwrite"):
+        return {key: bool(value)}
+    if key in ("params", "references", "tags"):
+        return {key: _texts(value)}
+    if key != "read":
+        return {key: os.fsdecode(value)}
+    read = dict(value)
+    nulls = {"nulls": list(map(str, read.pop("nulls")))} if "nulls" in read else {}
+    return {"types": _texts(read.pop("types", {})), "read": _texts(read), **nulls}
+
+
+def _texts(values: Mapping[str, object]) -> dict[str, str]:
+    return {k: str(v).lower() if isinstance(v, bool) else str(v) for k, v in values.items()}
+
+
+def _micros(key: str, when: Time) -> int:
+    """A time without a zone is in UTC."""
+    try:
+        moment = datetime.fromisoformat(when) if isinstance(when, str) else when
+    except ValueError:
+        raise UsageError(f"{key} must be a date or a time in ISO 8601, not {when!r}") from None
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time())
+    since = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)
+    return since // timedelta(microseconds=1)

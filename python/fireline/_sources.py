@@ -1,0 +1,50 @@
+"""Tells the native module where a source's rows are."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeAlias
+
+from fireline._options import StrPath
+from fireline._spark import Session, view_of
+from fireline.errors import UsageError
+
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+class SparkFrame(Protocol):
+    @property
+    def sparkSession(self) -> Any: ...
+
+
+Source: TypeAlias = StrPath | ArrowStream | SparkFrame | None
+
+
+@contextmanager
+def opened(source: Source, settings: dict[str, Any]) -> Iterator[None]:
+    """Adds the source to the settings. None is for a `query`."""
+    if source is None or isinstance(source, str | os.PathLike):
+        settings["source"] = os.fsdecode(source or "")
+        yield
+        return
+    if settings.keys() & {"engine", "query"}:
+        raise UsageError("a DataFrame is checked where it is, so it takes no engine= or query=")
+    settings["name"] = "DataFrame"
+    # Spark's comes first, since its own Arrow stream would bring every row here.
+    if "pyspark" in sys.modules and hasattr(type(source), "createOrReplaceTempView"):
+        frame: Any = source
+        with view_of(frame) as view:
+            settings |= {"engine": "sc://", "spark": Session(frame.sparkSession), "view": view}
+            settings["query"] = f"SELECT * FROM {view}"
+            yield
+    elif hasattr(source, "__arrow_c_stream__"):
+        settings["stream"] = source.__arrow_c_stream__()
+        yield
+    else:
+        raise TypeError(
+            "a source is a path, a PySpark DataFrame, or a table with __arrow_c_stream__, such as "
+            f"one of pandas 2.2, Polars, pyarrow or DuckDB; not a {type(source).__name__}"
+        )

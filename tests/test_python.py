@@ -1,0 +1,172 @@
+"""The Python package on files and on tables in memory."""
+
+import datetime as dt
+import html
+import json
+import pickle
+from decimal import Decimal
+
+import duckdb
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from harness import ROOT, Run
+from test_flights import KNOWN_ANSWERS, assert_known_answers
+
+import fireline
+
+ORDERS = pa.table({"id": [1, 2, 2, None], "city": ["Oslo", "Bern", None, "oslo"]})
+RULES = {"table": [{"size": {"min": 1}}], "columns": {"id": ["not_null", {"mean": {"max": 9}}]}}
+
+
+def as_run(report):
+    return Run(0, report.render("json"), "")
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda path: path,
+        pd.read_csv,
+        lambda path: pl.read_csv(path, null_values="NA"),
+        lambda path: pa.table(pl.read_csv(path, null_values="NA")).to_reader(1000),
+        lambda path: duckdb.connect().read_csv(str(path), na_values="NA"),
+    ],
+    ids=["path", "pandas", "polars", "pyarrow", "duckdb"],
+)
+def test_flights_gives_sparks_answers_from_every_kind_of_source(ws, cases, read):
+    suite = ws.write("suite.yaml", KNOWN_ANSWERS)
+    assert_known_answers(as_run(fireline.check(read(cases / "data/flights.csv.gz"), suite)))
+
+
+def test_a_report_is_the_commands_own(ws):
+    source, suite = ROOT / "examples/flights.csv", ROOT / "examples/flights.yaml"
+    report = fireline.check(source, suite, where="origin = 'JFK'", examples=2)
+    for format in ["json", "table", "markdown", "deequ"]:
+        flags = ["--where", "origin = 'JFK'", "--examples", 2, "--format", format]
+        assert report.render(format) == ws.run("check", source, "--suite", suite, *flags).out
+    with pytest.raises(ValueError, match="no format 'pdf'"):
+        report.render("pdf")
+
+
+def test_results_convert_raise_and_draw():
+    report = fireline.check(ORDERS, RULES)
+    assert (report.status, report.rows) == ("fail", 4)
+    assert [(r.status, r.columns, r.failing_rows) for r in report.results] == [
+        *[("pass", [], None), ("fail", ["id"], 1), ("pass", ["id"], None)]
+    ]
+    for frame in (report.to_pandas(), report.to_polars()):
+        assert list(frame["value"]) == pytest.approx([4, 3 / 4, 5 / 3])
+    with pytest.raises(fireline.CheckFailed, match="id is not null: 1 of 4") as raised:
+        report.raise_on_failure()
+    assert raised.value.report is report
+    assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+    assert html.escape(report.render("html")) in report._repr_html_()
+    warned = fireline.check(ORDERS, {"columns": {"id": {"not_null": True, "severity": "warning"}}})
+    warned.raise_on_failure()
+    assert warned.status == "warn"
+
+
+def test_a_dict_keeps_its_values_exact():
+    days = [dt.date(2031, 6, 1), dt.date(2031, 6, 9)]
+    table = pa.table({"code": ["007", "😀\n'\""], "fee": [Decimal("0.10")] * 2, "day": days})
+    columns = {
+        "code": [{"in": {"007", "😀\n'\""}}, {"in": ["7"]}],
+        "fee": [{"sum": {"equals": Decimal("0.2")}}],
+        "day": [{"between": [days[0], "${last}"]}, {"freshness": {"max": "1d"}}],
+    }
+    report = fireline.check(table, {"columns": columns}, params={"last": days[1]}, now="2031-06-10")
+    assert [r.status for r in report.results] == ["pass", "fail", "pass", "pass", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("source", "suite", "options", "kind", "message"),
+    [
+        ("gone.csv", RULES, {}, fireline.SourceError, "gone.csv: there is no such file"),
+        (ORDERS, "gone.yaml", {}, fireline.UsageError, "cannot read the suite gone.yaml"),
+        (ORDERS, {"table": ["sise"]}, {}, fireline.UsageError, "^the suite: unknown rule 'sise'"),
+        (ORDERS, {"table": [{"size": len}]}, {}, TypeError, "a function goes in a Check"),
+        (ORDERS, 5, {}, TypeError, "a suite is a path"),
+        ([1, 2], RULES, {}, TypeError, "not a list"),
+        (pa.chunked_array([[1]]), RULES, {}, fireline.SourceError, "cannot read the Arrow stream"),
+        (ORDERS, RULES, {"wher": "1"}, TypeError, "did you mean 'where'"),
+        (ORDERS, RULES, {"where": "gone > 1"}, fireline.EvaluationError, "gone"),
+        (ORDERS, RULES, {"now": "soon"}, fireline.UsageError, "now must be a date or a time"),
+        (ORDERS, RULES, {"read": {"delimter": ";"}}, fireline.UsageError, "mean 'delimiter'"),
+        (ORDERS, RULES, {"store": "runs.db"}, fireline.UsageError, "needs dataset="),
+        (ORDERS, RULES, {"engine": "sc://x"}, fireline.UsageError, "takes no engine"),
+    ],
+)
+def test_a_mistake_is_named(source, suite, options, kind, message):
+    with pytest.raises(kind, match=message):
+        fireline.check(source, suite, **options)
+
+
+def test_options_reach_the_reader_the_store_and_the_folders(ws):
+    source = ws.write("a.txt", "id|fee\n1|1,5\n-|2,5\n")
+    read = {"delimiter": "|", "decimal": ",", "nulls": ["-"], "types": {"fee": "decimal(3,1)"}}
+    kept = {"store": ws.folder / "runs.db", "dataset": "a", "at": dt.date(2031, 6, 1)}
+    suite = {"columns": {"id": ["not_null"], "fee": ["sum"]}}
+    report = fireline.check(source, suite, read=read, tags={"env": "prod"}, **kept)
+    assert [r.value for r in report.results] == [0.5, 4]
+    (run,) = ws.run("history", "--store", "runs.db", "--format", "json").report["runs"]
+    assert (run["at"], run["tags"]) == ("2031-06-01T00:00:00Z", {"env": "prod"})
+    fireline.check(ORDERS, RULES, quarantine=ws.folder / "bad", clean=ws.folder / "good")
+    assert pq.read_table(ws.folder / "bad")["city"].to_pylist() == ["oslo"]
+    assert pq.read_table(ws.folder / "good").num_rows == 3
+
+
+def test_profile_and_suggest():
+    profile = fireline.profile(ORDERS.to_pandas())
+    assert (profile.rows, profile.columns["id"]["maximum"]) == (4, 2)
+    assert list(profile.to_pandas()["nullCount"]) == [1, 1]
+    assert "<iframe" in profile._repr_html_()
+    suite = fireline.suggest(ORDERS)
+    assert fireline.check(ORDERS, suite).status == "pass"
+    assert fireline.check(ORDERS.drop_columns("id"), suite).status != "pass"
+
+
+def test_slices_of_chunks_and_no_rows():
+    chunks = pa.concat_tables([pa.table({"n": range(300_000)}).slice(7), pa.table({"n": [7]})])
+    suite = {"columns": {"n": ["unique", "sum"]}}
+    unique, total = fireline.check(chunks, suite).results
+    assert (unique.examples, total.value) == ([7], sum(range(7, 300_000)) + 7)
+    assert fireline.check(chunks.slice(0, 0), suite).status == "warn"
+
+
+def test_a_table_in_memory_is_not_copied(ws):
+    grown = ws.python("""
+        import resource, numpy, pyarrow, fireline
+        peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10
+        suite = {"columns": {"n": ["mean", {"between": [0, None]}]}}
+        fireline.check(pyarrow.table({"n": [1]}), suite)
+        table = pyarrow.table({"n": numpy.arange(50_000_000)})
+        before = peak()
+        assert fireline.check(table, suite).results[0].value == 24_999_999.5
+        print((peak() - before) / table.nbytes)
+    """)
+    assert float(grown) < 0.05
+
+
+def test_other_threads_run_during_a_call_and_ctrl_c_stops_it(ws):
+    # The table has 10^11 rows, so only an interruption ends this.
+    said = ws.python("""
+        import os, signal, threading, pyarrow, fireline
+        batch = pyarrow.record_batch({"word": [f"w{n}" for n in range(1_000_000)]})
+        table = pyarrow.Table.from_batches([batch] * 100_000)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(2, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            fireline.check(table, {"columns": {"word": [{"matches": "^w[0-9]+$"}]}})
+        except KeyboardInterrupt:
+            print("stopped;", fireline.check(batch, {"table": ["size"]}).rows)
+    """)
+    assert said == "stopped; 1000000\n"
+
+
+def test_the_package_has_the_listener_and_the_programs_version(ws):
+    assert fireline.listener_jar().is_file()
+    assert fireline.__version__ in ws.run("--version").out
+    assert json.loads(fireline.profile(ORDERS).render("deequ"))["columns"][0]["column"] == "id"
