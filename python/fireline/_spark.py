@@ -1,5 +1,6 @@
 """Runs the native module's SQL in the caller's PySpark session, classic or Connect."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -10,6 +11,7 @@ from fireline.errors import EvaluationError, SourceError
 Columns = list[tuple[str, str, str]]
 
 LOST_CONNECTIONS = ("Py4JNetworkError", "RetriesExceeded")
+CANCELLED = re.compile(r"OPERATION_CANCELED|SPARK_JOB_CANCELLED|Job \d+ cancelled")
 AS_TEXT = ("interval", "string", "char", "varchar", "variant", "time", "geometry", "geography")
 
 
@@ -91,15 +93,26 @@ def _type_of(declared: Any) -> str:
 
 @contextmanager
 def _translated() -> Iterator[None]:
-    """A failed query spoils its rules, but a lost session ends the check."""
+    """A failed query spoils its rules, but a lost session or a cancelled job ends the check."""
     try:
         yield
     except Exception as error:
+        # Classic PySpark cancels its jobs on Ctrl-C, and then raises their failure in its place.
+        if _was_interrupted(error):
+            raise KeyboardInterrupt from None
         cause = getattr(error, "java_exception", None)
         while cause is not None and cause.getCause() is not None:
             cause = cause.getCause()
         text = str(error if cause is None else cause.toString()).strip().partition("\n")[0]
-        is_lost = isinstance(error, OSError | ImportError) or (
-            type(error).__name__ in LOST_CONNECTIONS
+        is_lost = (
+            isinstance(error, OSError | ImportError)
+            or type(error).__name__ in LOST_CONNECTIONS
+            or CANCELLED.search(text)
         )
         raise (SourceError if is_lost else EvaluationError)(text or repr(error)) from error
+
+
+def _was_interrupted(error: BaseException | None) -> bool:
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or _was_interrupted(error.__context__)
+    )

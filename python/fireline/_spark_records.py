@@ -45,11 +45,13 @@ class SparkRecords:
         )
         payload = [StructField("data", parsed(schema)), StructField("source", frame.schema)]
         envelope = StructType([features, *payload, *rest])
+        # One text, since Spark 3.5 cannot hand an observed array to Python.
+        tallies = functions.concat_ws("\n", functions.collect_list(TALLY))
         self._observation = Observation()
         self.flight = flight
         self.frame = (
             frame.mapInArrow(partial(_build, builder, flight, to_arrow_schema(envelope)), envelope)
-            .observe(self._observation, functions.collect_list(TALLY).alias(TALLY))
+            .observe(self._observation, tallies.alias(TALLY))
             .where(f"{TALLY} IS NULL")
             .drop(TALLY)
         )
@@ -65,7 +67,7 @@ class SparkRecords:
         if TALLY not in observed:
             raise RuntimeError("there are no counters until an action has read the records' frame")
         total = Counters()
-        for counters in dict(map(json.loads, observed[TALLY])).values():
+        for counters in dict(map(json.loads, observed[TALLY].splitlines())).values():
             total.update({name: count for name, count in counters.items() if count})
         return total
 

@@ -35,7 +35,11 @@ small = spark.sql(
     "SELECT id, TIMESTAMP'2031-06-01 00:00:00Z' AS at, named_struct('a b', array(id)) AS nested, "
     "CAST(id AS DECIMAL(9, 2)) AS fee FROM range(4)"
 )
-check = fireline.Check("c").hasMean("id", lambda mean: mean > 1).satisfies("hour(at) = 0")
+check = (
+    fireline.Check("c")
+    .hasMean("id", lambda mean: mean > 1)
+    .isBetween("at", "2031-06-01", "2031-06-01")
+)
 check.satisfies("4 / id > 0").satisfies("no_such_function(id)").isComplete("nested")
 report = fireline.check(small, check, illustrate=True, quarantine=Path("bad").absolute())
 seen["small"] = [result.status for result in report.results]

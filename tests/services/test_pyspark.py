@@ -65,7 +65,7 @@ def test_a_job_checks_frames_builds_records_and_is_interrupted(ws, cases, reques
             env=os.environ | env,
             capture_output=True,
             text=True,
-            timeout=600,
+            timeout=300,
             check=False,
         )
         assert job.returncode == 0, job.stderr[-5000:]
