@@ -26,5 +26,7 @@ def make_tarball(build: Build, folder: Path) -> Path:
         gather_licences(build, tree / "share/fireline/licenses")
         whole = Path(work, f"{name}.tar.gz")
         with tarfile.open(whole, "w:gz", compresslevel=5) as archive:
-            archive.add(tree, name, filter=lambda m: m.replace(uid=0, gid=0, uname="", gname=""))
+            archive.add(
+                tree, name, filter=lambda m: m.replace(uid=0, gid=0, uname="", gname="", deep=False)
+            )
         return whole.replace(folder / whole.name)
