@@ -82,7 +82,7 @@ def installed(run, folder, python, *requirements):
 
 def assert_checks_flights(run, commands):
     assert VERDICT in run(commands / "fireline", *CHECK)
-    assert "Usage: scq" in run(commands / "scq", "--help").replace("\n  scq", " scq")
+    assert "scq [OPTIONS]" in run(commands / "scq", "--help")
     code = "import fireline; print(fireline.check('examples/flights.csv', 'examples/flights.yaml'))"
     assert VERDICT in run(commands / "python", "-c", code)
 
@@ -97,12 +97,13 @@ def test_the_wheel_alone_on_the_stable_interface(run, tmp_path):
 
 
 def test_the_wheel_beside_pypis_libraries_in_either_order(run, tmp_path):
-    others = ["pyarrow", "grpcio", "pyspark-client"]
+    others = ["pyarrow", "grpcio", "pyspark[connect]"]
     commands = installed(run, tmp_path / "venv", sys.executable, only("*.whl"), *others)
+    (tmp_path / "job.py").write_text(BESIDE_OTHERS)
     modules = ["fireline", "pyarrow.parquet", "grpc", "pyspark.sql.connect.session"]
     with build_moved_away():
         for order in (modules, modules[::-1]):
-            said = run(commands / "python", "-c", BESIDE_OTHERS, *order)
+            said = run(commands / "python", "job.py", *order)
             assert (said.count(VERDICT), said.splitlines()[-1]) == (2, "no Spark there")
 
 
@@ -130,8 +131,12 @@ def test_the_tarball_and_a_program_built_against_it(run, tmp_path):
 
 
 def test_pip_installs_from_a_git_url(run, tmp_path):
-    """It builds the last commit. The compiler's cache and the environments are this checkout's."""
-    commands = installed(run, tmp_path / "venv", sys.executable, f"git+{ROOT.as_uri()}")
+    """The compiler's cache and the environments are this checkout's."""
+    source = tmp_path / "source"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "dist"))
+    for step in ["init", "add .", "commit --message=all"]:
+        run("git", "-C", source, "-c", "user.name=test", "-c", "user.email=", *step.split())
+    commands = installed(run, tmp_path / "venv", sys.executable, f"git+{source.as_uri()}")
     with build_moved_away():
         assert_checks_flights(run, commands)
 
