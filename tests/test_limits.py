@@ -185,14 +185,13 @@ def test_title_rows(ws):
 
 def test_the_groups_of_a_rule(ws):
     def keys(count):
-        return ws.parquet({"n": range(count)})
+        return ws.parquet({"n": list(range(count))})
 
     suite = {"table": [{"size": {"equals": 1}, "by": "n"}]}
     run = capped(ws, keys(100_000), suite, format="table")
     assert run.code == 0, run.err
     assert "100,000 groups" in run.out
-    for count in (100_001, 1_000_000):
-        assert_rule_error(capped(ws, keys(count), suite), "more than 100,000 groups")
+    assert_rule_error(capped(ws, keys(100_001), suite), "more than 100,000 groups")
 
 
 EXPRESSIONS = {

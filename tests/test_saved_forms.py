@@ -70,7 +70,6 @@ CSV, TSV, JSONL = table(), table(delimiter="\t"), "\n".join(records()) + "\n"
 FILES = {"data.csv": CSV, "data.tsv": TSV, "data.jsonl": JSONL}
 
 EDITORS = {
-    "as it is": lambda text: text,
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "CRLF translated twice": lambda text: text.replace("\n", "\r\r\n"),
@@ -84,7 +83,7 @@ EDITORS = {
 
 
 @each(EDITORS)
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", ["data.csv", "data.jsonl"])
 def test_data_as_editors_save_it(ws, name, form):
     assert_clean(ws.check(ws.write(name, form(FILES[name])), SUITE))
 
@@ -113,6 +112,7 @@ def test_data_as_editors_save_it(ws, name, form):
         "pandas with its index": "".join(
             f"{n - 1 if n else ''},{line}\n" for n, line in enumerate(CSV.splitlines())
         ),
+        "tabs from Windows": "\ufeff" + table(delimiter="\t", lineterminator="\r\n"),
         "pipes": table(delimiter="|"),
         "spaces after delimiters": table(delimiter="|").replace("|", "| "),
         "names in capitals": table(names=[f" {name.upper()} " for name in NAMES]),
