@@ -32,19 +32,10 @@ list(FILTER test_sources INCLUDE REGEX "_test\\.cc$|^src/testing/")
 list(FILTER cli_sources INCLUDE REGEX "^src/cli/")
 list(REMOVE_ITEM library_sources ${test_sources} ${cli_sources})
 set(spark_sources ${library_sources})
-list(FILTER spark_sources INCLUDE REGEX "^src/engines/spark/")
+list(FILTER spark_sources INCLUDE REGEX "^src/engines/spark/connect/")
 set(protobuf_sources ${library_sources})
 list(FILTER protobuf_sources INCLUDE REGEX "^src/formats/protobuf/")
 list(REMOVE_ITEM library_sources ${spark_sources} ${protobuf_sources})
-
-# Apart from the rest, which neither sees nor waits for the generated code.
-add_library(fireline_spark OBJECT ${spark_sources})
-target_include_directories(fireline_spark PRIVATE include src)
-target_link_libraries(fireline_spark PRIVATE fireline_dependencies fireline_spark_wire gRPC::grpc++
-                                             absl::log_globals)
-# The packaged Abseil lacks what its headers call without this.
-target_compile_definitions(fireline_spark PRIVATE NDEBUG)
-group_sources_by_folder(fireline_spark)
 
 add_library(fireline_protobuf OBJECT ${protobuf_sources})
 target_include_directories(fireline_protobuf PRIVATE include src ${PROJECT_BINARY_DIR}/embedded)
@@ -61,9 +52,20 @@ target_include_directories(
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src ${PROJECT_BINARY_DIR}/embedded)
 target_link_options(fireline_library PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
-target_link_libraries(fireline_library PRIVATE fireline_dependencies fireline_protobuf
-                                               fireline_spark)
+target_link_libraries(fireline_library PRIVATE fireline_dependencies fireline_protobuf)
 group_sources_by_folder(fireline_library)
+# Highway includes it once for each instruction set.
+set_source_files_properties(src/engines/local/simd/byte_counts.cc
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Loaded on demand by src/engines/connect.cc.
+add_library(fireline_spark MODULE ${spark_sources})
+target_include_directories(fireline_spark PRIVATE include src)
+target_link_libraries(fireline_spark PRIVATE fireline_library fireline_dependencies
+                                             fireline_spark_wire gRPC::grpc++ absl::log_globals)
+# The packaged Abseil lacks what its headers call without this.
+target_compile_definitions(fireline_spark PRIVATE NDEBUG)
+group_sources_by_folder(fireline_spark)
 
 add_executable(fireline ${cli_sources})
 target_include_directories(fireline PRIVATE src ${PROJECT_BINARY_DIR}/embedded)
@@ -71,7 +73,11 @@ target_compile_definitions(fireline PRIVATE FIRELINE_VERSION="${PROJECT_VERSION}
 target_link_libraries(fireline PRIVATE fireline_library fireline_dependencies CLI11::CLI11
                                        indicators::indicators)
 group_sources_by_folder(fireline)
+add_dependencies(fireline fireline_spark)
 file(CREATE_LINK fireline ${PROJECT_BINARY_DIR}/scq SYMBOLIC)
+
+add_executable(decode_only EXCLUDE_FROM_ALL bench/rivals/decode_only.cc)
+target_link_libraries(decode_only PRIVATE fireline_dependencies)
 
 # It sees only the public headers, as a user's program does.
 add_executable(records_job EXCLUDE_FROM_ALL examples/cpp/records_job.cc)

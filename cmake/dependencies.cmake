@@ -29,6 +29,7 @@ target_link_libraries(
             Parquet::parquet_shared
             cpr::cpr
             fmt::fmt
+            hwy::hwy
             hwy::hwy_contrib
             nlohmann_json::nlohmann_json
             NLopt::nlopt

@@ -2,8 +2,10 @@
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(FirelineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
-set_target_properties(fireline fireline_library PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
-install(TARGETS fireline fireline_library RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+set_target_properties(fireline fireline_library fireline_spark
+                      PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS fireline fireline_library fireline_spark
+        RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(FILES ${PROJECT_BINARY_DIR}/scq DESTINATION bin)
 install(DIRECTORY include/fireline DESTINATION include)
 install(FILES cmake/FirelineConfig.cmake ${PROJECT_BINARY_DIR}/FirelineConfigVersion.cmake

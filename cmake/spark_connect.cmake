@@ -3,12 +3,12 @@
 find_package(Protobuf CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 
-set(wire_proto ${PROJECT_SOURCE_DIR}/src/engines/spark/spark_connect.proto)
+set(wire_proto ${PROJECT_SOURCE_DIR}/src/engines/spark/connect/spark_connect.proto)
 set(wire_folder ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${wire_folder})
 add_custom_command(
   OUTPUT ${wire_folder}/spark_connect.pb.cc ${wire_folder}/spark_connect.pb.h
-  COMMAND protobuf::protoc --proto_path=${PROJECT_SOURCE_DIR}/src/engines/spark
+  COMMAND protobuf::protoc --proto_path=${PROJECT_SOURCE_DIR}/src/engines/spark/connect
           --cpp_out=${wire_folder} ${wire_proto}
   DEPENDS ${wire_proto}
   VERBATIM)

@@ -89,6 +89,8 @@ def test_a_dict_keeps_its_values_exact():
         (ORDERS, {"table": ["sise"]}, {}, fireline.UsageError, "^the suite: unknown rule 'sise'"),
         (ORDERS, {"table": [{"size": len}]}, {}, TypeError, "a function goes in a Check"),
         (ORDERS, 5, {}, TypeError, "a suite is a path"),
+        (pd.DataFrame({"a": [1, "x"]}), RULES, {}, fireline.SourceError, "column a"),
+        (ORDERS, RULES, {"references": {"o": ORDERS}}, TypeError, "not Table"),
         ([1, 2], RULES, {}, TypeError, "not a list"),
         (pa.chunked_array([[1]]), RULES, {}, fireline.SourceError, "cannot read the Arrow stream"),
         (ORDERS, RULES, {"wher": "1"}, TypeError, "did you mean 'where'"),
@@ -105,8 +107,8 @@ def test_a_mistake_is_named(source, suite, options, kind, message):
 
 
 def test_options_reach_the_reader_the_store_and_the_folders(ws):
-    source = ws.write("a.txt", "id|fee\n1|1,5\n-|2,5\n")
-    read = {"delimiter": "|", "decimal": ",", "nulls": ["-"], "types": {"fee": "decimal(3,1)"}}
+    source = ws.write("a.txt", "id|fee\n1|1,5\n--|2,5\n")
+    read = {"delimiter": "|", "decimal": ",", "nulls": "--", "types": {"fee": "decimal(3,1)"}}
     kept = {"store": ws.folder / "runs.db", "dataset": "a", "at": dt.date(2031, 6, 1)}
     suite = {"columns": {"id": ["not_null"], "fee": ["sum"]}}
     report = fireline.check(source, suite, read=read, tags={"env": "prod"}, **kept)
@@ -170,3 +172,10 @@ def test_the_package_has_the_listener_and_the_programs_version(ws):
     assert fireline.listener_jar().is_file()
     assert fireline.__version__ in ws.run("--version").out
     assert json.loads(fireline.profile(ORDERS).render("deequ"))["columns"][0]["column"] == "id"
+
+
+def test_a_pandas_index_is_a_column_only_if_it_has_a_name():
+    filtered = pd.DataFrame({"a": [1, 1, 2, 5]}).iloc[[0, 1, 3]]
+    suite = {"table": ["column_count", "duplicate_row_count"]}
+    assert [r.value for r in fireline.check(filtered, suite).results] == [1, 2]
+    assert [r.value for r in fireline.check(filtered.rename_axis("id"), suite).results] == [2, 0]

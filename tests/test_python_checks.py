@@ -1,6 +1,7 @@
 """Suites that are built with Deequ's check methods."""
 
 import datetime as dt
+import json
 import math
 import statistics
 from decimal import Decimal
@@ -136,10 +137,10 @@ def test_an_assertion_that_raises_spoils_its_rule_alone():
 
 def test_a_strategy_is_given_the_history_and_its_verdict_is_stored(ws):
     def near_the_last(earlier, _):
-        return (earlier[-1] - 1, None) if earlier else None
+        return [earlier[-1] - 1, None] if earlier else None
 
     check = Check("c").isNewestPointNonAnomalous(near_the_last)
-    check.isNewestPointNonAnomalous(lambda earlier, n: n not in earlier, "maximum", "n")
+    check.isNewestPointNonAnomalous(lambda earlier, n: n not in earlier, "sum", "fee")
     check.isNewestPointNonAnomalous({"absolute_change": {"max_rate_decrease": -1}})
     assert [r.status for r in results(check)] == ["skipped"] * 3
     kept = {"store": ws.folder / "runs.db", "dataset": "d"}
@@ -150,7 +151,20 @@ def test_a_strategy_is_given_the_history_and_its_verdict_is_stored(ws):
     assert [[r.status for r in run] for run in runs] == [
         ["skipped", "pass", "skipped"],
         ["pass", "pass", "pass"],
-        ["fail", "fail", "fail"],
+        ["fail", "pass", "fail"],
     ]
     stored = ws.run("history", "show", 3, "--store", "runs.db", "--format", "json").results[0]
     assert (stored["status"], stored["expected"]) == ("fail", {"low": 3, "high": None})
+
+
+def test_deequs_json_has_each_check_and_its_lambdas():
+    gate = Check("gate").hasSize(lambda n: n > 9)
+    report = fireline.check(
+        TABLE, [gate, Check("review", "warning").hasCompleteness("text", lambda s: s > 0.9)]
+    )
+    checks = json.loads(report.render("deequ"))["checks"]
+    assert [(c["check"], c["check_status"]) for c in checks] == [
+        ("gate", "Error"),
+        ("review", "Warning"),
+    ]
+    assert report.results[1].message == "1 of 4 values is null; a share of 75% fails the assertion"

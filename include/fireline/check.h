@@ -20,6 +20,8 @@ struct CheckOptions : SourceOptions {
   std::optional<std::string> suite_text;
   /// By the place of their rule among the report's results.
   std::map<std::size_t, CustomCondition> conditions;
+  /// For each of the suite's rules in turn, the Deequ check that it belongs to; may be empty.
+  std::vector<std::string> check_names;
   std::string object;  ///< Which of a data contract's objects; the source's namesake if empty.
   std::size_t examples = 5;  ///< With 0, no cell's value is in the report.
   /// The files, or the server's table, that a suite means by the name of another table.

@@ -16,7 +16,7 @@ struct CustomCondition {
   struct Input {
     Value value;                      ///< The metric, or a row rule's share of passing rows.
     std::span<const Metric> metrics;  ///< All of the rule's, such as a histogram's bins.
-    std::vector<double> earlier;      ///< With `needs_history`, the past values, oldest first.
+    std::vector<double> earlier;      ///< With `needs_history`, its past values, oldest first.
   };
 
   struct Ruling {

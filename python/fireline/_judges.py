@@ -47,10 +47,10 @@ def asserting(holds: Callable[[Any], object], view: Callable[[Metrics], object] 
 
 def against_history(strategy: Strategy) -> Judge:
     def rule(value: Any, _: Metrics, earlier: list[float]) -> Ruling:
-        answer = strategy(earlier, value)
+        answer: Any = strategy(earlier, value)
         if answer is None:
             return {"status": "skipped"}
-        if not isinstance(answer, tuple):
+        if isinstance(answer, bool) or getattr(answer, "shape", None) == ():
             return {"status": "pass" if answer else "fail"}
         low, high = answer
         within = (low is None or value >= low) and (high is None or value <= high)

@@ -70,17 +70,21 @@ def _setting(key: str, value: Any) -> dict[str, Any]:
     if key in ("now", "at"):
         return {key: _micros(key, value)}
     if key in ("threads", "memory", "examples"):
-        if not isinstance(value, int) or value < 0:
-            raise UsageError(f"{key} must be a whole number that is not negative, not {value!r}")
+        if not isinstance(value, int) or not 0 <= value < (2**62 if key == "memory" else 10_001):
+            raise UsageError(f"{key} must be a whole number within its range, not {value!r}")
         return {key: value}
     if key in ("explain", "illustrate", "incremental", "overwrite"):
         return {key: bool(value)}
-    if key in ("params", "references", "tags"):
+    if key == "references":
+        return {key: {name: os.fsdecode(place) for name, place in value.items()}}
+    if key in ("params", "tags"):
         return {key: _texts(value)}
     if key != "read":
         return {key: os.fsdecode(value)}
     read = dict(value)
-    nulls = {"nulls": list(map(str, read.pop("nulls")))} if "nulls" in read else {}
+    words = read.pop("nulls", None)
+    words = [words] if isinstance(words, str) else words
+    nulls = {} if words is None else {"nulls": list(map(str, words))}
     return {"types": _texts(read.pop("types", {})), "read": _texts(read), **nulls}
 
 

@@ -37,6 +37,7 @@ class Result:
     status: Literal["pass", "fail", "error", "skipped"]
     message: str
     columns: list[str] = field(default_factory=list)
+    check: str | None = None
     where: str | None = None
     hint: str | None = None
     value: Any = None
@@ -137,7 +138,9 @@ class Profile(_Rendered):
         """A row for each column."""
         import pandas
 
-        return pandas.DataFrame.from_dict(self.columns, orient="index").drop(columns="column")
+        return pandas.DataFrame.from_dict(self.columns, orient="index").drop(
+            columns="column", errors="ignore"
+        )
 
 
 def _result_of(given: Mapping[str, Any]) -> Result:

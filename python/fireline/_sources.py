@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeAlias
 
 from fireline._options import StrPath
 from fireline._spark import Session, view_of
-from fireline.errors import UsageError
+from fireline.errors import SourceError, UsageError
 
 
 class ArrowStream(Protocol):
@@ -41,10 +41,22 @@ def opened(source: Source, settings: dict[str, Any]) -> Iterator[None]:
             settings["query"] = f"SELECT * FROM {view}"
             yield
     elif hasattr(source, "__arrow_c_stream__"):
-        settings["stream"] = source.__arrow_c_stream__()
+        settings["stream"] = _stream_of(source)
         yield
     else:
         raise TypeError(
             "a source is a path, a PySpark DataFrame, or a table with __arrow_c_stream__, such as "
             f"one of pandas 2.2, Polars, pyarrow or DuckDB; not a {type(source).__name__}"
         )
+
+
+def _stream_of(table: Any) -> Any:
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(table, pandas.DataFrame):
+        # An index without a name only numbers the rows, but would become a column.
+        unnamed = [level for level, name in enumerate(table.index.names) if name is None]
+        table = table.reset_index(level=unnamed, drop=True) if unnamed else table
+    try:
+        return table.__arrow_c_stream__()
+    except (TypeError, ValueError, NotImplementedError) as error:
+        raise SourceError(f"the table cannot be given as Arrow: {error}") from error

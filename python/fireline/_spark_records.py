@@ -77,31 +77,74 @@ def _build(
 ) -> Iterator[Any]:
     job = Job(flight)
     for batch in batches:
-        inputs = batch.to_pylist()
-        built = [(record, row) for row in inputs for record in builder.build(Row(**row), job)]
+        inputs = batch.to_struct_array()
+        built = [
+            (r, place) for place, input in enumerate(inputs) for r in _records(builder, input, job)
+        ]
         try:
-            yield pyarrow.RecordBatch.from_pylist([_row(*each) for each in built], schema)
+            yield _batch(built, inputs, schema)
         except Exception:
             # Some payload does not fit the schema, which must cost its own record alone.
-            yield from (_fitted(record, row, job, schema) for record, row in built)
+            yield from (_fitted(record, place, inputs, job, schema) for record, place in built)
     tally = json.dumps([TaskContext.get().partitionId(), job.counters])
     yield pyarrow.RecordBatch.from_pylist([{"features": 0, TALLY: tally}], schema)
 
 
-def _fitted(record: Record, input: dict[str, Any], job: Job, schema: Any) -> Any:
+def _records(builder: RecordBuilder, input: Any, job: Job) -> list[Record]:
     try:
-        return pyarrow.RecordBatch.from_pylist([_row(record, input)], schema)
+        row = _as_pyspark(input.as_py(), input.type)
+    except (ValueError, OverflowError) as error:  # Text that is not UTF-8, or a year past 9999.
+        job.counters["input.count"] += 1
+        return [unhandled(error, input, job)]
+    return builder.build(row, job)
+
+
+def _as_pyspark(value: Any, kind: Any) -> Any:
+    if value is None or kind.num_fields == 0:
+        return value
+    if pyarrow.types.is_struct(kind):
+        return Row(*value)(*(_as_pyspark(value[field.name], field.type) for field in kind))
+    if pyarrow.types.is_map(kind):
+        return {key: _as_pyspark(item, kind.item_type) for key, item in value}
+    return [_as_pyspark(item, kind.value_type) for item in value]
+
+
+def _fitted(record: Record, place: int, inputs: Any, job: Job, schema: Any) -> Any:
+    try:
+        return _batch([(record, place)], inputs, schema)
     except Exception as error:
         job.counters.count_record(record, -1)
         error.__suppress_context__ = True
-        return pyarrow.RecordBatch.from_pylist([_row(unhandled(error, input, job), input)], schema)
+        return _batch([(unhandled(error, inputs[place], job), place)], inputs, schema)
 
 
-def _row(record: Record, input: dict[str, Any]) -> dict[str, Any]:
-    """The source is the whole input, even if the record is of a part."""
-    data: Any = record.data
-    if isinstance(data, Row) and hasattr(data, "__fields__"):
-        data = data.asDict(recursive=True)
-    elif dataclasses.is_dataclass(data) and not isinstance(data, type):
-        data = dataclasses.asdict(data)
-    return vars(record) | {"data": data, "source": None if record.source is None else input}
+def _batch(built: list[tuple[Record, int]], inputs: Any, schema: Any) -> Any:
+    """The source is the whole input as it came, even if the record is of a part."""
+    payload = schema.field("data").type
+    rows = [vars(r) | {"data": _as_arrow(r.data, payload), "source": None} for r, _ in built]
+    columns = pyarrow.RecordBatch.from_pylist(rows, schema).columns
+    kept = pyarrow.array([None if r.source is None else place for r, place in built], "int64")
+    columns[schema.get_field_index("source")] = inputs.take(kept).cast(schema.field("source").type)
+    return pyarrow.RecordBatch.from_arrays(columns, schema=schema)
+
+
+def _as_arrow(value: Any, kind: Any) -> Any:
+    """Refuses what pyarrow would drop in silence: a field that the schema lacks, or a fraction."""
+    if value is None:
+        return None
+    if pyarrow.types.is_struct(kind):
+        names = [field.name for field in kind]
+        if hasattr(value, "__fields__") and isinstance(value, Row):
+            value = value.asDict()
+        elif dataclasses.is_dataclass(value):
+            value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        elif isinstance(value, tuple):
+            value = dict(zip(names, value, strict=True))
+        if unknown := [name for name in value if name not in names]:
+            raise ValueError(f"the schema has no field {unknown[0]!r}")
+        return {field.name: _as_arrow(value.get(field.name), field.type) for field in kind}
+    if pyarrow.types.is_list(kind) and isinstance(value, list | tuple):
+        return [_as_arrow(item, kind.value_type) for item in value]
+    if pyarrow.types.is_integer(kind) and not isinstance(value, str) and value != int(value):
+        raise ValueError(f"a whole number is needed ::: {value}")
+    return value

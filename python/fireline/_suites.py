@@ -32,9 +32,9 @@ Suite: TypeAlias = StrPath | Mapping[str, Any] | Check | Sequence[Check] | Sugge
 
 
 def suite_settings(suite: Suite) -> dict[str, Any]:
+    settings: dict[str, Any] = {"suite_file": SUITE_IN_CODE, "judges": {}, "check_names": []}
     if isinstance(suite, str | os.PathLike):
-        return {"suite_file": os.fsdecode(suite), "judges": {}}
-    settings: dict[str, Any] = {"suite_file": SUITE_IN_CODE, "judges": {}}
+        return settings | {"suite_file": os.fsdecode(suite)}
     if isinstance(suite, Suggested):
         return settings | {"suite_text": suite.yaml}
     if not isinstance(suite, Mapping):
@@ -43,6 +43,7 @@ def suite_settings(suite: Suite) -> dict[str, Any]:
             raise TypeError("a suite is a path, a dict, a Check, or a list of Checks")
         constraints = [each for check in checks for each in check.constraints]
         settings["judges"] = {i: each.judge for i, each in enumerate(constraints) if each.judge}
+        settings["check_names"] = [check.description for check in checks for _ in check.constraints]
         suite = {
             "name": ", ".join(check.description for check in checks),
             "table": [each.rule for each in constraints],
@@ -57,6 +58,8 @@ def _plain(value: Any) -> object:
         return sorted(value, key=str)  # So that its rule keeps its id.
     if isinstance(value, Mapping):
         return dict(value)
+    if getattr(getattr(value, "dtype", None), "kind", "") == "M":  # It may hold nanoseconds.
+        return value.astype("datetime64[us]").tolist()
     if hasattr(value, "tolist"):  # NumPy's numbers and arrays.
         return value.tolist()
     hint = "; a function goes in a Check" if callable(value) else ""

@@ -18,8 +18,11 @@ class DQEngineAPIError(SourceError):
     """The service refused a request for a config."""
 
     def __init__(self, status_code: int, detail: str) -> None:
-        super().__init__(f"DQ Engine API error ({status_code}): {detail}")
+        super().__init__(status_code, detail)
         self.status_code = status_code
+
+    def __str__(self) -> str:
+        return "DQ Engine API error ({}): {}".format(*self.args)
 
 
 class SparkDQAgent:

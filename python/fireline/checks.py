@@ -105,6 +105,8 @@ class Check:
     def isContainedIn(
         self, column: str, values: Collection[object], assertion: Share = None, hint: Hint = None
     ) -> Self:
+        if isinstance(values, str):
+            raise TypeError(f"isContainedIn takes a list of values, such as [{values!r}]")
         allowed = values if isinstance(values, set | frozenset) else list(values)
         return self._rows({"in": allowed, "column": column, "nulls": "pass"}, assertion, hint)
 
@@ -254,6 +256,8 @@ class Check:
         """Any metric, by its name and parameters in a suite."""
         if callable(assertion):
             return self._metric(metric, columns, parameters, hint, asserting(assertion, None))
+        if not isinstance(assertion, Mapping):
+            raise TypeError("an assertion is a function, or a dict such as {'min': 1}")
         return self._metric(metric, columns, {**parameters, **assertion}, hint, None)
 
     def isNewestPointNonAnomalous(
@@ -323,7 +327,7 @@ class Check:
         hint: Hint,
         judge: Judge | None,
     ) -> Self:
-        named = {"columns": _listed(columns)} if columns else {}
+        named = {"columns": _listed(columns)} if len(columns) else {}
         return self._add({key: {**named, **body}}, hint, judge)
 
     def _add(self, rule: Mapping[str, Any], hint: Hint, judge: Judge | None) -> Self:

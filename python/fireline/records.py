@@ -129,7 +129,7 @@ class Log:
         self._add(issue)
 
     def count(self, name: str, amount: int = 1) -> None:
-        self.job.counters[name] += amount
+        self.job.counters[name] += int(amount)
 
     def record(self, data: Any = None, source: Any = None) -> Record:
         return Record(self.features, data, source, self.job.flight, self.issues or None)

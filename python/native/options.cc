@@ -117,6 +117,7 @@ void TakeCheck(const Given& given, Caller& caller, CheckOptions& options) {
                               .ca_file = given.Text("server_ca_file")};
   given.Take<std::size_t>("examples", options.examples);
   given.Take<std::int64_t>("at", options.at);
+  for (const nb::handle name : given["check_names"]) options.check_names.push_back(TextOf(name));
   for (const auto [place, judge] : nb::cast<nb::dict>(given["judges"])) {
     options.conditions[nb::cast<std::size_t>(place)] = {
         TextOf(judge.attr("name")), nb::cast<bool>(judge.attr("needs_history")),

@@ -28,6 +28,12 @@ void SourceFlags::AddTo(CLI::App& command) {
   command.add_option("--threads", options_.threads, "How many to use; every core by default")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
+  command
+      .add_option("--memory", options_.memory,
+                  "Spill keys and quantiles to disk to stay near this, such as 2GB")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Range(std::int64_t{1} << 20, std::int64_t{1} << 50).description(""))
+      ->type_name("SIZE");
   command.add_flag_callback(
       "--no-footers", [this] { options_.use_footers = false; },
       "Read every row, trusting no Parquet statistics");

@@ -45,10 +45,11 @@ class JavaRegexTranslator {
  public:
   explicit JavaRegexTranslator(std::string_view pattern) : rest_(pattern) {}
 
-  Result<std::string> Run() {
-    std::string out;
-    for (SkipComments(); !rest_.empty(); SkipComments()) out += FIRELINE_TRY(Element());
-    return out;
+  Result<std::vector<RegexElement>> Run() {
+    std::vector<RegexElement> elements;
+    for (SkipComments(); !rest_.empty(); SkipComments())
+      elements.push_back(FIRELINE_TRY(Element()));
+    return elements;
   }
 
  private:
@@ -84,21 +85,41 @@ class JavaRegexTranslator {
     }
   }
 
-  Result<std::string> Element() {
-    if (Take("(")) return OpenGroup();
+  Result<RegexElement> Element() {
+    using enum RegexElement::Kind;
+    if (Take("(")) {
+      const std::string opener = FIRELINE_TRY(OpenGroup());
+      const bool is_named = opener.starts_with("(?<") && opener.ends_with('>');
+      return RegexElement{opener, opener == "(" || opener == "(?:" || is_named ? kGroup : kOther};
+    }
+    if (Take("[")) return RegexElement{WithUnicodeFolding(FIRELINE_TRY(Class(1))), kCharacter};
+    if (Take("."))
+      return RegexElement{HasFlag('s') ? "(?s:.)" : fmt::format("[^{}]", LineBreaks()), kCharacter};
+    if (Take("\\Z") || (!HasFlag('m') && Take("$")))
+      return RegexElement{LineEnd(false), kEndBeforeBreak};
+    if (std::optional<std::string> other = FIRELINE_TRY(Operator()))
+      return RegexElement{*std::move(other)};
+    if (const std::optional<std::string> named = FIRELINE_TRY(NamedClass()))
+      return RegexElement{*named, kCharacter};
+    const char32_t c = FIRELINE_TRY(Character());
+    if (FoldsAscii() && IsAsciiLetter(c)) return RegexElement{"[" + Range(c, c) + "]", kCharacter};
+    const bool is_plain = c < 0x80 && (!HasFlag('i') || !IsAsciiLetter(c));
+    return RegexElement{WithUnicodeFolding(RegexCharacter(c)), kCharacter,
+                        is_plain ? static_cast<char>(c) : '\0'};
+  }
+
+  /// Whatever else is next that is no single character.
+  Result<std::optional<std::string>> Operator() {
     if (Take(")")) {
       if (flags_.size() > 1) flags_.pop_back();
       return ")";
     }
-    if (Take("[")) return WithUnicodeFolding(FIRELINE_TRY(Class(1)));
-    if (Take("{")) return Repetition();
-    if (Take(".")) return HasFlag('s') ? "(?s:.)" : fmt::format("[^{}]", LineBreaks());
+    if (Take("{")) return FIRELINE_TRY(Repetition());
     if (Take("^")) return HasFlag('m') ? LineStart() : "\\A";
-    if (Take("$")) return LineEnd(HasFlag('m'));
-    if (Take("\\Z")) return LineEnd(false);
+    if (Take("$")) return LineEnd(true);
     if (Take("\\k<")) return BackReference(fmt::format("\\k<{}>", FIRELINE_TRY(TakeUpTo('>'))));
     if (HasFlag('U') && (rest_.starts_with("\\b") || rest_.starts_with("\\B"))) {
-      return UnicodeBoundary();
+      return FIRELINE_TRY(UnicodeBoundary());
     }
     for (const char* same : {"|", "*", "+", "?", "\\A", "\\z", "\\b", "\\B", "\\G", "\\R", "\\X"}) {
       if (Take(same)) return same;
@@ -106,10 +127,7 @@ class JavaRegexTranslator {
     if (rest_.size() > 1 && rest_[0] == '\\' && IsDigit(rest_[1]) && rest_[1] != '0') {
       return NumberedBackReference();
     }
-    if (const std::optional<std::string> named = FIRELINE_TRY(NamedClass())) return *named;
-    const char32_t c = FIRELINE_TRY(Character());
-    if (FoldsAscii() && IsAsciiLetter(c)) return "[" + Range(c, c) + "]";
-    return WithUnicodeFolding(RegexCharacter(c));
+    return std::nullopt;
   }
 
   [[nodiscard]] std::string_view LineBreaks() const {
@@ -292,9 +310,18 @@ class JavaRegexTranslator {
 
 }  // namespace
 
-Result<std::string> TranslateJavaRegex(std::string_view pattern) {
+Result<std::vector<RegexElement>> ElementsOfJavaRegex(std::string_view pattern) {
   const std::string resolved = ResolveRegexQuotes(pattern);
-  return JavaRegexTranslator(resolved).Run();
+  std::vector<RegexElement> elements = FIRELINE_TRY(JavaRegexTranslator(resolved).Run());
+  std::erase_if(elements, [](const RegexElement& each) { return each.pcre.empty(); });
+  return elements;
+}
+
+Result<std::string> TranslateJavaRegex(std::string_view pattern) {
+  std::string translated;
+  for (const RegexElement& element : FIRELINE_TRY(ElementsOfJavaRegex(pattern)))
+    translated += element.pcre;
+  return translated;
 }
 
 }  // namespace fireline

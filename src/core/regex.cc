@@ -16,6 +16,8 @@
 namespace fireline {
 namespace {
 
+constexpr std::uint32_t kPcre2Options =
+    PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_ALT_EXTENDED_CLASS;
 constexpr std::uint32_t kMaxRegexGroups = 1'000;
 constexpr std::uint32_t kMaxMatchSteps = 50'000'000;
 // Reserved, and touched only as far as a match needs.
@@ -75,12 +77,10 @@ Result<Regex> Regex::Compile(std::string_view pattern) {
 
   int error = 0;
   std::size_t offset = 0;
-  Compiled compiled{
-      .pattern = std::string(pattern),
-      .code = {pcre2_compile(Pcre2Text(*translated), translated->size(),
-                             PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_ALT_EXTENDED_CLASS, &error,
-                             &offset, nullptr),
-               pcre2_code_free}};
+  Compiled compiled{.pattern = std::string(pattern),
+                    .code = {pcre2_compile(Pcre2Text(*translated), translated->size(),
+                                           kPcre2Options, &error, &offset, nullptr),
+                             pcre2_code_free}};
   if (!compiled.code) return invalid(Pcre2Message(error));
   pcre2_pattern_info(compiled.code.get(), PCRE2_INFO_CAPTURECOUNT, &compiled.groups);
   if (compiled.groups > kMaxRegexGroups) return invalid("it has too many groups");
@@ -116,6 +116,19 @@ std::optional<std::size_t> Regex::GroupNumber(const std::string& name) const {
   const int number = pcre2_substring_number_from_name(compiled_->code.get(), Pcre2Text(name));
   if (number < 0) return std::nullopt;
   return number;
+}
+
+std::bitset<128> AsciiMatchesOf(std::string_view element) {
+  int error = 0;
+  std::size_t offset = 0;
+  const Pcre2Ptr<pcre2_code> code(
+      pcre2_compile(Pcre2Text(element), element.size(), kPcre2Options, &error, &offset, nullptr),
+      pcre2_code_free);
+  const Pcre2Ptr<pcre2_match_data> data(pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+  std::bitset<128> matches;
+  for (PCRE2_UCHAR c = 0; c < matches.size(); ++c)
+    matches[c] = pcre2_match(code.get(), &c, 1, 0, 0, data.get(), nullptr) >= 0;
+  return matches;
 }
 
 std::string QuoteRegex(std::string_view text) {

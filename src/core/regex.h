@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -47,6 +48,9 @@ class Regex {
   struct Compiled;
   std::shared_ptr<const Compiled> compiled_;
 };
+
+/// The ASCII characters that one valid element of PCRE2's own syntax matches.
+std::bitset<128> AsciiMatchesOf(std::string_view element);
 
 /// A pattern that matches exactly this text.
 std::string QuoteRegex(std::string_view text);

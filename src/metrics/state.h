@@ -7,6 +7,7 @@
 #include "fireline/error.h"
 #include "metrics/measure.h"
 #include "metrics/states/distinct_sketch.h"
+#include "metrics/states/exact_quantiles.h"
 #include "metrics/states/key_counts.h"
 #include "metrics/states/moments.h"
 #include "metrics/states/neighbours.h"

@@ -144,7 +144,7 @@ std::string TellRows(const RowTally& tally, const RowWording& wording, const Row
                   tally.failing == 1 ? wording.one_fails : wording.many_fail);
   if (body.nulls == RowRule::Nulls::kFail)
     message += tally.failing == 1 ? ", or is null" : ", or are null";
-  if (body.mostly < 1)
+  if (body.mostly > 0 && body.mostly < 1)
     message += fmt::format(" (at least {} must pass)", DisplayPercent(body.mostly));
   return message + wanted;
 }

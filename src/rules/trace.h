@@ -17,6 +17,7 @@ struct RuleTrace {
   /// One for each of the rule's columns; not set if the source lacks that column.
   std::vector<std::optional<Type>> column_types;
   bool met_misfit = false;        ///< Whether it failed for a cell that does not parse.
+  bool is_asserted = false;       ///< Whether the caller has a condition of its own for it.
   std::vector<RuleResult> parts;  ///< Those of `any_of` and `all_of`.
   Observation observation;
 

@@ -76,6 +76,7 @@ Result<std::unique_ptr<Dataset>> ComparedSources::Open(const Reference& other) c
     return EvaluationError("the local engine has no tables; name its files with --reference");
   const SourceOptions files{.source = other.source,
                             .threads = options_.threads,
+                            .memory = options_.memory,
                             .use_footers = options_.use_footers,
                             .stop = options_.stop};
   return std::move(FIRELINE_TRY(OpenSource(files, {other.read, use_.shows_cells})).dataset);

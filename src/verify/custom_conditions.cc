@@ -6,12 +6,14 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "rules/trace.h"
+#include "store/run_store.h"
 
 namespace fireline {
 namespace {
 
 /// What follows the value in the rule's message.
-std::string ClauseOf(const CustomCondition& condition, const CustomCondition::Ruling& ruling) {
+std::string ClauseOf(const CustomCondition& condition, const CustomCondition::Ruling& ruling,
+                     const RuleResult& result) {
   if (ruling.status == Verdict::kSkipped) return "; its history is too short to judge it";
   const bool passed = ruling.status == Verdict::kPass;
   if (ruling.expected) {
@@ -20,12 +22,18 @@ std::string ClauseOf(const CustomCondition& condition, const CustomCondition::Ru
   }
   if (passed) return "";
   if (condition.needs_history) return ", which is not in line with its history";
-  return ", which fails " + (condition.name.empty() ? "the assertion" : condition.name);
+  const std::string subject =
+      result.checked_rows ? "; a share of " + DisplayPercent(result.value->ToDouble()) : ", which";
+  return subject + " fails " + (condition.name.empty() ? "the assertion" : condition.name);
 }
 
 Status JudgeCustom(const CustomCondition& condition, const MetricHistory* history,
                    const Report& report, RuleResult& result) {
-  if (result.status != Verdict::kPass || !result.trace) return {};
+  if (!result.trace) return {};
+  const auto trace = std::make_shared<RuleTrace>(*result.trace);
+  trace->is_asserted = true;
+  result.trace = trace;
+  if (result.status != Verdict::kPass) return {};
   CustomCondition::Input input{result.value.value_or(Value()), result.trace->metrics};
   if (!result.value) {
     if (result.checked_rows) return {};  // A row rule passes on no rows.
@@ -40,6 +48,10 @@ Status JudgeCustom(const CustomCondition& condition, const MetricHistory* histor
       result.message += "; it is not judged, since there is no history without a store";
       return {};
     }
+    // History is kept as doubles, and the value must compare with it.
+    input.value = NumberOf(input.value)
+                      .transform([](double each) { return Value::Double(each); })
+                      .value_or(input.value);
     for (const PastValue& past :
          FIRELINE_TRY(history->ValuesOf(report.metrics[*result.metric], {})))
       input.earlier.push_back(past.value);
@@ -47,7 +59,7 @@ Status JudgeCustom(const CustomCondition& condition, const MetricHistory* histor
   const CustomCondition::Ruling ruling = FIRELINE_TRY(condition.judge(input));
   result.status = ruling.status;
   result.expected = ruling.expected;
-  result.message += ClauseOf(condition, ruling);
+  result.message += ClauseOf(condition, ruling, result);
   return {};
 }
 

@@ -13,6 +13,7 @@
 #include "core/secrets.h"
 #include "engines/connect.h"
 #include "engines/local/local_dataset.h"
+#include "engines/local/scan/spill_file.h"
 #include "engines/sql/embedded_query.h"
 #include "engines/sql/source/sources.h"
 #include "engines/sql/sql_dataset.h"
@@ -47,11 +48,11 @@ Status OpenLocally(const SourceOptions& options, const SourceUse& use, Source& s
   const TableOptions table{Overlay(use.read, options.read),
                            options.threads > 0 ? options.threads : UsableCores(), use.shows_cells};
   source.engine = "local";
-  source.dataset =
-      FIRELINE_TRY(OpenLocalDataset(options.data ? source.name : options.source,
-                                    {table, source.where, source.now, options.parameters,
-                                     options.use_footers, options.on_progress, options.stop,
-                                     use.memory, use.marks_rows, use.row_limit, options.data}));
+  source.dataset = FIRELINE_TRY(
+      OpenLocalDataset(options.data ? source.name : options.source,
+                       {table, source.where, source.now, options.parameters, options.use_footers,
+                        options.on_progress, options.stop, use.memory, use.marks_rows,
+                        use.row_limit, options.data, MakeSpillFile(options.memory)}));
   return {};
 }
 
@@ -106,8 +107,9 @@ std::string LocationOf(const Source& source, const SourceOptions& options) {
   if (path.empty())
     return fmt::to_string(fmt::join(SplitTableName(options.source).value_or({}), "."));
   std::error_code unknown;
-  return source.session ? WithoutCredentials(path)
-                        : std::filesystem::absolute(path, unknown).lexically_normal().string();
+  return source.session || path.contains("://")
+             ? WithoutCredentials(path)
+             : std::filesystem::absolute(path, unknown).lexically_normal().string();
 }
 
 Result<Source> OpenSource(const SourceOptions& options, const SourceUse& use) {

@@ -1,9 +1,11 @@
 #include "verify/suite_file.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <ranges>
 
 #include "core/error.h"
 #include "formats/suite_loader.h"
@@ -29,9 +31,16 @@ Result<Suite> ReadSuite(const CheckOptions& options, std::vector<std::string>* f
     if (files != nullptr) files->push_back(file);
     return ReadSuiteFile(file);
   };
-  return LoadSuite(options.suite_file, options.parameters, read_file,
-                   {options.object, options.source.empty() ? options.dataset : options.source},
-                   {options.now, options.result_format, options.list_unexpected});
+  Suite suite = FIRELINE_TRY(
+      LoadSuite(options.suite_file, options.parameters, read_file,
+                {options.object, options.source.empty() ? options.dataset : options.source},
+                {options.now, options.result_format, options.list_unexpected}));
+  const std::vector<std::string>& names = options.check_names;
+  for (const auto& [entry, name] : std::views::zip(suite.entries, names)) {
+    const auto number = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+    if (Rule* rule = std::get_if<Rule>(&entry)) rule->check = {number, name};
+  }
+  return suite;
 }
 
 }  // namespace fireline

@@ -66,7 +66,8 @@ class Flaky(numbers_job.Numbers):
 
 class Misfit(fireline.records.RecordBuilder):
     def build_data(self, input, log):
-        return {"n": "two" if input.id == 2 else input.id}
+        n = input.cls.n + input.m["k"]
+        return [{"n": n}, (n,), {"n": "two"}, {"n": 1.5}, {"m": n}][n]
 
 
 DIED = str(Path("died").absolute())
@@ -75,8 +76,13 @@ records = Flaky().build_frame(spark.range(-5, 101, 1, 3), "n bigint")
 # The sort samples its input first, so every task runs twice.
 records.frame.orderBy("data.n").write.parquet(str(Path("numbers").absolute()))
 seen["counters"] = records.counters
-records = Misfit().build_frame(spark.range(0, 4, 1, 1), "n bigint")
-seen["misfit"] = [row.features for row in records.frame.collect()]
+odd = spark.range(0, 6, 1, 1).selectExpr(
+    "named_struct('n', id) AS cls",
+    "map('k', 0) AS m",
+    "CAST(IF(id = 5, X'E9', X'41') AS STRING) AS t",
+)
+records = Misfit().build_frame(odd, "n bigint")
+seen["misfit"] = [row[0] for row in records.frame.select("source.cls.n").collect()]
 seen["misfit errors"] = records.counters["record.error.count"]
 
 if "://" in where:

@@ -84,8 +84,8 @@ def test_a_job_checks_frames_builds_records_and_is_interrupted(ws, cases, reques
         "cache kept": True,
         "views": [],
         "counters": COUNTERS | {"tries": 1},
-        "misfit": [0, 0, 1, 0],
-        "misfit errors": 1,
+        "misfit": [None, None, 2, 3, 4, 5],
+        "misfit errors": 4,
         "interrupted": True,
     }
     assert (ws.folder / "died").exists()

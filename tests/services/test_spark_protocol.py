@@ -9,7 +9,10 @@ from pyspark.sql.connect.proto import base_pb2
 
 PROTO, PLANS = (
     re.sub(r"//.*", "", (ROOT / "src" / path).read_text())
-    for path in ("engines/spark/spark_connect.proto", "formats/protobuf/read_only_plan.proto")
+    for path in (
+        "engines/spark/connect/spark_connect.proto",
+        "formats/protobuf/read_only_plan.proto",
+    )
 )
 BODY = re.compile(r"^(?:message|enum) (\w+) \{(\}|.*?^\})", re.M | re.S)
 FIELD = re.compile(r"(repeated )?(\w+) (\w+) = (\d+);")

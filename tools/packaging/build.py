@@ -28,9 +28,10 @@ class Build:
 
     @cached_property
     def libraries(self) -> list[Path]:
-        """All that the program may load, apart from the system's. DuckDB is loaded on demand."""
-        duckdb = self.envs / "build/lib/libduckdb.so"
-        return sorted({duckdb, *self.linked_by(self.program), *self.linked_by(duckdb)})
+        """All that the program may load, apart from the system's."""
+        on_demand = [self.envs / "build/lib/libduckdb.so", self.folder / "libfireline_spark.so"]
+        linked = (each for binary in [self.program, *on_demand] for each in self.linked_by(binary))
+        return sorted({*on_demand, *linked})
 
     def linked_by(self, binary: Path) -> list[Path]:
         listing = subprocess.check_output(["ldd", binary], text=True)

@@ -20,7 +20,7 @@ def make_tarball(build: Build, folder: Path) -> Path:
         # conda's libraries already look in their own folder.
         for library in build.libraries:
             shutil.copy(library, tree / "lib")
-        for binary in ("bin/fireline", "lib/libfireline.so"):
+        for binary in ("bin/fireline", "lib/libfireline.so", "lib/libfireline_spark.so"):
             build.link_to_own_folder(tree / binary, "../lib")
         shutil.copy(build.jar, tree / "share/fireline")
         gather_licences(build, tree / "share/fireline/licenses")

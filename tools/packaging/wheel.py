@@ -14,7 +14,7 @@ from tools.packaging.build import ROOT, Build
 from tools.packaging.licences import gather_licences
 from tools.packaging.symbols import weaken_unique_symbols
 
-LOADED_BY_NAME = {"libduckdb.so", "libfireline.so"}
+LOADED_BY_NAME = {"libduckdb.so", "libfireline.so", "libfireline_spark.so"}
 # It does not import the package, which would load the libraries only to load them again.
 LAUNCHER = """#!python
 import importlib.util, os, signal, sys

@@ -33,7 +33,7 @@ class LocalDataset final : public Dataset {
 
   [[nodiscard]] const Schema& schema() const override { return source_.schema(); }
 
-  Result<Answers> Ask(std::span<const Measure> measures, const ExprPtr& where) override {
+  Result<Answers> Ask(std::span<const Measure> measures, const ExprPtr& where) override try {
     Answers answers(measures.size());
     std::vector<ScanTask> tasks;
     std::vector<std::size_t> asked;  // Which measure each task is for.
@@ -61,16 +61,20 @@ class LocalDataset final : public Dataset {
     FIRELINE_TRY(AnswerSortedNeighbours(source_, measures, where, answers));
     FIRELINE_TRY(AnswerQueries(source_, options_, measures, where, answers));
     return answers;
+  } catch (const Overflow::Failure& failure) {
+    return SourceError("{}", failure.what());
   }
 
   Status CheckFolder(const std::string& folder, bool overwrite) override {
     return CheckLocalFolder(source_, folder, overwrite);
   }
 
-  Result<std::unique_ptr<MarkedRows>> Mark(std::span<const Measure> marks) override {
+  Result<std::unique_ptr<MarkedRows>> Mark(std::span<const Measure> marks) override try {
     if (options_.memory != nullptr)
       options_.memory->Note("the rows themselves come from every file");
     return MarkLocalRows(source_, options_.table, marks, repeated_, stamps_);
+  } catch (const Overflow::Failure& failure) {
+    return SourceError("{}", failure.what());
   }
 
   [[nodiscard]] SourceFindings Findings() const override {

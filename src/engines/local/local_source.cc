@@ -25,7 +25,8 @@ ScanOptions ScanOptionsOf(const LocalOptions& options) {
   return {.threads = options.table.threads,
           .use_footers = options.use_footers,
           .on_progress = options.on_progress,
-          .stop = options.stop};
+          .stop = options.stop,
+          .overflow = options.overflow};
 }
 
 Result<LocalSource> OpenInMemory(const std::string& name, const LocalOptions& options) {

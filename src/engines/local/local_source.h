@@ -25,6 +25,7 @@ struct LocalOptions {
   bool will_mark = false;                 ///< Whether to keep what a later `Dataset::Mark` can use.
   std::optional<std::int64_t> row_limit;  ///< Only so many rows count. Not with `memory` or marks.
   std::shared_ptr<const ArrowData> data;  ///< If set, the source is only its name.
+  std::shared_ptr<Overflow> overflow;
 };
 
 /// A file, folder or glob, opened as one table.

@@ -10,6 +10,9 @@
 namespace fireline {
 namespace {
 
+/// Ten times what it takes, since the counts may have filled the room already.
+constexpr std::size_t kRoomForEachKey = 400;
+
 /// The search for one measure's examples.
 struct RepeatSearch {
   GroupedStates* counts = nullptr;
@@ -42,6 +45,9 @@ Status FindRepeatedKeys(LocalSource& source, std::span<const ScanTask> tasks, An
                         RepeatedKeys* found) {
   std::vector<std::shared_ptr<RepeatSearch>> searches;
   std::vector<ScanTask> samplers;
+  // Examples need only some of the keys, but marks need them all.
+  const bool is_limited = found == nullptr && source.scan.overflow;
+  const std::size_t most = is_limited ? source.scan.overflow->room() / kRoomForEachKey : SIZE_MAX;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     Measure measure = tasks[i].measure;
     if (measure.kind != Measure::Kind::kKeyCounts || measure.examples == 0 || !answers[i]) continue;
@@ -49,7 +55,7 @@ Status FindRepeatedKeys(LocalSource& source, std::span<const ScanTask> tasks, An
     for (const auto& [group, state] : *answers[i]) {
       const auto& keys = std::get<KeyCountsState>(state);
       if (keys.spectrum.UniqueKeys() < keys.spectrum.Rows())
-        search->repeated[group] = keys.KeysWithCount(2);
+        search->repeated[group] = keys.KeysWithCount(2, most);
     }
     if (search->repeated.empty()) continue;
     searches.push_back(search);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include "metrics/states/key_run.h"
 
 namespace fireline {
 
@@ -77,7 +78,17 @@ struct Stored<QuantileSketchState> {
 
 template <>
 struct Stored<ExactQuantilesState> {
-  static void Fields(auto& self, auto& visit) { visit(self.count_, self.numbers_); }
+  static void Fields(const ExactQuantilesState& self, ByteWriter& write) {
+    std::vector<double> numbers = self.unsorted_;
+    for (const auto& run : self.runs_) numbers.append_range(run->Copy());
+    write(self.count_, numbers);
+  }
+
+  static void Fields(ExactQuantilesState& self, ByteReader& read) {
+    read(self.count_, self.unsorted_);
+    read.Require(
+        std::ranges::none_of(self.unsorted_, [](double each) { return std::isnan(each); }));
+  }
 };
 
 template <>
@@ -121,19 +132,20 @@ template <>
 struct Stored<KeyCountsState> {
   static void Fields(const KeyCountsState& self, ByteWriter& write) {
     write(self.spectrum.keys_by_count, self.repeated, self.runs_.size());
-    for (const auto& run : self.runs_) write(run->lows, run->highs, run->counts);
+    for (const auto& run : self.runs_)
+      write(run->lows.Copy(), run->highs.Copy(), run->counts.Copy());
   }
 
   static void Fields(KeyCountsState& self, ByteReader& read) {
     std::size_t runs = 0;
     read(self.spectrum.keys_by_count, self.repeated, runs);
     for (; runs > 0 && !read.failed(); --runs) {
-      KeyCountsState::Run run;
+      KeyCountsState::Run::Arrays run;
       read(run.lows, run.highs, run.counts);
       read.Require(run.highs.empty() || run.highs.size() == run.lows.size());
       read.Require(run.counts.empty() || run.counts.size() == run.lows.size());
       self.entries_ += run.lows.size();
-      self.runs_.push_back(std::make_shared<const KeyCountsState::Run>(std::move(run)));
+      self.runs_.push_back(std::make_shared<const KeyCountsState::Run>(std::move(run), nullptr));
     }
   }
 };

@@ -6,18 +6,15 @@
 #include <numeric>
 
 #include "core/parallel.h"
+#include "metrics/states/key_run.h"
 
 namespace fireline {
 namespace {
 
-constexpr int kPartitionBits = 10;
-constexpr std::size_t kPartitions = std::size_t{1} << kPartitionBits;
 /// Keys that are counted together, few enough for their table to stay in the cache.
 constexpr std::size_t kKeysPerPass = 16'384;
 /// Below this, the memory that repeated keys waste is not worth a pass to win back.
 constexpr std::size_t kEntriesWorthCompacting = 16'000'000;
-
-std::size_t PartitionOf(std::uint64_t low) { return low >> (64 - kPartitionBits); }
 
 }  // namespace
 
@@ -40,63 +37,75 @@ std::int64_t KeySpectrum::UniqueKeys() const {
 
 void KeyCountsState::Add(std::span<const Key> keys, std::span<const std::int64_t> counts) {
   if (keys.empty()) return;
-  std::array<std::size_t, kPartitions> next{};
+  std::array<std::size_t, Run::kPartitions> next{};
   std::uint64_t high_bits = 0;
   for (const Key& key : keys) {
-    ++next[PartitionOf(key.low)];
+    ++next[Run::PartitionOf(key.low)];
     high_bits |= key.high;
   }
   std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
   const bool counted = std::ranges::any_of(counts, [](std::int64_t count) { return count != 1; });
-  Run run;
+  Run::Arrays run;
   run.lows.resize(keys.size());
   run.highs.resize(high_bits != 0 ? keys.size() : 0);
   run.counts.resize(counted ? keys.size() : 0);
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    const std::size_t place = next[PartitionOf(keys[i].low)]++;
+    const std::size_t place = next[Run::PartitionOf(keys[i].low)]++;
     run.lows[place] = keys[i].low;
     if (high_bits != 0) run.highs[place] = keys[i].high;
     if (counted) run.counts[place] = counts[i];
   }
-  runs_.push_back(std::make_shared<const Run>(std::move(run)));
+  runs_.push_back(std::make_shared<const Run>(std::move(run), overflow));
   entries_ += keys.size();
 }
 
 void KeyCountsState::Merge(const KeyCountsState& other) {
   runs_.append_range(other.runs_);
   entries_ += other.entries_;
+  if (!overflow) overflow = other.overflow;
   if (entries_ > std::max(kEntriesWorthCompacting, 4 * entries_when_compacted_)) Compact();
 }
 
+std::size_t KeyCountsState::Shares() const {
+  constexpr std::size_t kMostKeysOfShare = 1 << 20;
+  const std::size_t for_threads = std::clamp<std::size_t>(entries_ / (8 * kKeysPerPass), 1, 64);
+  return std::min(Run::kPartitions, std::max(for_threads, entries_ / kMostKeysOfShare));
+}
+
 void KeyCountsState::Compact() {
+  entries_when_compacted_ = entries_;
+  // Partitions are alike, so one tells whether keys repeat enough to pay for the pass.
+  std::size_t distinct = 0;
+  Count(0, Run::kPartitions, [&](auto keys, auto /*counts*/) { distinct += keys.size(); });
+  if (2 * distinct * Run::kPartitions > entries_) return;
   KeyCountsState compacted;
-  Count(0, 1, [&](auto keys, auto counts) { compacted.Add(keys, counts); });
+  compacted.overflow = overflow;
+  for (std::size_t share = 0, shares = Shares(); share < shares; ++share)
+    Count(share, shares, [&](auto keys, auto counts) { compacted.Add(keys, counts); });
   runs_ = std::move(compacted.runs_);
   entries_ = entries_when_compacted_ = compacted.entries_;
 }
 
 void KeyCountsState::Count(std::size_t share, std::size_t shares,
                            const PartitionVisitor& visit) const {
-  const std::size_t first = kPartitions * share / shares;
-  const std::size_t last = kPartitions * (share + 1) / shares;
-  const std::size_t step = std::max<std::size_t>(1, kPartitions * kKeysPerPass / (entries_ + 1));
-  std::vector<std::size_t> cursors;
-  cursors.reserve(runs_.size());
-  for (const auto& run : runs_) {
-    cursors.push_back(std::ranges::lower_bound(run->lows, first, {}, PartitionOf) -
-                      run->lows.begin());
-  }
+  const std::size_t first = Run::kPartitions * share / shares;
+  const std::size_t last = Run::kPartitions * (share + 1) / shares;
+  const std::size_t step =
+      std::max<std::size_t>(1, Run::kPartitions * kKeysPerPass / (entries_ + 1));
+  std::vector<Run::Part> parts(runs_.size());
+  for (std::size_t r = 0; r < runs_.size(); ++r) runs_[r]->Read(first, last, parts[r]);
+  std::vector<std::size_t> cursors(runs_.size());
   KeyIndex index;
   std::vector<std::int64_t> counts;
   for (std::size_t begin = first; begin < last; begin += step) {
     const std::size_t end = std::min(begin + step, last);
     // Twice the expected keys, since a sparse table has fewer collisions to mispredict.
-    index.Reset(2 * entries_ * (end - begin) / kPartitions);
+    index.Reset(2 * entries_ * (end - begin) / Run::kPartitions);
     counts.clear();
     for (std::size_t r = 0; r < runs_.size(); ++r) {
-      const Run& run = *runs_[r];
+      const Run::Part& run = parts[r];
       std::size_t i = cursors[r];
-      for (; i < run.lows.size() && PartitionOf(run.lows[i]) < end; ++i) {
+      for (; i < run.lows.size() && Run::PartitionOf(run.lows[i]) < end; ++i) {
         const std::uint32_t key = index.Insert({run.lows[i], run.highs.empty() ? 0 : run.highs[i]});
         if (key == counts.size()) counts.push_back(0);
         counts[key] += run.counts.empty() ? 1 : run.counts[i];
@@ -108,7 +117,7 @@ void KeyCountsState::Count(std::size_t share, std::size_t shares,
 }
 
 void KeyCountsState::Summarise(int threads) {
-  std::vector<KeySpectrum> parts(std::clamp<std::size_t>(entries_ / (8 * kKeysPerPass), 1, 64));
+  std::vector<KeySpectrum> parts(Shares());
   ParallelFor(parts.size(), threads, [&](std::size_t share) {
     Count(share, parts.size(), [&](auto /*keys*/, std::span<const std::int64_t> counts) {
       std::int64_t unique = 0;
@@ -124,13 +133,15 @@ void KeyCountsState::Summarise(int threads) {
   }
 }
 
-KeyIndex KeyCountsState::KeysWithCount(std::int64_t at_least) const {
+KeyIndex KeyCountsState::KeysWithCount(std::int64_t at_least, std::size_t most) const {
   KeyIndex found;
-  Count(0, 1, [&](std::span<const Key> keys, std::span<const std::int64_t> counts) {
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (counts[i] >= at_least) found.Insert(keys[i]);
-    }
-  });
+  for (std::size_t share = 0, shares = Shares(); share < shares && found.size() < most; ++share) {
+    Count(share, shares, [&](std::span<const Key> keys, std::span<const std::int64_t> counts) {
+      for (std::size_t i = 0; i < keys.size() && found.size() < most; ++i) {
+        if (counts[i] >= at_least) found.Insert(keys[i]);
+      }
+    });
+  }
   // Most keys that are looked up are absent, which a sparse table tells without a misprediction.
   if (found.size() < kKeysPerPass) found.Reserve(8 * found.size());
   return found;

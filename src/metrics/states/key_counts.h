@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "metrics/states/key_index.h"
+#include "metrics/states/overflow.h"
 #include "metrics/states/samples.h"
 
 namespace fireline {
@@ -26,7 +27,7 @@ struct KeySpectrum {
 ///
 /// One big hash table would miss the cache on every row. Instead keys are kept in runs, each
 /// sorted by partition, so that merging copies nothing and counting takes one small partition at
-/// a time. A key costs 8 or 16 bytes.
+/// a time. A key costs 8 or 16 bytes, in memory or on disk.
 class KeyCountsState {
  public:
   /// `counts` is empty if each key stands for one row. Keys may repeat.
@@ -35,26 +36,25 @@ class KeyCountsState {
 
   /// Fills `spectrum`. Call it after the last change.
   void Summarise(int threads);
-  /// The keys that occur at least this often.
-  [[nodiscard]] KeyIndex KeysWithCount(std::int64_t at_least) const;
+  /// The keys that occur at least this often, or any `most` of them.
+  [[nodiscard]] KeyIndex KeysWithCount(std::int64_t at_least, std::size_t most = SIZE_MAX) const;
 
   KeySpectrum spectrum;
   SampleState repeated;  ///< The first keys that occur more than once, if the measure asks.
+  std::shared_ptr<Overflow> overflow;  ///< Null to keep all in memory.
 
  private:
   template <class>
   friend struct Stored;
 
-  struct Run {
-    std::vector<std::uint64_t> lows;
-    std::vector<std::uint64_t> highs;  ///< Empty if all are 0.
-    std::vector<std::int64_t> counts;  ///< Empty if all are 1.
-  };
+  struct Run;
 
   using PartitionVisitor = std::function<void(std::span<const Key>, std::span<const std::int64_t>)>;
 
   /// Visits the distinct keys and their counts in one of `shares` parts of the key space.
   void Count(std::size_t share, std::size_t shares, const PartitionVisitor& visit) const;
+  /// Enough that a share's keys, if they are on disk, are soon read and take little memory.
+  [[nodiscard]] std::size_t Shares() const;
   void Compact();
 
   std::vector<std::shared_ptr<const Run>> runs_;

@@ -5,32 +5,13 @@
 #include <iterator>
 #include <utility>
 
-#include <hwy/contrib/sort/vqsort.h>
+#include "metrics/states/ranking.h"
 
 namespace fireline {
 namespace {
 
 constexpr double kMostLevels = 32;
 constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
-
-void SortNumbers(std::span<double> numbers) {
-  hwy::VQSort(numbers.data(), numbers.size(), hwy::SortAscending());
-}
-
-/// Appends all but the NaNs, with -0.0 as 0.0 so that the sort's order of ties cannot show.
-void AppendNumbers(std::span<const double> values, std::vector<double>& numbers) {
-  std::size_t end = numbers.size();
-  numbers.resize(end + values.size());
-  for (const double value : values) {
-    numbers[end] = value + 0.0;
-    end += static_cast<std::size_t>(!std::isnan(value));
-  }
-  numbers.resize(end);
-}
-
-std::int64_t RankOf(double quantile, std::int64_t count) {
-  return std::max<std::int64_t>(1, std::llround(std::ceil(quantile * static_cast<double>(count))));
-}
 
 }  // namespace
 
@@ -102,16 +83,27 @@ void QuantileSketchState::Add(std::span<const double> values) {
 void QuantileSketchState::CompactLowestFullLevel() {
   std::size_t height = 0;
   while (levels_[height].values.size() < levels_[height].capacity) ++height;
-  if (height + 1 == levels_.size()) AddLevel();
-  Level& level = levels_[height];
-  const std::size_t paired = level.values.size() / 2 * 2;
-  SortNumbers(std::span(level.values).first(paired));
-  // Starting at 0, 1, 1, 0, 0, 1, 1… makes the errors of successive compactions cancel.
-  const std::size_t start = (++level.compactions / 2) % 2;
-  std::vector<double>& above = levels_[height + 1].values;
-  for (std::size_t i = start; i < paired; i += 2) above.push_back(level.values[i]);
-  level.values.erase(level.values.begin(), level.values.begin() + paired);
-  held_ -= paired / 2;
+  std::vector<double> sorted = std::exchange(levels_[height].values, {});
+  const std::size_t full = height;
+  std::optional<double> unpaired;
+  if (sorted.size() % 2 == 1) unpaired = sorted.back();
+  sorted.resize(sorted.size() / 2 * 2);
+  SortNumbers(sorted);
+  // Half of a sorted level is sorted, so while it would fill the next, it may as well go on up.
+  // That halves the sorting, but Deequ's own shape must compact just as Deequ does.
+  do {
+    if (sorted.size() % 2 == 1) levels_[height].values.push_back(sorted.back());
+    // Starting at 0, 1, 1, 0, 0, 1, 1… makes the errors of successive compactions cancel.
+    const std::size_t start = (++levels_[height].compactions / 2) % 2;
+    const std::size_t half = sorted.size() / 2;
+    for (std::size_t i = 0; i < half; ++i) sorted[i] = sorted[start + (2 * i)];
+    sorted.resize(half);
+    held_ -= half;
+    if (++height == levels_.size()) AddLevel();
+  } while (shape_.shrinking_factor == 1 && sorted.size() >= levels_[height].capacity);
+  levels_[height].values.append_range(sorted);
+  sorted.assign(unpaired ? 1 : 0, unpaired.value_or(0));
+  levels_[full].values = std::move(sorted);
 }
 
 void QuantileSketchState::Merge(const QuantileSketchState& other) {
@@ -158,40 +150,6 @@ std::optional<double> QuantileSketchState::Quantile(double quantile) const {
     if (rank <= 0) return item.value;
   }
   return Max();
-}
-
-double Interpolate(double position, double lower, double upper) {
-  const double below = std::floor(position);
-  if (below == position || lower == upper) return lower;
-  return ((below + 1 - position) * lower) + ((position - below) * upper);
-}
-
-void ExactQuantilesState::Add(std::span<const double> values) {
-  AppendNumbers(values, numbers_);
-  count_ += std::ssize(values);
-}
-
-void ExactQuantilesState::Merge(const ExactQuantilesState& other) {
-  numbers_.append_range(other.numbers_);
-  count_ += other.count_;
-}
-
-void ExactQuantilesState::Sort() { SortNumbers(numbers_); }
-
-double ExactQuantilesState::At(std::int64_t index) const {
-  return index < std::ssize(numbers_) ? numbers_[index] : kNotANumber;
-}
-
-std::optional<double> ExactQuantilesState::Interpolated(double quantile) const {
-  if (count_ == 0) return std::nullopt;
-  const double position = static_cast<double>(count_ - 1) * quantile;
-  return Interpolate(position, At(std::llround(std::floor(position))),
-                     At(std::llround(std::ceil(position))));
-}
-
-std::optional<double> ExactQuantilesState::Observed(double quantile) const {
-  if (count_ == 0) return std::nullopt;
-  return At(RankOf(quantile, count_) - 1);
 }
 
 }  // namespace fireline

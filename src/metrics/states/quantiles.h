@@ -71,30 +71,4 @@ class QuantileSketchState {
   double max_ = -std::numeric_limits<double>::infinity();
 };
 
-/// The value at a fractional position, from those at the whole positions on either side.
-double Interpolate(double position, double lower, double upper);
-
-/// Every value, for exact quantiles. NaN is the greatest.
-class ExactQuantilesState {
- public:
-  void Add(std::span<const double> values);
-  void Merge(const ExactQuantilesState& other);
-  /// Call it after the last change and before asking for a quantile.
-  void Sort();
-
-  /// Interpolated at (n - 1) * quantile, as Spark's `percentile`.
-  [[nodiscard]] std::optional<double> Interpolated(double quantile) const;
-  /// The value of rank ceil(quantile * n).
-  [[nodiscard]] std::optional<double> Observed(double quantile) const;
-
- private:
-  template <class>
-  friend struct Stored;
-
-  [[nodiscard]] double At(std::int64_t index) const;
-
-  std::vector<double> numbers_;
-  std::int64_t count_ = 0;  ///< The NaNs too, which are not stored.
-};
-
 }  // namespace fireline

@@ -66,7 +66,7 @@ std::vector<std::string> SuccessMetrics(const Report& report) {
 /// one, which must not pass for a success.
 bool IsConstraint(const RuleResult& result) {
   if (result.status == Verdict::kSkipped) return false;
-  if (!result.trace) return true;
+  if (!result.trace || result.trace->is_asserted) return true;
   return std::ranges::any_of(LeavesOf(result.trace->rule), [](const Rule* rule) {
     const auto* body = std::get_if<MetricRule>(&rule->body);
     return body == nullptr || !body->conditions.empty() || body->anomaly;

@@ -16,6 +16,7 @@
 #include "engines/local/columnar/arrow_batches.h"
 #include "engines/local/columnar/columnar_tables.h"
 #include "engines/local/columnar/merged_table.h"
+#include "engines/local/storage/storage.h"
 
 namespace fireline {
 namespace {
@@ -83,7 +84,7 @@ class IpcFile final : public ColumnarFile {
 
  private:
   Status ReadOutline() {
-    const auto input = FIRELINE_TRY(FromArrow(arrow::io::ReadableFile::Open(path_)));
+    const auto input = FIRELINE_TRY(OpenInput(path_));
     const std::int64_t size = FIRELINE_TRY(FromArrow(input->GetSize()));
     const auto start = FIRELINE_TRY(FromArrow(input->Read(kIpcFileMagic.size())));
     FIRELINE_TRY(FromArrow(input->Seek(0)));
@@ -110,7 +111,7 @@ class IpcFile final : public ColumnarFile {
 
   [[nodiscard]] Result<IpcBatches> OpenBatches(std::size_t segment,
                                                const arrow::ipc::IpcReadOptions& options) const {
-    const auto input = FIRELINE_TRY(FromArrow(arrow::io::ReadableFile::Open(path_)));
+    const auto input = FIRELINE_TRY(OpenInput(path_));
     if (is_stream_) {
       auto stream =
           FIRELINE_TRY(FromArrow(arrow::ipc::RecordBatchStreamReader::Open(input, options)));

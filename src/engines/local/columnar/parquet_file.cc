@@ -15,6 +15,7 @@
 #include "engines/local/columnar/merged_table.h"
 #include "engines/local/columnar/parquet_row_group.h"
 #include "engines/local/columnar/parquet_statistics.h"
+#include "engines/local/storage/storage.h"
 
 namespace fireline {
 namespace {
@@ -64,10 +65,11 @@ arrow::TimeUnit::type StoredUnit(const parquet::ColumnDescriptor& column) {
 }
 
 Result<ParquetFooter> ReadParquetFooter(const std::string& path) {
-  const auto input = FIRELINE_TRY(FromArrow(arrow::io::ReadableFile::Open(path)));
+  const auto input = FIRELINE_TRY(OpenInput(path));
   ParquetFooter footer{.path = path};
   try {
-    footer.metadata = parquet::ParquetFileReader::Open(input, ParquetReadProperties())->metadata();
+    footer.metadata =
+        parquet::ParquetFileReader::Open(input, ParquetReadProperties(path))->metadata();
   } catch (const parquet::ParquetInvalidOrCorruptedFileException&) {
     return SourceError("it does not end in a footer, so it is truncated or in another format");
   } catch (const parquet::ParquetException& exception) {

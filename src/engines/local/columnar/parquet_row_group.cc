@@ -14,6 +14,7 @@
 #include "engines/local/columnar/arrow_columns.h"
 #include "engines/local/columnar/parquet_pages.h"
 #include "engines/local/columnar/snappy_pages.h"
+#include "engines/local/storage/storage.h"
 
 namespace fireline {
 namespace {
@@ -61,7 +62,7 @@ class RowGroupBatches final : public SegmentReader {
       auto pages = chunk->compression() == parquet::Compression::SNAPPY && !chunk->crypto_metadata()
                        ? FIRELINE_TRY(OpenSnappyPages(input_, *chunk, *field.flat->descriptor,
                                                       footer_.metadata->writer_version(),
-                                                      ParquetReadProperties()))
+                                                      ParquetReadProperties(footer_.path)))
                        : row_group_->GetColumnPageReader(field.first_leaf);
       readers_.push_back(std::make_unique<PagedColumnReader>(std::move(pages), *chunk, *field.flat,
                                                              NextRows(), read.nanoseconds_cut));
@@ -110,7 +111,8 @@ class RowGroupBatches final : public SegmentReader {
   }
 
   [[nodiscard]] std::unique_ptr<parquet::ParquetFileReader> OpenFileReader() const {
-    return parquet::ParquetFileReader::Open(input_, ParquetReadProperties(), footer_.metadata);
+    return parquet::ParquetFileReader::Open(input_, ParquetReadProperties(footer_.path),
+                                            footer_.metadata);
   }
 
   const ParquetFooter& footer_;
@@ -126,12 +128,13 @@ class RowGroupBatches final : public SegmentReader {
 
 }  // namespace
 
-parquet::ReaderProperties ParquetReadProperties() {
+parquet::ReaderProperties ParquetReadProperties(const std::string& path) {
   parquet::ReaderProperties properties;
   // Unbuffered, the library loads a whole column chunk. The buffer is for page headers: bodies
   // that exceed it are read without the extra copy.
   properties.enable_buffered_stream();
-  properties.set_buffer_size(parquet::kDefaultPageHeaderSize);
+  properties.set_buffer_size(IsObjectUrl(path) ? kObjectReadBytes
+                                               : parquet::kDefaultPageHeaderSize);
   properties.set_page_checksum_verification(true);
   return properties;
 }
@@ -146,8 +149,8 @@ parquet::ArrowReaderProperties ParquetArrowProperties() {
 
 Result<std::unique_ptr<SegmentReader>> OpenRowGroup(const ParquetFooter& footer, int row_group,
                                                     std::span<FieldRead> reads) {
-  auto batches = std::make_unique<RowGroupBatches>(
-      footer, row_group, FIRELINE_TRY(FromArrow(arrow::io::ReadableFile::Open(footer.path))));
+  auto batches =
+      std::make_unique<RowGroupBatches>(footer, row_group, FIRELINE_TRY(OpenInput(footer.path)));
   for (FieldRead& read : reads) FIRELINE_TRY(batches->Add(read));
   return batches;
 }

@@ -30,7 +30,7 @@ struct ParquetFooter {
 };
 
 /// How every file is read: a page at a time, with checksums verified.
-parquet::ReaderProperties ParquetReadProperties();
+parquet::ReaderProperties ParquetReadProperties(const std::string& path);
 /// How the library maps types and reads the fields that go through Arrow.
 parquet::ArrowReaderProperties ParquetArrowProperties();
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <tuple>
 
 namespace fireline {
 namespace {
@@ -17,41 +18,81 @@ constexpr unsigned kFarCopy = 3;
 constexpr std::size_t kLongestInlineLiteral = 60;
 /// No copy is longer, and it takes 3 bytes, which bounds the ratio of compression.
 constexpr std::size_t kLongestCopy = 64;
-constexpr std::size_t kStride = 32;
+/// The most that an ordinary element reads or writes, overruns included.
+constexpr std::size_t kElementRoom = kLongestCopy + 3;
 
-struct SnappyTag {
-  std::uint8_t length = 0;
-  std::uint8_t is_rare = 0;        ///< Long literals and far copies.
-  std::uint16_t offset_base = 0;   ///< The bits of the offset that lie in the tag.
-  std::uint16_t offset_mask = 0;   ///< Of the two bytes after the tag.
-  std::uint16_t least_offset = 0;  ///< Below this, a copy reads what it writes.
-};
+constexpr std::size_t LengthOfTag(unsigned tag) {
+  return (tag & 3) == kNearCopy ? 4 + (tag >> 2 & 7) : 1 + (tag >> 2);
+}
 
-constexpr std::array<SnappyTag, 256> kSnappyTags = [] {
-  std::array<SnappyTag, 256> tags;
-  for (unsigned byte = 0; byte < tags.size(); ++byte) {
-    SnappyTag& tag = tags[byte];
-    const unsigned kind = byte & 3;
-    tag.length = kind == kNearCopy ? 4 + (byte >> 2 & 7) : 1 + (byte >> 2);
-    tag.is_rare = kind == kFarCopy || (kind == kLiteral && tag.length > kLongestInlineLiteral);
-    if (kind == kLiteral) continue;
-    tag.offset_base = kind == kNearCopy ? byte >> 5 << 8 : 0;
-    tag.offset_mask = kind == kNearCopy ? 0xFF : 0xFFFF;
-    tag.least_offset = tag.length;
+constexpr std::size_t OffsetInTag(unsigned tag) {
+  return (tag & 3) == kNearCopy ? tag >> 5 << 8 : 0;
+}
+
+/// For each tag, its length less the part of the offset that it holds, so the length is the low
+/// byte. With the rest of the offset taken off, it is positive only for what is not ordinary: a
+/// long literal, a far copy, or a copy that reads what it writes.
+constexpr auto kLengthLessOffset = [] {
+  std::array<std::int16_t, 256> table{};
+  for (unsigned tag = 0; tag < table.size(); ++tag) {
+    const bool is_literal = (tag & 3) == kLiteral;
+    const bool is_rare =
+        (tag & 3) == kFarCopy || (is_literal && LengthOfTag(tag) > kLongestInlineLiteral);
+    table[tag] = static_cast<std::int16_t>(
+        is_rare ? INT16_MAX : LengthOfTag(tag) - (is_literal ? 256 : OffsetInTag(tag)));
   }
-  return tags;
+  return table;
 }();
 
 /// Reads before it writes, so the two may overlap.
-void MoveStride(std::uint8_t* to, const std::uint8_t* from) {
-  using Half = std::uint8_t __attribute__((vector_size(kStride / 2)));
-  Half low;
-  Half high;
-  std::memcpy(&low, from, sizeof low);
-  std::memcpy(&high, from + sizeof low, sizeof high);
-  std::memcpy(to, &low, sizeof low);
-  std::memcpy(to + sizeof low, &high, sizeof high);
+void MoveSixteen(std::uint8_t* to, const std::uint8_t* from) {
+  std::array<std::uint8_t, 16> bytes;
+  std::memcpy(bytes.data(), from, bytes.size());
+  std::memcpy(to, bytes.data(), bytes.size());
 }
+
+/// A place in a block, small enough that two fit in registers.
+struct SnappyLane {
+  const std::uint8_t* in;
+  std::uint8_t* out;
+  const std::uint8_t* out_begin;
+  std::size_t tag = *in;
+
+  /// Decodes an element if it is ordinary. There must be `kElementRoom` in both buffers.
+  [[gnu::always_inline]] bool Step() {
+    static constexpr std::array<std::uint16_t, 4> kOffsetMasks = {0, 0xFF, 0xFFFF, 0};
+    const std::size_t kind = tag & 3;
+    const std::ptrdiff_t length = kLengthLessOffset[tag] & 0xFF;
+    std::uint16_t trailer = 0;
+    std::memcpy(&trailer, in + 1, sizeof trailer);
+    const std::ptrdiff_t overlap = kLengthLessOffset[tag] - (trailer & kOffsetMasks[kind]);
+    if (overlap > 0 || length - overlap > out - out_begin) [[unlikely]]
+      return false;
+    // Which kind comes next is unpredictable, so both are worked out, and one is chosen.
+    const std::uint8_t* from = out + (overlap - length);
+    std::size_t size = kind + 1;
+    const std::size_t literal_size = (tag >> 2) + 2;
+    const std::size_t tag_after_literal = in[literal_size];
+    tag = in[size];
+#ifdef __x86_64__
+    // The compiler would make a branch of this.
+    asm("test %3, %3; cmovz %4, %0; cmovz %5, %1; cmovz %6, %2"
+        : "+&r"(from), "+&r"(size), "+&r"(tag)
+        : "r"(kind), "r"(in + 1), "r"(literal_size), "r"(tag_after_literal)
+        : "cc");
+#else
+    if (kind == kLiteral)
+      std::tie(from, size, tag) = std::tuple(in + 1, literal_size, tag_after_literal);
+#endif
+    MoveSixteen(out, from);
+    if (length > 16) [[unlikely]] {
+      for (std::ptrdiff_t at = 16; at < length; at += 16) MoveSixteen(out + at, from + at);
+    }
+    out += length;
+    in += size;
+    return true;
+  }
+};
 
 struct SnappyCursor {
   const std::uint8_t* in;
@@ -60,49 +101,35 @@ struct SnappyCursor {
   std::uint8_t* out;
   std::uint8_t* out_end;
 
-  /// Decodes ordinary elements while both buffers have room to be overrun by whole strides. Which
-  /// kind comes next is unpredictable, so literals and copies share one path with no branch.
-  void DecodeOrdinary() {
-    const std::uint8_t* next = in;
-    std::uint8_t* to = out;
-    const std::uint8_t* const next_end = in_end;
-    const std::uint8_t* const to_begin = out_begin;
-    const std::uint8_t* const to_end = out_end;
-    if (next == next_end) return;
-    std::size_t byte = *next;
-    while (static_cast<std::size_t>(next_end - next) > kLongestCopy + 1 &&
-           static_cast<std::size_t>(to_end - to) >= kLongestCopy) {
-      const SnappyTag& tag = kSnappyTags[byte];
-      std::uint16_t trailer = 0;
-      std::memcpy(&trailer, next + 1, sizeof trailer);
-      const std::size_t offset = tag.offset_base + (trailer & tag.offset_mask);
-      if (tag.is_rare != 0 || offset < tag.least_offset ||
-          offset > static_cast<std::size_t>(to - to_begin)) [[unlikely]] {
-        break;
-      }
-      const std::size_t kind = byte & 3;
-      const std::size_t if_literal = -static_cast<std::size_t>(kind == kLiteral);
-      const std::array<const std::uint8_t*, 2> sources = {to - offset, next + 1};
-      const std::uint8_t* from = sources[if_literal & 1];
-      const std::size_t length = tag.length;
-      MoveStride(to, from);
-      if (length > kStride) [[unlikely]]
-        MoveStride(to + kStride, from + kStride);
-      to += length;
-      // Finding the next tag is the critical path, so both candidates are loaded at once.
-      const std::size_t literal_size = 2 + (byte >> 2);
-      byte = (next[literal_size] & if_literal) | (next[1 + kind] & ~if_literal);
-      next += (literal_size & if_literal) | ((1 + kind) & ~if_literal);
+  /// How many ordinary elements surely fit.
+  [[nodiscard]] std::size_t Room() const {
+    return std::min(in_end - in, out_end - out) / kElementRoom;
+  }
+  [[nodiscard]] SnappyLane Lane() const { return {in, out, out_begin}; }
+
+  /// Takes the lane's place, and goes past the element that it stopped at, if it did.
+  bool Resume(const SnappyLane& lane, bool stopped) {
+    in = lane.in;
+    out = lane.out;
+    return !stopped || DecodeOne();
+  }
+
+  bool Finish() {
+    while (in < in_end) {
+      SnappyLane lane = Lane();
+      const std::size_t room = Room();
+      std::size_t left = room;
+      while (left > 0 && lane.Step()) --left;
+      if (!Resume(lane, left > 0 || room == 0)) return false;
     }
-    in = next;
-    out = to;
+    return out == out_end;
   }
 
   /// Decodes one element of any kind, with every bound checked.
   bool DecodeOne() {
     const unsigned byte = *in++;
     const unsigned kind = byte & 3;
-    std::size_t length = kSnappyTags[byte].length;
+    std::size_t length = LengthOfTag(byte);
     if (kind == kLiteral) {
       if (length > kLongestInlineLiteral) {
         const std::optional<std::size_t> stored = ReadNumber(length - kLongestInlineLiteral);
@@ -116,7 +143,7 @@ struct SnappyCursor {
     }
     const std::optional<std::size_t> stored = ReadNumber(kind == kFarCopy ? 4 : kind);
     if (!stored) return false;
-    const std::size_t offset = kSnappyTags[byte].offset_base + *stored;
+    const std::size_t offset = OffsetInTag(byte) + *stored;
     if (offset == 0 || offset > static_cast<std::size_t>(out - out_begin) ||
         length > static_cast<std::size_t>(out_end - out)) {
       return false;
@@ -137,6 +164,11 @@ struct SnappyCursor {
   }
 };
 
+SnappyCursor CursorOf(std::span<const std::uint8_t> elements, std::uint8_t* output,
+                      std::size_t size) {
+  return {elements.data(), elements.data() + elements.size(), output, output, output + size};
+}
+
 }  // namespace
 
 std::optional<SnappyBlock> SnappyBlock::Parse(std::span<const std::uint8_t> bytes) {
@@ -152,15 +184,25 @@ std::optional<SnappyBlock> SnappyBlock::Parse(std::span<const std::uint8_t> byte
 }
 
 bool SnappyBlock::Decompress(std::uint8_t* output) const {
-  SnappyCursor cursor{.in = elements_.data(),
-                      .in_end = elements_.data() + elements_.size(),
-                      .out_begin = output,
-                      .out = output,
-                      .out_end = output + size_};
-  for (cursor.DecodeOrdinary(); cursor.in < cursor.in_end; cursor.DecodeOrdinary()) {
-    if (!cursor.DecodeOne()) return false;
+  return CursorOf(elements_, output, size_).Finish();
+}
+
+bool SnappyBlock::DecompressWith(std::uint8_t* output, const SnappyBlock& other,
+                                 std::uint8_t* other_output) const {
+  SnappyCursor first = CursorOf(elements_, output, size_);
+  SnappyCursor second = CursorOf(other.elements_, other_output, other.size_);
+  while (std::size_t left = std::min(first.Room(), second.Room())) {
+    SnappyLane one = first.Lane();
+    SnappyLane two = second.Lane();
+    bool first_stopped = false;
+    for (; left > 0; --left) {
+      first_stopped = !one.Step();
+      if (first_stopped || !two.Step()) break;
+    }
+    if (!first.Resume(one, first_stopped) || !second.Resume(two, left > 0 && !first_stopped))
+      return false;
   }
-  return cursor.out == cursor.out_end;
+  return first.Finish() && second.Finish();
 }
 
 }  // namespace fireline

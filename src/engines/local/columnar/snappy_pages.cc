@@ -14,56 +14,84 @@
 namespace fireline {
 namespace {
 
+/// A page on its way from the file to a buffer of its own.
+struct PageExpansion {
+  std::shared_ptr<parquet::Page> page;
+  std::optional<SnappyBlock> block;  ///< None if the page is not compressed.
+  std::shared_ptr<arrow::ResizableBuffer> buffer = parquet::AllocateBuffer();
+  std::uint8_t* output = nullptr;
+
+  [[noreturn]] static void Refuse() {
+    throw parquet::ParquetException("a page is not valid Snappy data");
+  }
+
+  /// Makes room, and copies any levels, which are never compressed.
+  void Prepare(std::shared_ptr<parquet::Page> next) {
+    page = std::move(next);
+    block.reset();
+    if (!page) return;
+    std::int64_t plain = 0;
+    if (page->type() == parquet::PageType::DATA_PAGE_V2) {
+      const auto& v2 = static_cast<const parquet::DataPageV2&>(*page);
+      plain = std::int64_t{v2.definition_levels_byte_length()} + v2.repetition_levels_byte_length();
+      // A page of nulls may have nothing after its levels.
+      if (!v2.is_compressed() || plain < 0 || plain >= v2.size()) return;
+    }
+    block = SnappyBlock::Parse(std::span(page->data(), page->size()).subspan(plain));
+    if (!block || plain + block->size() > std::numeric_limits<std::int32_t>::max()) Refuse();
+    PARQUET_THROW_NOT_OK(buffer->Resize(plain + block->size(), /*shrink_to_fit=*/false));
+    output = std::copy_n(page->data(), plain, buffer->mutable_data());
+  }
+
+  /// The same page over the buffer, once that is filled.
+  std::shared_ptr<parquet::Page> Take() {
+    std::shared_ptr<parquet::Page> taken = std::move(page);
+    if (!block) return taken;
+    if (taken->type() == parquet::PageType::DICTIONARY_PAGE) {
+      const auto& dictionary = static_cast<const parquet::DictionaryPage&>(*taken);
+      return std::make_shared<parquet::DictionaryPage>(buffer, dictionary.num_values(),
+                                                       dictionary.encoding());
+    }
+    if (taken->type() == parquet::PageType::DATA_PAGE) {
+      const auto& v1 = static_cast<const parquet::DataPageV1&>(*taken);
+      return std::make_shared<parquet::DataPageV1>(buffer, v1.num_values(), v1.encoding(),
+                                                   v1.definition_level_encoding(),
+                                                   v1.repetition_level_encoding(), buffer->size());
+    }
+    const auto& v2 = static_cast<const parquet::DataPageV2&>(*taken);
+    return std::make_shared<parquet::DataPageV2>(
+        buffer, v2.num_values(), v2.num_nulls(), v2.num_rows(), v2.encoding(),
+        v2.definition_levels_byte_length(), v2.repetition_levels_byte_length(), buffer->size());
+  }
+};
+
+/// Expands pages two at a time. A page that the library need not expand has a buffer of its own, so
+/// it outlasts the reading of the next.
 class SnappyPageReader final : public parquet::PageReader {
  public:
   explicit SnappyPageReader(std::unique_ptr<parquet::PageReader> compressed)
-      : compressed_(std::move(compressed)), buffer_(parquet::AllocateBuffer()) {}
+      : compressed_(std::move(compressed)) {}
 
   void set_max_page_header_size(std::uint32_t size) override {
     compressed_->set_max_page_header_size(size);
   }
 
   std::shared_ptr<parquet::Page> NextPage() override {
-    std::shared_ptr<parquet::Page> page = compressed_->NextPage();
-    if (!page) return page;
-    if (page->type() == parquet::PageType::DICTIONARY_PAGE) {
-      const auto& dictionary = static_cast<const parquet::DictionaryPage&>(*page);
-      Expand(dictionary, 0);
-      return std::make_shared<parquet::DictionaryPage>(buffer_, dictionary.num_values(),
-                                                       dictionary.encoding());
-    }
-    if (page->type() == parquet::PageType::DATA_PAGE) {
-      const auto& v1 = static_cast<const parquet::DataPageV1&>(*page);
-      Expand(v1, 0);
-      return std::make_shared<parquet::DataPageV1>(buffer_, v1.num_values(), v1.encoding(),
-                                                   v1.definition_level_encoding(),
-                                                   v1.repetition_level_encoding(), buffer_->size());
-    }
-    const auto& v2 = static_cast<const parquet::DataPageV2&>(*page);
-    const std::int64_t levels =
-        std::int64_t{v2.definition_levels_byte_length()} + v2.repetition_levels_byte_length();
-    // The levels are never compressed, and a page of nulls may have nothing after them.
-    if (!v2.is_compressed() || levels < 0 || levels >= v2.size()) return page;
-    Expand(v2, levels);
-    return std::make_shared<parquet::DataPageV2>(
-        buffer_, v2.num_values(), v2.num_nulls(), v2.num_rows(), v2.encoding(),
-        v2.definition_levels_byte_length(), v2.repetition_levels_byte_length(), buffer_->size());
+    if (second_.page) return second_.Take();
+    first_.Prepare(compressed_->NextPage());
+    if (!first_.block) return first_.Take();
+    second_.Prepare(compressed_->NextPage());
+    const bool is_sound =
+        second_.block ? first_.block->DecompressWith(first_.output, *second_.block, second_.output)
+                      : first_.block->Decompress(first_.output);
+    if (!is_sound) PageExpansion::Refuse();
+    return first_.Take();
   }
 
  private:
-  /// Fills the buffer with the page, whose first `plain` bytes are not compressed.
-  void Expand(const parquet::Page& page, std::size_t plain) {
-    const std::span<const std::uint8_t> bytes(page.data(), page.size());
-    const std::optional<SnappyBlock> block = SnappyBlock::Parse(bytes.subspan(plain));
-    if (block && plain + block->size() <= std::numeric_limits<std::int32_t>::max()) {
-      PARQUET_THROW_NOT_OK(buffer_->Resize(plain + block->size(), /*shrink_to_fit=*/false));
-      if (block->Decompress(std::copy_n(bytes.data(), plain, buffer_->mutable_data()))) return;
-    }
-    throw parquet::ParquetException("a page is not valid Snappy data");
-  }
-
   std::unique_ptr<parquet::PageReader> compressed_;
-  std::shared_ptr<arrow::ResizableBuffer> buffer_;
+  PageExpansion first_;
+  PageExpansion second_;
 };
 
 }  // namespace

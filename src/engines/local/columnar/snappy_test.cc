@@ -70,6 +70,22 @@ TEST_F(Snappy, JudgesDamageAsTheLibraryDoes) {
   }
 }
 
+TEST_F(Snappy, ExpandsTwoBlocksAtOnceAsTheLibraryDoesEach) {
+  for (int round = 0; round < 600; ++round) {
+    std::array pair = {Compress(MixedBytes(random_)), Compress(MixedBytes(random_))};
+    if (Bytes& damaged = pair.at(round % 2); round % 3 == 0)
+      damaged[random_() % damaged.size()] = random_();
+    const auto first = SnappyBlock::Parse(pair[0]);
+    const auto second = SnappyBlock::Parse(pair[1]);
+    if (!first || !second) continue;
+    std::array outputs = {Bytes(first->size()), Bytes(second->size())};
+    const std::array expected = {ExpandWithLibrary(pair[0]), ExpandWithLibrary(pair[1])};
+    const bool is_sound = first->DecompressWith(outputs[0].data(), *second, outputs[1].data());
+    ASSERT_EQ(is_sound, expected[0] && expected[1]) << "round " << round;
+    ASSERT_TRUE(!is_sound || (outputs[0] == expected[0] && outputs[1] == expected[1]));
+  }
+}
+
 TEST_F(Snappy, ReadsOffsetsOfFourBytes) {
   // Size 5; the literal "ab"; a copy of 3 bytes from 2 back.
   EXPECT_EQ(Expand({5, 1 << 2, 'a', 'b', 2 << 2 | 3, 2, 0, 0, 0}),

@@ -13,6 +13,7 @@ struct SourceFile {
   std::string path;
   std::string name;  ///< The part of the path below the source's folder; empty for a lone file.
   std::int64_t bytes = 0;
+  std::optional<std::int64_t> modified;  ///< Of an object, in nanoseconds since 1970.
 };
 
 struct FileListing {

@@ -26,6 +26,7 @@ std::chrono::nanoseconds Since1970(const timespec& time) {
 
 /// A program can put a file's modification time back, but not its change time.
 Result<Digest> IdentityOnDisk(const SourceFile& file) {
+  if (file.modified) return DigestOf(file.name, file.bytes, *file.modified);
   struct stat status{};
   if (stat(file.path.c_str(), &status) != 0)
     return SourceError("cannot read {}: {}", file.path, std::generic_category().message(errno));
@@ -55,7 +56,7 @@ Status FileMemory::Track(std::span<const SourceFile> files) {
   track(kAllFiles, kAllFiles, {});
   const std::filesystem::path here = std::filesystem::current_path();
   for (const SourceFile& file : files)
-    track(file.path, (here / file.path).lexically_normal().string(),
+    track(file.path, file.modified ? file.path : (here / file.path).lexically_normal().string(),
           FIRELINE_TRY(IdentityOnDisk(file)));
   unsaved_.forgotten.clear();
   for (const auto& [name, content] : shelved) unsaved_.forgotten.push_back(name);

@@ -90,7 +90,7 @@ class IncrementalScan {
         tasks_(tasks),
         options_(options),
         memory_(*options.memory),
-        plan_(tasks, options.use_footers),
+        plan_(tasks, source.scan),
         scan_(source.table->StartScan(source.scan.files)),
         total_(plan_.EmptyAnswers()),
         current_(plan_.EmptyAnswers()),

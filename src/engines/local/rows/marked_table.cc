@@ -200,7 +200,7 @@ std::unique_ptr<TableScan> MarkedTable::StartScan(std::vector<std::size_t> files
 
 Status MarkedTable::CountRows() {
   const ScanTask count{};
-  const ScanPlan plan({&count, 1}, /*use_footers=*/true);
+  const ScanPlan plan({&count, 1}, source_.scan);
   rows_by_chunk_.clear();
   return MeasureChunks(
       *source_.table->StartScan(source_.scan.files), source_.scan,

@@ -87,8 +87,8 @@ Column WithoutRepeatedCodes(const Column& column) {
 template <class Kind>
 class ValueAccumulator final : public Accumulator {
  public:
-  ValueAccumulator(const Measure& measure, void (*add)(Kind&, Complete))
-      : state_(std::get<Kind>(EmptyState(measure))), add_(add) {}
+  ValueAccumulator(Kind empty, void (*add)(Kind&, Complete))
+      : state_(std::move(empty)), add_(add) {}
 
   void Add(const MeasuredRows& rows) override {
     constexpr bool kIgnoresRepeats =
@@ -119,9 +119,12 @@ class RowCounter final : public Accumulator {
 
 }  // namespace
 
-std::unique_ptr<Accumulator> MakeAccumulator(const Measure& measure) {
+std::unique_ptr<Accumulator> MakeAccumulator(const Measure& measure,
+                                             std::shared_ptr<Overflow> overflow) {
   const auto adding = [&]<class Kind>(void (*add)(Kind&, Complete)) {
-    return std::make_unique<ValueAccumulator<Kind>>(measure, add);
+    Kind empty = std::get<Kind>(EmptyState(measure));
+    if constexpr (requires { empty.overflow; }) empty.overflow = overflow;
+    return std::make_unique<ValueAccumulator<Kind>>(std::move(empty), add);
   };
   using enum Measure::Kind;
   switch (measure.kind) {
@@ -142,7 +145,7 @@ std::unique_ptr<Accumulator> MakeAccumulator(const Measure& measure) {
     case kExactQuantiles:
       return adding(&AddDoubles<ExactQuantilesState>);
     case kKeyCounts:
-      return MakeKeyCounter();
+      return MakeKeyCounter(std::move(overflow));
     case kValueCounts:
     case kWeightedCounts:
       return MakeValueCounter(measure.kind == kWeightedCounts);

@@ -32,12 +32,13 @@ class Accumulator {
 };
 
 /// For every kind of measure but a lookup, a query, and neighbours that must be sorted.
-std::unique_ptr<Accumulator> MakeAccumulator(const Measure& measure);
+std::unique_ptr<Accumulator> MakeAccumulator(const Measure& measure,
+                                             std::shared_ptr<Overflow> overflow = nullptr);
 
 std::unique_ptr<Accumulator> MakeNeighbourAccumulator(const Measure& measure);
 
 // Those that work on keys.
-std::unique_ptr<Accumulator> MakeKeyCounter();
+std::unique_ptr<Accumulator> MakeKeyCounter(std::shared_ptr<Overflow> overflow);
 std::unique_ptr<Accumulator> MakeValueCounter(bool weighted);
 /// With `only`, which must outlive it, it takes just the rows whose first `key_columns` are there.
 std::unique_ptr<Accumulator> MakeSampler(SampleState empty, const KeyIndex* only = nullptr,

@@ -9,6 +9,7 @@
 #include <xxhash.h>
 
 #include "core/floating.h"
+#include "core/length_order.h"
 
 namespace fireline {
 namespace {
@@ -89,7 +90,8 @@ std::uint64_t SparkHashOfWideDecimal(Int128 value, std::uint64_t seed) {
   return XXH64(bytes.data() + first, bytes.size() - first, seed);
 }
 
-std::uint64_t SparkHashAt(const Column& column, std::size_t row, std::uint64_t seed) {
+[[gnu::noinline]] std::uint64_t SparkHashAt(const Column& column, std::size_t row,
+                                            std::uint64_t seed) {
   if (!column.IsValid(row)) return seed;
   switch (column.type.id()) {
     case TypeId::kNull:
@@ -137,11 +139,20 @@ std::vector<Key> KeysOf(std::span<const Column> columns) {
   return keys;
 }
 
-std::vector<std::uint64_t> SparkHashes(const Column& column) {
+[[gnu::flatten]] std::vector<std::uint64_t> SparkHashes(const Column& column) {
   constexpr std::uint64_t kSparkSeed = 42;
   std::vector<std::uint64_t> hashes(column.rows);
-  for (std::size_t row = 0; row < column.rows; ++row)
-    hashes[row] = SparkHashAt(column, row, kSparkSeed);
+  const auto rows = std::views::iota(0U, static_cast<std::uint32_t>(column.rows));
+  if (!column.valid && StorageOf(column.type) == Storage::kText) {
+    const auto texts = column.Values<std::string_view>();
+    for (const std::uint32_t row : InOrderOfLength(texts, rows))
+      hashes[row] = XXH64(texts[row].data(), texts[row].size(), kSparkSeed);
+  } else if (!column.valid && column.type.id() == TypeId::kBigint) {
+    for (const std::uint32_t row : rows)
+      hashes[row] = SparkHashOf(column.Values<std::int64_t>()[row], kSparkSeed);
+  } else {
+    for (const std::uint32_t row : rows) hashes[row] = SparkHashAt(column, row, kSparkSeed);
+  }
   return hashes;
 }
 

@@ -32,6 +32,8 @@ void CountEntries(const Column& column, const Add& add) {
 /// Counts keys in a small table while that pays, and otherwise only gathers them into runs.
 class KeyCounter final : public Accumulator {
  public:
+  explicit KeyCounter(std::shared_ptr<Overflow> overflow) { state_.overflow = std::move(overflow); }
+
   void Add(const MeasuredRows& rows) override {
     if (IsSmallDictionary(rows.args)) {
       CountEntries(rows.args[0],
@@ -169,7 +171,9 @@ class Lookup final : public Accumulator {
 
 }  // namespace
 
-std::unique_ptr<Accumulator> MakeKeyCounter() { return std::make_unique<KeyCounter>(); }
+std::unique_ptr<Accumulator> MakeKeyCounter(std::shared_ptr<Overflow> overflow) {
+  return std::make_unique<KeyCounter>(std::move(overflow));
+}
 
 std::unique_ptr<Accumulator> MakeValueCounter(bool weighted) {
   return std::make_unique<ValueCounter>(weighted);

@@ -1,6 +1,7 @@
 #include "engines/local/scan/parallel_scan.h"
 
 #include <algorithm>
+#include <cmath>
 #include <condition_variable>
 #include <exception>
 #include <map>
@@ -106,6 +107,28 @@ class ParallelScan {
   Status status_;
 };
 
+/// Whether it is more than a thread's share of the source, as a file of one row group is.
+bool KeepsOthersWaiting(const Chunk& chunk, const ScanOptions& options) {
+  constexpr std::int64_t kFewestRowsToShare = 100'000;
+  return chunk.rows() > kFewestRowsToShare && options.bytes > 0 &&
+         chunk.bytes() * options.threads > options.bytes;
+}
+
+/// Each task still sees the rows in their order, so the answers are those of one thread.
+Result<Answers> MeasureByColumns(const ScanPlan& plan, Chunk& chunk, const ScanOptions& options,
+                                 const std::vector<bool>& filled) {
+  const std::vector<std::vector<bool>> sets = plan.IndependentSets();
+  std::vector<Result<Answers>> parts(sets.size());
+  const auto threads = static_cast<int>(std::ceil(
+      static_cast<double>(chunk.bytes() * options.threads) / static_cast<double>(options.bytes)));
+  ParallelFor(sets.size(), std::min(threads, options.threads), [&](std::size_t set) {
+    parts[set] = plan.Measure(chunk, options.file_names[chunk.file()], sets[set], filled);
+  });
+  Answers answers = plan.EmptyAnswers();
+  for (Result<Answers>& part : parts) MergeAnswers(answers, FIRELINE_TRY(std::move(part)));
+  return answers;
+}
+
 }  // namespace
 
 Status MeasureChunks(TableScan& scan, const ScanOptions& options, const ChunkMeasurer& measure,
@@ -132,7 +155,7 @@ void SettleAnswers(Answers& answers, int threads) {
 
 Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const ScanOptions& options,
                         const std::function<bool(const Answers&)>& enough) {
-  const ScanPlan plan(tasks, options.use_footers);
+  const ScanPlan plan(tasks, options);
   const std::unique_ptr<TableScan> scan = table.StartScan(options.files);
   Answers total = plan.EmptyAnswers();
   bool has_enough = false;
@@ -142,6 +165,8 @@ Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const Sca
     std::unique_lock lock(filled_mutex);
     const auto filled_before = auto(filled);  // A copy, for use after the lock.
     lock.unlock();
+    if (KeepsOthersWaiting(chunk, options))
+      return MeasureByColumns(plan, chunk, options, filled_before);
     return plan.Measure(chunk, options.file_names[chunk.file()], {}, filled_before);
   };
   const auto take = [&](std::size_t /*file*/, Answers later) {

@@ -20,6 +20,7 @@ struct ScanOptions {
   bool use_footers = true;
   ProgressCallback on_progress;
   std::stop_token stop;
+  std::shared_ptr<Overflow> overflow;  ///< Null to keep every state in memory.
 };
 
 using ChunkMeasurer = std::function<Result<Answers>(Chunk&)>;

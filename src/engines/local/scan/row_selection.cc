@@ -1,9 +1,37 @@
 #include "engines/local/scan/row_selection.h"
 
+#include <array>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
 namespace fireline {
+namespace {
+
+struct EightRows {
+  std::array<std::uint32_t, 8> offsets{};
+  std::uint32_t count = 0;
+};
+
+/// The places of the bits that are set in each byte.
+constexpr auto kEightRows = [] {
+  std::array<EightRows, 256> table;
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned bit = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1) != 0) table[byte].offsets[table[byte].count++] = bit;
+    }
+  }
+  return table;
+}();
+
+/// Eight bytes of 0 or 1, as the bits of one.
+std::size_t BitsOfFlags(const std::uint8_t* flags) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, flags, sizeof word);
+  return word * 0x0102040810204080 >> 56;
+}
+
+}  // namespace
 
 RowSelection::RowSelection(const Column& predicate)
     : rows_(predicate.rows), predicate_(predicate.Flat()) {
@@ -16,20 +44,27 @@ RowSelection::RowSelection(const Column& predicate)
 
 std::span<const std::uint32_t> RowSelection::Indices() {
   if (indices_.size() == count_) return indices_;
-  // One to spare, as each row is written before it is known to be kept.
-  indices_.resize(count_ + 1);
+  // Eight to spare, as rows are written before they are known to be kept.
+  indices_.resize(count_ + 8);
   if (all()) {
     std::iota(indices_.begin(), indices_.end(), 0);
   } else {
     const std::uint8_t* values = predicate_.Values<std::uint8_t>().data();
     const std::uint8_t* valid = predicate_.valid ? predicate_.valid.get() : values;
     std::uint32_t* next = indices_.data();
-    for (std::uint32_t row = 0, rows = rows_; row < rows; ++row) {
+    std::uint32_t row = 0;
+    for (const std::uint32_t rows = rows_; row + 8 <= rows; row += 8) {
+      const EightRows& kept = kEightRows[BitsOfFlags(values + row) & BitsOfFlags(valid + row)];
+      const std::array<std::uint32_t, 8> offsets = kept.offsets;
+      for (std::size_t i = 0; i < offsets.size(); ++i) next[i] = row + offsets[i];
+      next += kept.count;
+    }
+    for (; row < rows_; ++row) {
       *next = row;
       next += values[row] & valid[row];
     }
   }
-  indices_.pop_back();
+  indices_.resize(count_);
   return indices_;
 }
 

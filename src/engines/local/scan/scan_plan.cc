@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "engines/local/scan/hashing.h"
+#include "engines/local/scan/parallel_scan.h"
 #include "engines/local/scan/row_selection.h"
 #include "metrics/examples.h"
 
@@ -59,7 +60,8 @@ bool GathersExamples(const Measure& measure) {
 /// One measure's accumulators for one chunk, one for each group.
 class StepRunner {
  public:
-  StepRunner(const ScanPlan::Step& step, bool is_filled) : step_(&step), is_filled_(is_filled) {}
+  StepRunner(const ScanPlan::Step& step, bool is_filled, const ScanOptions& options)
+      : step_(&step), is_filled_(is_filled), options_(&options) {}
 
   Status Feed(BatchView& batch) {
     if (step_->by.empty() && !groups_.empty() && groups_[0].accumulator->Satisfied()) return {};
@@ -97,7 +99,7 @@ class StepRunner {
     const ScanTask& task = *step_->task;
     if (task.make_accumulator) return task.make_accumulator(group);
     if (is_filled_) return MakeAccumulator(WithoutExamples(task.measure));
-    return MakeAccumulator(task.measure);
+    return MakeAccumulator(task.measure, options_->overflow);
   }
 
   void AddGroup(Group group) {
@@ -135,6 +137,7 @@ class StepRunner {
 
   const ScanPlan::Step* step_;
   bool is_filled_;
+  const ScanOptions* options_;
   KeyIndex index_;
   std::vector<GroupRun> groups_;
 };
@@ -147,7 +150,8 @@ void SortAndDropRepeats(std::vector<ColumnRequest>& requests) {
 
 }  // namespace
 
-ScanPlan::ScanPlan(std::span<const ScanTask> tasks, bool use_footers) : use_footers_(use_footers) {
+ScanPlan::ScanPlan(std::span<const ScanTask> tasks, const ScanOptions& options)
+    : options_(options) {
   steps_.reserve(tasks.size());
   for (const ScanTask& task : tasks) steps_.push_back(Compile(task));
 }
@@ -186,6 +190,25 @@ std::vector<ColumnRequest> ScanPlan::Inputs() const {
   return requests;
 }
 
+std::vector<std::vector<bool>> ScanPlan::IndependentSets() const {
+  // Each task points to another of its set, or to itself.
+  std::vector<std::size_t> leaders(std::from_range, std::views::iota(0UZ, steps_.size()));
+  const auto leader_of = [&](std::size_t task) {
+    while (leaders[task] != task) task = leaders[task] = leaders[leaders[task]];
+    return task;
+  };
+  std::map<std::size_t, std::size_t> first_reader;
+  for (std::size_t task = 0; task < steps_.size(); ++task) {
+    if (!steps_[task]) continue;
+    for (const ColumnRequest& input : steps_[task]->inputs)
+      leaders[leader_of(task)] = leader_of(first_reader.emplace(input.column, task).first->second);
+  }
+  std::map<std::size_t, std::vector<bool>> sets;
+  for (std::size_t task = 0; task < steps_.size(); ++task)
+    sets.try_emplace(leader_of(task), steps_.size()).first->second[task] = true;
+  return {std::from_range, sets | std::views::values | std::views::as_rvalue};
+}
+
 std::vector<bool> ScanPlan::Filled(Answers& answers) const {
   std::vector<bool> filled(steps_.size());
   for (std::size_t i = 0; i < steps_.size(); ++i) {
@@ -205,14 +228,14 @@ Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file,
   std::vector<ColumnRequest> requests;
   for (std::size_t i = 0; i < steps_.size(); ++i) {
     if (!steps_[i] || (!chosen.empty() && !chosen[i])) continue;
-    if (auto proven = use_footers_ ? steps_[i]->proof.Answer(chunk) : std::nullopt) {
+    if (auto proven = options_.use_footers ? steps_[i]->proof.Answer(chunk) : std::nullopt) {
       answers[i] = *std::move(proven);
       continue;
     }
     const Step& step = *steps_[i];
     const bool is_filled = !filled.empty() && filled[i];
     if (!is_filled || step.task->measure.kind != Measure::Kind::kSample)
-      runners.emplace_back(i, StepRunner(step, is_filled));
+      runners.emplace_back(i, StepRunner(step, is_filled, options_));
     // A column of text gets its type from all its cells, so it is read even for no example.
     const bool reads_all = !chunk.rows() || (GathersExamples(step.task->measure) && !is_filled);
     requests.append_range(reads_all ? step.inputs : step.counted_inputs);
@@ -222,6 +245,7 @@ Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file,
 
   Evaluator evaluator(program_, requests);
   FIRELINE_TRY(chunk.Read(requests, [&](const Batch& batch) -> Status {
+    if (options_.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
     BatchView view(batch, evaluator, file);
     for (auto& [i, runner] : runners) {
       if (!answers[i]) continue;

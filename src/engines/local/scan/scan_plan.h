@@ -22,11 +22,13 @@ struct ScanTask {
   std::function<std::unique_ptr<Accumulator>(const Group&)> make_accumulator;
 };
 
+struct ScanOptions;
+
 /// A scan's tasks, compiled once and then applied to each chunk. Thread-safe.
 class ScanPlan {
  public:
-  /// The tasks must outlive the plan.
-  ScanPlan(std::span<const ScanTask> tasks, bool use_footers);
+  /// Both must outlive the plan.
+  ScanPlan(std::span<const ScanTask> tasks, const ScanOptions& options);
 
   /// The answers for no rows, with the errors of the tasks that did not compile.
   [[nodiscard]] Answers EmptyAnswers() const;
@@ -44,6 +46,9 @@ class ScanPlan {
   /// The columns that the tasks need, where no footer helps.
   [[nodiscard]] std::vector<ColumnRequest> Inputs() const;
 
+  /// Flags for `chosen`, which part the tasks into sets that have no column in common.
+  [[nodiscard]] std::vector<std::vector<bool>> IndependentSets() const;
+
   struct Step {
     const ScanTask* task = nullptr;
     FooterProof proof;
@@ -60,7 +65,7 @@ class ScanPlan {
 
   Program program_;
   std::vector<Result<Step>> steps_;
-  bool use_footers_;
+  const ScanOptions& options_;
 };
 
 }  // namespace fireline

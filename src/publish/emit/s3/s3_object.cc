@@ -3,9 +3,8 @@
 #include <arrow/filesystem/s3fs.h>
 #include <arrow/io/interfaces.h>
 
-#include "core/environment.h"
 #include "engines/arrow/arrow_status.h"
-#include "net/certificates.h"
+#include "engines/arrow/s3.h"
 #include "publish/emit/emitter.h"
 
 namespace fireline::publish {
@@ -15,15 +14,11 @@ Status PutInS3(const Settings& settings, const std::string& key, const std::stri
   if (const auto profile = settings.Find("s3.profile")) setenv("AWS_PROFILE", profile->c_str(), 1);
   const std::string path = settings.Text("s3.bucket") + '/' + key;
   const auto put = [&]() -> Status {
-    FIRELINE_TRY(FromArrow(arrow::fs::EnsureS3Initialized()));
-    const std::optional<std::string> access_key = settings.Find("s3.access_key");
-    arrow::fs::S3Options options = access_key ? arrow::fs::S3Options::FromAccessKey(
-                                                    *access_key, settings.Text("s3.secret_key"))
-                                              : arrow::fs::S3Options::Defaults();
+    arrow::fs::S3Options options = FIRELINE_TRY(DefaultS3Options());
+    if (const std::optional<std::string> access_key = settings.Find("s3.access_key"))
+      options.ConfigureAccessKey(*access_key, settings.Text("s3.secret_key"));
     options.region = settings.Text("s3.region");
     options.endpoint_override = settings.Text("s3.endpoint");
-    options.tls_ca_file_path = TrustedCertificates(FromEnvironment("FIRELINE_CA_FILE"));
-    options.connect_timeout = options.request_timeout = 10;
     options.retry_strategy = arrow::fs::S3RetryStrategy::GetAwsStandardRetryStrategy(2);
     options.allow_delayed_open = true;  // One PutObject, rather than a multipart upload.
     const auto store = FIRELINE_TRY(FromArrow(arrow::fs::S3FileSystem::Make(options)));

@@ -5,6 +5,7 @@
 #include "core/regex.h"
 #include "core/text.h"
 #include "engines/local/eval/kernels/characters.h"
+#include "engines/local/eval/kernels/pattern_search.h"
 #include "engines/local/eval/kernels/per_row.h"
 
 namespace fireline {
@@ -166,15 +167,6 @@ Result<Kernel> PiecesKernel(string_view pattern,
     std::ranges::copy(pieces, result.children[0].MutableValues<string_view>().begin());
     return result;
   };
-}
-
-Result<Kernel> SearchKernel(string_view pattern) {
-  const Regex regex = FIRELINE_TRY(Regex::Compile(pattern));
-  return PerRow([regex](string_view text) -> Result<bool> {
-    const Result<std::optional<Regex::Match>> match = regex.Find(text);
-    if (!match) return std::unexpected(match.error());
-    return match->has_value();
-  });
 }
 
 Result<Kernel> ExtractKernel(string_view pattern) {

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "engines/local/eval/kernels/characters.h"
 #include "engines/local/eval/kernels/per_row.h"
+#include "engines/local/simd/byte_counts.h"
 
 namespace fireline {
 namespace {
@@ -192,7 +193,12 @@ Result<Column> ConcatWithSeparator(const KernelInput& input) {
 }  // namespace
 
 void AddTextKernels(KernelTable& table) {
-  table.Add("length", InlinedPerRow([](string_view text) { return CharacterCount(text); }));
+  table.Add("length", [](const KernelInput& input) -> Result<Column> {
+    Column lengths = AllocateStrict(input);
+    CountCharacters(Expanded(input[0], input.rows).Values<string_view>(),
+                    lengths.MutableValues<int64_t>());
+    return lengths;
+  });
   table.Add("octet_length", PerRow([](string_view text) { return std::ssize(text); }));
   table.Add("ascii", PerRow([](string_view text) -> int64_t {
               return text.empty() ? 0 : TakeCodePoint(text);

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <utility>
 
+#include <arrow/io/buffered.h>
 #include <arrow/io/compressed.h>
 #include <arrow/io/file.h>
 #include <arrow/result.h>
@@ -14,26 +15,31 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "engines/arrow/arrow_status.h"
+#include "engines/local/storage/storage.h"
 
 namespace fireline::text {
 namespace {
 
 class FileStream final : public TextStream {
  public:
-  arrow::Status Open(const std::string& path) {
-    ARROW_ASSIGN_OR_RAISE(file_, arrow::io::ReadableFile::Open(path));
+  Status Open(const std::string& path) {
+    bytes_ = file_ = FIRELINE_TRY(OpenInput(path));
     std::array<char, 4> magic{};
-    ARROW_RETURN_NOT_OK(file_->Read(magic.size(), magic.data()));
-    ARROW_RETURN_NOT_OK(file_->Seek(0));
-    bytes_ = file_;
+    FIRELINE_TRY(FromArrow(file_->Read(magic.size(), magic.data())));
+    FIRELINE_TRY(FromArrow(file_->Seek(0)));
+    if (IsObjectUrl(path)) {
+      bytes_ = FIRELINE_TRY(FromArrow(arrow::io::BufferedInputStream::Create(
+          kObjectReadBytes, arrow::default_memory_pool(), file_)));
+    }
 
     const std::string_view start(magic.data(), magic.size());
     const bool is_gzip = start.starts_with("\x1f\x8b");
-    if (!is_gzip && start != "\x28\xb5\x2f\xfd") return arrow::Status::OK();
+    if (!is_gzip && start != "\x28\xb5\x2f\xfd") return {};
     const auto compression = is_gzip ? arrow::Compression::GZIP : arrow::Compression::ZSTD;
-    ARROW_ASSIGN_OR_RAISE(codec_, arrow::util::Codec::Create(compression));
-    ARROW_ASSIGN_OR_RAISE(bytes_, arrow::io::CompressedInputStream::Make(codec_.get(), file_));
-    return arrow::Status::OK();
+    codec_ = FIRELINE_TRY(FromArrow(arrow::util::Codec::Create(compression)));
+    bytes_ = FIRELINE_TRY(FromArrow(arrow::io::CompressedInputStream::Make(codec_.get(), bytes_)));
+    return {};
   }
 
   Result<std::size_t> Read(std::span<char> buffer) override {
@@ -47,7 +53,7 @@ class FileStream final : public TextStream {
   [[nodiscard]] std::int64_t position() const override { return file_->Tell().ValueOr(0); }
 
  private:
-  std::shared_ptr<arrow::io::ReadableFile> file_;
+  std::shared_ptr<arrow::io::RandomAccessFile> file_;
   std::unique_ptr<arrow::util::Codec> codec_;
   std::shared_ptr<arrow::io::InputStream> bytes_;
 };
@@ -106,9 +112,8 @@ class DecodingStream final : public TextStream {
 Result<std::unique_ptr<TextStream>> TextStream::Open(const std::string& path,
                                                      const std::optional<std::string>& encoding) {
   auto file = std::make_unique<FileStream>();
-  if (const arrow::Status status = file->Open(path); !status.ok()) {
-    return SourceError("cannot read {}: {}", path, status.message());
-  }
+  if (const Status opened = file->Open(path); !opened)
+    return SourceError("cannot read {}: {}", path, opened.error().message);
   if (!encoding) return file;
 
   iconv_t converter = iconv_open("UTF-8", encoding->c_str());

@@ -1,4 +1,4 @@
-#include "engines/spark/declared_types.h"
+#include "engines/spark/connect/declared_types.h"
 
 #include <array>
 #include <span>

@@ -1,4 +1,4 @@
-#include "engines/spark/result_reader.h"
+#include "engines/spark/connect/result_reader.h"
 
 #include <memory>
 #include <string>
@@ -14,7 +14,7 @@
 #include "core/text.h"
 #include "engines/arrow/arrow_status.h"
 #include "engines/arrow/arrow_values.h"
-#include "engines/spark/declared_types.h"
+#include "engines/spark/connect/declared_types.h"
 #include "engines/spark/given_rows.h"
 
 namespace fireline::spark {

@@ -1,4 +1,4 @@
-#include "engines/spark/client.h"
+#include "engines/spark/connect/client.h"
 
 #include <algorithm>
 #include <tuple>
@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 #include "core/uuid.h"
-#include "engines/spark/failures.h"
+#include "engines/spark/connect/failures.h"
 
 namespace fireline::spark {
 

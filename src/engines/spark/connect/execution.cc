@@ -1,4 +1,4 @@
-#include "engines/spark/execution.h"
+#include "engines/spark/connect/execution.h"
 
 #include <atomic>
 #include <chrono>
@@ -9,8 +9,8 @@
 
 #include "core/error.h"
 #include "core/uuid.h"
-#include "engines/spark/failures.h"
-#include "engines/spark/result_reader.h"
+#include "engines/spark/connect/failures.h"
+#include "engines/spark/connect/result_reader.h"
 
 namespace fireline::spark {
 namespace {

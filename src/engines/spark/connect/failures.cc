@@ -1,4 +1,4 @@
-#include "engines/spark/failures.h"
+#include "engines/spark/connect/failures.h"
 
 #include <ranges>
 #include <string>

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "engines/spark/rpc.h"
+#include "engines/spark/connect/rpc.h"
 #include "fireline/error.h"
 #include "spark_connect.pb.h"
 

@@ -1,4 +1,4 @@
-#include "engines/spark/spark_session.h"
+#include "engines/spark/connect/spark_session.h"
 
 #include <algorithm>
 #include <array>
@@ -13,10 +13,10 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "core/uuid.h"
-#include "engines/spark/client.h"
-#include "engines/spark/declared_types.h"
+#include "engines/spark/connect/client.h"
+#include "engines/spark/connect/declared_types.h"
+#include "engines/spark/connect/execution.h"
 #include "engines/spark/endpoint.h"
-#include "engines/spark/execution.h"
 #include "engines/spark/settings.h"
 
 namespace fireline::spark {
@@ -217,23 +217,25 @@ class SparkSession final : public SqlSession {
   std::vector<std::string> views_to_drop_;  ///< Those in a session that outlives us.
 };
 
-}  // namespace
-}  // namespace fireline::spark
-
-namespace fireline {
-
-Result<std::unique_ptr<SqlSession>> OpenSparkSession(const std::string& url,
-                                                     const ConnectionOptions& options,
-                                                     const std::stop_token& stop) {
-  spark::Endpoint endpoint = FIRELINE_TRY(spark::ResolveEndpoint(url, options));
+Result<std::unique_ptr<SqlSession>> OpenSession(const std::string& url,
+                                                const ConnectionOptions& options,
+                                                const std::stop_token& stop) {
+  Endpoint endpoint = FIRELINE_TRY(ResolveEndpoint(url, options));
   std::string trusted_pem;
   if (endpoint.tls && !options.ca_file.empty()) {
-    trusted_pem = FIRELINE_TRY(spark::ReadCertificates(options.ca_file));
+    trusted_pem = FIRELINE_TRY(ReadCertificates(options.ca_file));
   }
-  auto session = std::make_unique<spark::SparkSession>(
-      std::move(endpoint), std::move(trusted_pem), spark::Duration(options.connect_timeout), stop);
+  auto session = std::make_unique<SparkSession>(std::move(endpoint), std::move(trusted_pem),
+                                                Duration(options.connect_timeout), stop);
   FIRELINE_TRY(session->Open(options.keep_server_settings));
   return session;
 }
 
-}  // namespace fireline
+}  // namespace
+}  // namespace fireline::spark
+
+void fireline::FirelineOpenSparkSession(const std::string& url, const ConnectionOptions& options,
+                                        const std::stop_token& stop,
+                                        Result<std::unique_ptr<SqlSession>>& session) {
+  session = spark::OpenSession(url, options, stop);
+}

@@ -1,4 +1,4 @@
-#include "engines/spark/rpc.h"
+#include "engines/spark/connect/rpc.h"
 
 #include <algorithm>
 #include <condition_variable>

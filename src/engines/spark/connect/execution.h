@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engines/spark/client.h"
+#include "engines/spark/connect/client.h"
 #include "engines/sql/session.h"
 
 namespace fireline::spark {

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "engines/spark/connect/rpc.h"
 #include "engines/spark/endpoint.h"
-#include "engines/spark/rpc.h"
 #include "fireline/error.h"
 
 namespace fireline::spark {
