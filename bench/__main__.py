@@ -6,12 +6,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import datasets, expectations, incremental, listener, on_spark, quarantine
+from bench import datasets, expectations, floors, incremental, listener, on_spark, quarantine
 from bench.process import ROOT, BenchmarkError
 from bench.race import race
 
 SUITES = [
     "orders",
+    "decoding",
+    "start-up",
     "orders-footers",
     "profile",
     "incremental",
@@ -27,6 +29,10 @@ SUITES = [
 def tables(suite: str, data: Path, cache: Path, rows: int, runs: int) -> Iterator[str]:
     if suite == "spark-client":
         yield from on_spark.client_races(runs)
+    elif suite == "decoding":
+        yield floors.decoding_race(data, runs)
+    elif suite == "start-up":
+        yield floors.start_up_race(datasets.orders(cache, floors.TINY_ROWS, files=1))
     elif suite == "deequ":
         yield on_spark.deequ_race(data, runs)
     elif suite == "gx":

@@ -280,3 +280,21 @@ def test_a_full_disk_keeps_the_old_report(ws, source, format):
     run = capped(ws, source, SIZE, "--output", f"{format}=out/report", disk=10)
     assert_refused(run, "cannot write out/report")
     assert (os.listdir(report.parent), report.read_text()) == (["report"], "old")
+
+
+@pytest.mark.parametrize(
+    "items", ["[" * 16_000_000, "[" + "a," * 8_000_000 + "]"], ids=["deep", "long"]
+)
+def test_a_suite_of_millions_of_items(ws, source, items):
+    assert_refused(capped(ws, source, "table: " + items), "more than 500,000 lines and list items")
+
+
+def test_an_expression_of_millions_of_tokens(ws, source):
+    suite = {"table": [{"satisfies": "n" + "+1" * 7_000_000, "name": "long"}]}
+    assert_rule_error(capped(ws, source, suite), "4,000,000 tokens")
+
+
+def test_a_timeout_stops_a_slow_pattern(ws):
+    source = ws.write("data.csv", "s\n" + "".join("a" * 22 + f"!{n}\n" for n in range(2000)))
+    run = capped(ws, source, {"columns": {"s": {"matches": r"^(a+)+\1$"}}}, "--timeout", "1s")
+    assert (run.code, run.error) == (1, "timed out after 1s")

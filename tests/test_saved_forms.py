@@ -262,6 +262,8 @@ def test_a_suite_as_editors_save_it(ws, name, form):
         "a directive": "%YAML 1.2\n---\n" + YAML,
         "a tab after a colon": YAML.replace(": ", ":\t"),
         "a folded expression": YAML.replace("satisfies: paid", "satisfies: >\n      paid"),
+        "a line of a tab": YAML.replace("columns:", "\t\ncolumns:"),
+        "JSON with an escaped emoji": json.dumps(SUITE | {"name": "😀 \\ud83d\\ude00"}),
         "JSON with no spaces": json.dumps(SUITE, separators=(",", ":")),
         "JSON with tabs": json.dumps(SUITE, indent="\t"),
         "JSON from PowerShell": json.dumps(SUITE, indent=4, separators=(",", ":  ")).replace(
@@ -280,3 +282,29 @@ def test_a_suite_in_another_encoding_is_refused(ws, name, encoding):
     run = check_with(ws, name, SUITES[name].encode(encoding))
     assert run.code == 2
     assert "save the suite as UTF-8" in run.error
+
+
+@pytest.mark.parametrize("title", ["A title,,\n", "A title\n", "# c\n"])
+def test_forty_title_rows(ws, title):
+    source = ws.write("data.csv", title * 40 + "n,s,t\n" + "1,a,b\n" * 100)
+    assert ws.check(source, "columns: {n: sum}").values == [100]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rows", "note"),
+    [
+        ("a.csv", "a,b\nx,y\n\ufeffa,b\nz,w\n", 3, "repeats the header but was read as data"),
+        ("a.json", '{"data": [{"a": 1}, {"a": 2}]}', 1, "was read as one row"),
+        ("a.json", '{\n "a": {"0": 1, "1": 2}\n}\n', 1, "was read as one row"),
+        ("a.csv", "a,b\n1,2\n\x1a", 1, ""),
+    ],
+)
+def test_what_may_not_be_meant_is_noted(ws, name, text, rows, note):
+    run = ws.check(ws.write(name, text), "table: [size]")
+    assert run.values == [rows]
+    assert [note in each for each in run.report["notes"]] == [True] * bool(note)
+
+
+def test_a_no_break_space_after_a_colon_is_named(ws):
+    run = check_with(ws, "suite.yaml", "table:\n  - size:\u00a01\n    name: x\n")
+    assert "line 2: spaced or indented with a tab or a no-break space" in run.error

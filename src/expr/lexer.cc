@@ -38,6 +38,9 @@ class Lexer {
   Result<std::vector<Token>> Run() {
     std::vector<Token> tokens;
     for (FIRELINE_TRY(SkipBlanks()); at_ < sql_.size(); FIRELINE_TRY(SkipBlanks())) {
+      constexpr std::size_t kMostTokens = 4'000'000;
+      if (tokens.size() == kMostTokens)
+        return EvaluationError("the SQL has more than {} tokens", WithCommas(kMostTokens));
       const std::size_t start = at_;
       Token token = FIRELINE_TRY(Next());
       token.offset = start;

@@ -6,13 +6,17 @@
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
+#include "core/regex.h"
 #include "core/text.h"
+#include "core/utf8.h"
 #include "formats/yaml/document.h"
 
 namespace fireline {
 namespace {
 
 constexpr int kDeepestYaml = 32;
+/// Roughly counted before parsing, which takes hundreds of bytes for each.
+constexpr std::int64_t kMostYamlValues = 500'000;
 /// Counted after aliases are expanded, since a few lines of them can stand for billions.
 constexpr std::size_t kMostYamlWeight = 200'000'000;
 
@@ -109,17 +113,47 @@ class YamlConverter {
   std::size_t weight_ = 0;
 };
 
-/// The first line that is indented with something that only looks like spaces.
+/// The first line that is spaced with something that only looks like spaces.
 std::optional<int> LineWithFalseIndent(std::string_view text) {
   for (int line = 1; !text.empty(); ++line) {
     const std::string_view row = text.substr(0, text.find('\n'));
     const std::string_view content = row.substr(std::min(row.find_first_not_of(' '), row.size()));
+    if (row.contains(":\u00A0") || row.contains("-\u00A0")) return line;
     if ((content.starts_with('\t') || content.starts_with("\u00A0")) &&
         !TrimBlanks(content).empty())
       return line;
     text.remove_prefix(std::min(row.size() + 1, text.size()));
   }
   return std::nullopt;
+}
+
+/// Without two things that the parser refuses and should not: a line of only tabs, and JSON's pairs
+/// of surrogates, as in `\ud83d\ude00`.
+std::string Mended(std::string_view text) {
+  static const Regex fault = *Regex::Compile(
+      R"((?md)^[ \t]+$|\\u([dD][89abAB]\p{XDigit}{2})\\u([dD][c-fC-F]\p{XDigit}{2})|\\\\)");
+  std::string mended;
+  std::size_t copied = 0;
+  while (const auto match = fault.Find(text, copied).value_or(std::nullopt)) {
+    mended += text.substr(copied, match->Begin() - copied);
+    copied = match->End();
+    const auto bits = [&](int half) {
+      return std::stoul(std::string(match->Group(half)), nullptr, 16) & 0x3FF;
+    };
+    if (!match->Group(1).empty()) AppendUtf8(0x10000 + (bits(1) << 10) + bits(2), mended);
+    if (match->Group(0).starts_with("\\\\")) mended += match->Group(0);
+  }
+  return mended.append(text.substr(copied));
+}
+
+/// The source is mended only if it must be, since both can be meant within a text.
+std::vector<YAML::Node> LoadOrMend(std::string& source) {
+  try {
+    return YAML::LoadAll(source);
+  } catch (const YAML::ParserException&) {
+    source = Mended(source);
+    return YAML::LoadAll(source);
+  }
 }
 
 }  // namespace
@@ -132,23 +166,30 @@ Result<YamlDocument> YamlDocument::Parse(std::string path, std::string_view text
   document.path_ = std::move(path);
   document.parameters_ = &parameters;
   if (text.starts_with("\uFEFF")) text.remove_prefix(3);
-  const std::string source = MaskParameters(ReplaceAll(ReplaceAll(text, "\r\n", "\n"), "\r", "\n"));
+  std::string source = MaskParameters(ReplaceAll(ReplaceAll(text, "\r\n", "\n"), "\r", "\n"));
   if (const std::size_t bad = std::min(ValidUtf8Prefix(source), source.find('\0'));
       bad < source.size()) {
     const auto line = static_cast<int>(std::count(source.begin(), source.begin() + bad, '\n'));
     return document.ErrorAt({.line = line + 1}, "this is not UTF-8 text; save the suite as UTF-8");
   }
+  const auto starts_value = [](char c) { return std::string_view(",\n[{").contains(c); };
+  if (std::ranges::count_if(source, starts_value) > kMostYamlValues) {
+    return UsageError(
+        "{} has more than {} lines and list items; keep long lists in a file, for 'references'",
+        document.path_, WithCommas(kMostYamlValues));
+  }
   std::vector<YAML::Node> roots;
   try {
-    roots = YAML::LoadAll(source);
+    roots = LoadOrMend(source);
   } catch (const YAML::DeepRecursion& error) {
     return document.ErrorAt({.line = error.mark.line + 1}, "nested more than {} deep",
                             kDeepestYaml);
   } catch (const YAML::Exception& error) {
     if (const std::optional<int> line = LineWithFalseIndent(source);
         line && *line <= error.mark.line + 1) {
-      return document.ErrorAt({.line = *line},
-                              "indented with a tab or a no-break space; YAML needs plain spaces");
+      return document.ErrorAt(
+          {.line = *line},
+          "spaced or indented with a tab or a no-break space; YAML needs plain spaces");
     }
     const bool bad_escape = error.msg.contains("escape");
     return document.ErrorAt({.line = error.mark.line + 1}, "not valid YAML: {}{}",

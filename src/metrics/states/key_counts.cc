@@ -16,6 +16,32 @@ constexpr std::size_t kKeysPerPass = 16'384;
 /// Below this, the memory that repeated keys waste is not worth a pass to win back.
 constexpr std::size_t kEntriesWorthCompacting = 16'000'000;
 
+/// Tells the keys that are alone in their slot of a sparse table, and so occur once, from those
+/// that may not. It takes two bits a slot, and no branch.
+class CrowdFilter {
+ public:
+  void Reset(std::size_t keys) { words_.assign(std::bit_ceil((keys / 4) + 1), {}); }
+
+  void Add(std::uint64_t hash) {
+    Word& word = words_[(hash >> 6) & (words_.size() - 1)];
+    const std::uint64_t bit = std::uint64_t{1} << (hash % 64);
+    word.twice |= word.once & bit;
+    word.once |= bit;
+  }
+
+  [[nodiscard]] std::size_t IsCrowded(std::uint64_t hash) const {
+    return words_[(hash >> 6) & (words_.size() - 1)].twice >> (hash % 64) & 1;
+  }
+
+ private:
+  struct Word {
+    std::uint64_t once = 0;
+    std::uint64_t twice = 0;
+  };
+
+  std::vector<Word> words_;
+};
+
 }  // namespace
 
 std::int64_t KeySpectrum::Rows() const {
@@ -37,15 +63,16 @@ std::int64_t KeySpectrum::UniqueKeys() const {
 
 void KeyCountsState::Add(std::span<const Key> keys, std::span<const std::int64_t> counts) {
   if (keys.empty()) return;
-  std::array<std::size_t, Run::kPartitions> next{};
+  std::array<std::uint32_t, Run::kPartitions + 1> next{};
   std::uint64_t high_bits = 0;
   for (const Key& key : keys) {
     ++next[Run::PartitionOf(key.low)];
     high_bits |= key.high;
   }
-  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
   const bool counted = std::ranges::any_of(counts, [](std::int64_t count) { return count != 1; });
   Run::Arrays run;
+  if (keys.size() > Run::kPartitions) run.starts.assign(next.begin(), next.end());
   run.lows.resize(keys.size());
   run.highs.resize(high_bits != 0 ? keys.size() : 0);
   run.counts.resize(counted ? keys.size() : 0);
@@ -86,8 +113,8 @@ void KeyCountsState::Compact() {
   entries_ = entries_when_compacted_ = compacted.entries_;
 }
 
-void KeyCountsState::Count(std::size_t share, std::size_t shares,
-                           const PartitionVisitor& visit) const {
+void KeyCountsState::Count(std::size_t share, std::size_t shares, const PartitionVisitor& visit,
+                           std::int64_t* lone) const {
   const std::size_t first = Run::kPartitions * share / shares;
   const std::size_t last = Run::kPartitions * (share + 1) / shares;
   const std::size_t step =
@@ -95,22 +122,39 @@ void KeyCountsState::Count(std::size_t share, std::size_t shares,
   std::vector<Run::Part> parts(runs_.size());
   for (std::size_t r = 0; r < runs_.size(); ++r) runs_[r]->Read(first, last, parts[r]);
   std::vector<std::size_t> cursors(runs_.size());
+  std::vector<std::size_t> ends(runs_.size());
+  CrowdFilter crowds;
+  std::vector<std::uint32_t> crowded;
   KeyIndex index;
   std::vector<std::int64_t> counts;
-  for (std::size_t begin = first; begin < last; begin += step) {
+  for (std::size_t begin = first; begin < last; begin += step, cursors = ends) {
     const std::size_t end = std::min(begin + step, last);
-    // Twice the expected keys, since a sparse table has fewer collisions to mispredict.
-    index.Reset(2 * entries_ * (end - begin) / Run::kPartitions);
-    counts.clear();
-    for (std::size_t r = 0; r < runs_.size(); ++r) {
-      const Run::Part& run = parts[r];
+    const std::size_t expected = entries_ * (end - begin) / Run::kPartitions;
+    crowds.Reset(lone != nullptr ? expected : 0);
+    for (std::size_t r = 0; r < parts.size(); ++r) {
+      const std::span lows = parts[r].lows;
       std::size_t i = cursors[r];
-      for (; i < run.lows.size() && Run::PartitionOf(run.lows[i]) < end; ++i) {
+      for (; i < lows.size() && Run::PartitionOf(lows[i]) < end; ++i) crowds.Add(lows[i]);
+      ends[r] = i;
+    }
+    // Room to spare, since a sparse table has fewer collisions to mispredict.
+    index.Reset(lone != nullptr ? 2 * index.size() : 2 * expected);
+    counts.clear();
+    for (std::size_t r = 0; r < parts.size(); ++r) {
+      const Run::Part& run = parts[r];
+      const bool takes_all = lone == nullptr || !run.counts.empty();
+      crowded.resize(std::max(crowded.size(), ends[r] - cursors[r]));
+      std::size_t kept = 0;
+      for (std::size_t i = cursors[r], stop = ends[r]; i < stop; ++i) {
+        crowded[kept] = i;
+        kept += crowds.IsCrowded(run.lows[i]) | static_cast<std::size_t>(takes_all);
+      }
+      if (!takes_all) *lone += static_cast<std::int64_t>(ends[r] - cursors[r] - kept);
+      for (const std::size_t i : std::span(crowded).first(kept)) {
         const std::uint32_t key = index.Insert({run.lows[i], run.highs.empty() ? 0 : run.highs[i]});
         if (key == counts.size()) counts.push_back(0);
         counts[key] += run.counts.empty() ? 1 : run.counts[i];
       }
-      cursors[r] = i;
     }
     visit(index.keys(), counts);
   }
@@ -119,13 +163,14 @@ void KeyCountsState::Count(std::size_t share, std::size_t shares,
 void KeyCountsState::Summarise(int threads) {
   std::vector<KeySpectrum> parts(Shares());
   ParallelFor(parts.size(), threads, [&](std::size_t share) {
-    Count(share, parts.size(), [&](auto /*keys*/, std::span<const std::int64_t> counts) {
-      std::int64_t unique = 0;
+    std::int64_t unique = 0;
+    const auto tally = [&](auto /*keys*/, std::span<const std::int64_t> counts) {
       for (const std::int64_t count : counts) {
         ++(count == 1 ? unique : parts[share].keys_by_count[count]);
       }
-      if (unique > 0) parts[share].keys_by_count[1] += unique;
-    });
+    };
+    Count(share, parts.size(), tally, &unique);
+    if (unique > 0) parts[share].keys_by_count[1] += unique;
   });
   spectrum = {};
   for (const KeySpectrum& part : parts) {
@@ -135,12 +180,16 @@ void KeyCountsState::Summarise(int threads) {
 
 KeyIndex KeyCountsState::KeysWithCount(std::int64_t at_least, std::size_t most) const {
   KeyIndex found;
+  std::int64_t lone = 0;
   for (std::size_t share = 0, shares = Shares(); share < shares && found.size() < most; ++share) {
-    Count(share, shares, [&](std::span<const Key> keys, std::span<const std::int64_t> counts) {
-      for (std::size_t i = 0; i < keys.size() && found.size() < most; ++i) {
-        if (counts[i] >= at_least) found.Insert(keys[i]);
-      }
-    });
+    Count(
+        share, shares,
+        [&](std::span<const Key> keys, std::span<const std::int64_t> counts) {
+          for (std::size_t i = 0; i < keys.size() && found.size() < most; ++i) {
+            if (counts[i] >= at_least) found.Insert(keys[i]);
+          }
+        },
+        at_least > 1 ? &lone : nullptr);
   }
   // Most keys that are looked up are absent, which a sparse table tells without a misprediction.
   if (found.size() < kKeysPerPass) found.Reserve(8 * found.size());

@@ -51,8 +51,10 @@ class KeyCountsState {
 
   using PartitionVisitor = std::function<void(std::span<const Key>, std::span<const std::int64_t>)>;
 
-  /// Visits the distinct keys and their counts in one of `shares` parts of the key space.
-  void Count(std::size_t share, std::size_t shares, const PartitionVisitor& visit) const;
+  /// Visits the distinct keys and their counts in one of `shares` parts of the key space. With
+  /// `lone`, keys that plainly occur once may be counted there instead.
+  void Count(std::size_t share, std::size_t shares, const PartitionVisitor& visit,
+             std::int64_t* lone = nullptr) const;
   /// Enough that a share's keys, if they are on disk, are soon read and take little memory.
   [[nodiscard]] std::size_t Shares() const;
   void Compact();

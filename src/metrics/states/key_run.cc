@@ -6,12 +6,7 @@
 namespace fireline {
 
 KeyCountsState::Run::Run(Arrays arrays, const std::shared_ptr<Overflow>& overflow)
-    : starts([&lows = arrays.lows] {
-        std::vector<std::uint32_t> found;
-        for (std::size_t each = 0; lows.size() > kPartitions && each <= kPartitions; ++each)
-          found.push_back(std::ranges::lower_bound(lows, each, {}, PartitionOf) - lows.begin());
-        return found;
-      }()),
+    : starts(std::move(arrays.starts)),
       lows(std::move(arrays.lows), overflow),
       highs(std::move(arrays.highs), overflow),
       counts(std::move(arrays.counts), overflow) {}

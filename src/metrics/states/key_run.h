@@ -19,6 +19,9 @@ struct KeyCountsState::Run {
     std::vector<std::uint64_t> lows;
     std::vector<std::uint64_t> highs;  ///< Empty if all are 0.
     std::vector<std::int64_t> counts;  ///< Empty if all are 1.
+    /// Where each partition starts, and the last ends. Without them the run is searched, and so
+    /// must be in memory.
+    std::vector<std::uint32_t> starts;
   };
 
   /// Some partitions of a run, which point into it or into their own buffers.
@@ -33,7 +36,6 @@ struct KeyCountsState::Run {
 
   void Read(std::size_t first_partition, std::size_t end_partition, Part& part) const;
 
-  /// Where each partition starts. A small run, which is never on disk, is searched instead.
   std::vector<std::uint32_t> starts;
   KeptArray<std::uint64_t> lows;
   KeptArray<std::uint64_t> highs;

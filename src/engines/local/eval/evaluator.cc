@@ -34,6 +34,7 @@ struct Evaluator::State {
   void ReleaseArguments(const ProgramNode& node);
 
   const std::deque<ProgramNode>& nodes;
+  std::stop_token stop;
   std::vector<SlotState> slots;
   const Batch* batch = nullptr;
   std::uint64_t batch_number = 0;
@@ -91,7 +92,7 @@ Result<Column> Evaluator::State::CallOnEntries(Program::Slot slot, const Column&
   }
   std::shared_ptr<const DerivedEntries>& derived = slots[slot].derived;
   if (!derived || derived->sources != sources) {
-    Result<Column> entries = node.kernel({node.type, coded.dictionary->rows, entry_args});
+    Result<Column> entries = node.kernel({node.type, coded.dictionary->rows, entry_args, stop});
     // The entry at fault may be one that no row uses.
     if (!entries) return CallOnRows(node, args);
     derived = std::make_shared<DerivedEntries>(std::move(sources), *std::move(entries));
@@ -113,7 +114,7 @@ Result<Column> Evaluator::State::CallOnRows(const ProgramNode& node,
     }
     args[i] = &state.flattened;
   }
-  return node.kernel({node.type, batch->rows, args});
+  return node.kernel({node.type, batch->rows, args, stop});
 }
 
 /// Frees what only this call needed, so that its buffers are reused while they are in the cache,
@@ -128,8 +129,9 @@ void Evaluator::State::ReleaseArguments(const ProgramNode& node) {
   }
 }
 
-Evaluator::Evaluator(const Program& program, std::span<const ColumnRequest> requests)
-    : state_(std::make_unique<State>(program.nodes_->list)) {
+Evaluator::Evaluator(const Program& program, std::span<const ColumnRequest> requests,
+                     std::stop_token stop)
+    : state_(std::make_unique<State>(program.nodes_->list, std::move(stop))) {
   state_->slots.reserve(state_->nodes.size());
   for (const ProgramNode& node : state_->nodes) {
     SlotState& slot = state_->slots.emplace_back();

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "engines/local/column/batch.h"
@@ -40,7 +41,8 @@ class Evaluator {
  public:
   /// `requests` says what each column of the batches is, and covers the inputs of the slots
   /// that will be asked for.
-  Evaluator(const Program& program, std::span<const ColumnRequest> requests);
+  Evaluator(const Program& program, std::span<const ColumnRequest> requests,
+            std::stop_token stop = {});
   ~Evaluator();
 
   /// Forgets the previous batch. `batch` must live until the next call.

@@ -39,6 +39,14 @@ class BatchView {
     return columns;
   }
 
+  /// The rows in which no slot is null, gathered once for all the measures that ask.
+  std::span<const Column> Complete(const std::vector<Program::Slot>& slots,
+                                   std::span<const Column> columns) {
+    std::vector<Column>& complete = complete_[slots];
+    if (complete.empty()) complete = WithoutNulls(columns);
+    return complete;
+  }
+
   [[nodiscard]] std::string Place(std::size_t row) const {
     if (batch_.lines.empty()) return "";
     return fmt::format("line {}{}{}", batch_.lines[row], file_.empty() ? "" : " of ", file_);
@@ -50,11 +58,16 @@ class BatchView {
   const std::string& file_;
   RowSelection everything_;
   std::map<Program::Slot, RowSelection> selections_;
+  std::map<std::vector<Program::Slot>, std::vector<Column>> complete_;
 };
 
 /// Key counts find their examples in a later scan.
 bool GathersExamples(const Measure& measure) {
   return measure.kind == Measure::Kind::kSample || measure.kind == Measure::Kind::kNeighbours;
+}
+
+bool SkipsNulls(const Measure& measure) {
+  return measure.kind >= Measure::Kind::kMinimum && measure.kind <= Measure::Kind::kExactQuantiles;
 }
 
 /// One measure's accumulators for one chunk, one for each group.
@@ -69,6 +82,11 @@ class StepRunner {
     if (kept.count() == 0) return {};
     if (step_->by.empty() && groups_.empty()) AddGroup({});
     std::vector<Column> args = FIRELINE_TRY(batch.Columns(step_->args, kept));
+    if (step_->shares_complete_rows && !args[0].dictionary) {
+      const std::span complete = batch.Complete(step_->args, args);
+      groups_[0].accumulator->Add({complete[0].rows, complete});
+      return {};
+    }
     if (WantsExamples()) args.append_range(FIRELINE_TRY(batch.Columns(step_->shown, kept)));
     const MeasuredRows rows{kept.count(), args,
                             [&](std::size_t n) { return batch.Place(kept.Indices()[n]); }};
@@ -154,6 +172,20 @@ ScanPlan::ScanPlan(std::span<const ScanTask> tasks, const ScanOptions& options)
     : options_(options) {
   steps_.reserve(tasks.size());
   for (const ScanTask& task : tasks) steps_.push_back(Compile(task));
+  FindSharedRows();
+}
+
+/// Keeping a batch's gathered column pays only if another measure takes it too.
+void ScanPlan::FindSharedRows() {
+  std::map<std::vector<Program::Slot>, std::vector<Step*>> takers;
+  for (Result<Step>& step : steps_) {
+    if (step && SkipsNulls(step->task->measure) && step->by.empty() && !step->filter &&
+        !step->task->make_accumulator)
+      takers[step->args].push_back(&*step);
+  }
+  for (const auto& [args, steps] : takers) {
+    for (Step* step : steps) step->shares_complete_rows = steps.size() > 1;
+  }
 }
 
 Result<ScanPlan::Step> ScanPlan::Compile(const ScanTask& task) {
@@ -243,14 +275,14 @@ Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file,
   if (runners.empty() && requests.empty()) return answers;
   SortAndDropRepeats(requests);
 
-  Evaluator evaluator(program_, requests);
+  Evaluator evaluator(program_, requests, options_.stop);
   FIRELINE_TRY(chunk.Read(requests, [&](const Batch& batch) -> Status {
-    if (options_.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
     BatchView view(batch, evaluator, file);
     for (auto& [i, runner] : runners) {
       if (!answers[i]) continue;
       if (const Status fed = runner.Feed(view); !fed) answers[i] = std::unexpected(fed.error());
     }
+    if (options_.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
     return {};
   }));
   for (auto& [i, runner] : runners) {

@@ -58,10 +58,12 @@ class ScanPlan {
     std::vector<Program::Slot> by;
     std::vector<ColumnRequest> inputs;          ///< All of them.
     std::vector<ColumnRequest> counted_inputs;  ///< Without those that only examples need.
+    bool shares_complete_rows = false;
   };
 
  private:
   Result<Step> Compile(const ScanTask& task);
+  void FindSharedRows();
 
   Program program_;
   std::vector<Result<Step>> steps_;

@@ -33,6 +33,10 @@ constexpr std::array kIncidentWordings = std::to_array<IncidentWording>({
     {"file", "starts with values and no header", "start with values and no header",
      ", so the columns are named _c0, _c1 and so on; set --header if those are names"},
     {"empty row", "was skipped", "were skipped"},
+    {"row", "repeats the header but was read as data", "repeat the header but were read as data"},
+    {"file", "is one object of lists or objects, and was read as one row",
+     "are each one object of lists or objects, and were read as one row each",
+     "; a table has an object for each row, a line each or in one array"},
     {"row", "looks like a total but was read as data", "look like totals but were read as data"},
 });
 

@@ -30,6 +30,8 @@ enum class Incident {
   kTitleLine,
   kNoHeader,
   kEmptyRow,
+  kRepeatedHeader,
+  kWrappedRows,
   kTotalsRow,
 };
 

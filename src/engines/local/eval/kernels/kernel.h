@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <stop_token>
 #include <string_view>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct KernelInput {
   const Type& type;  ///< Of the result.
   std::size_t rows;
   std::span<const Column* const> args;
+  std::stop_token stop;  ///< For a kernel that may be slow on one batch.
 
   const Column& operator[](std::size_t arg) const { return *args[arg]; }
 };

@@ -1,6 +1,7 @@
 #include "engines/local/text/csv/delimited_format.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -33,6 +34,16 @@ bool LooksLikeTotals(const Record& record) {
   return (label.back() | 0x20) == 'l' &&
          (EqualsIgnoreCase(label, "total") || EqualsIgnoreCase(label, "subtotal") ||
           EqualsIgnoreCase(label, "grand total"));
+}
+
+/// As where files were joined with `cat`. One column is too little to tell.
+bool RepeatsHeader(const Record& record, const Layout& layout) {
+  if (!layout.has_header || record.cells.size() != layout.names.size() || record.cells.size() < 2)
+    return false;
+  // The first may follow a byte order mark.
+  return std::ranges::equal(record.cells | std::views::drop(1), layout.names | std::views::drop(1),
+                            {}, &Cell::text) &&
+         record.cells.front().text().contains(layout.names.front());
 }
 
 class DelimitedFormat final : public TextFormat {
@@ -106,6 +117,7 @@ class DelimitedFormat final : public TextFormat {
         const std::optional<Incident> fault = FaultOf(record, layout);
         if (fault) log.Add(*fault, place);
         if (LooksLikeTotals(record)) log.Add(Incident::kTotalsRow, place);
+        if (RepeatsHeader(record, layout)) log.Add(Incident::kRepeatedHeader, place);
         rows.Add(record.line, record.text, fault);
         for (std::size_t i = 0; i < positions.size(); ++i) {
           const bool is_present = positions[i] < record.cells.size();

@@ -128,7 +128,9 @@ bool SpansRowsBelow(SampleRows rows) {
   const auto is_spanned = [&](const SampleRow& row) {
     return row.extent <= top.extent && row.cells.size() >= top.extent;
   };
-  const SampleRows below = rows.subspan(1, std::min(rows.size() - 1, kWitnessRows));
+  // From as far down as titles may go, since one title spans the next.
+  SampleRows below = rows.subspan(1, std::min(rows.size() - 1, kMaxTitleRows + kWitnessRows));
+  below = below.last(std::min(below.size(), kWitnessRows));
   return 2 * std::ranges::count_if(below, is_spanned) > std::ssize(below);
 }
 

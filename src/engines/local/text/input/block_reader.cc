@@ -64,6 +64,8 @@ Status BlockReader::Fill(std::size_t size) {
     filled += *added;
     at_end_ = *added == 0;
   }
+  if (at_end_ && filled > 0 && text[filled - 1] == '\x1a')
+    --filled;  // As Windows' `copy` ends a file.
   if (at_end_ && filled > 0 && !IsLineEnd(text[filled - 1])) text[filled++] = '\n';
   std::fill_n(text + filled, kBlockPadding, ' ');
   unread_ = {text, filled};

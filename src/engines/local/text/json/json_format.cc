@@ -1,5 +1,6 @@
 #include "engines/local/text/json/json_format.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/error.h"
@@ -37,6 +38,8 @@ class JsonBatcher {
       log_.Add(*fault, place, Quoted(*repeated));
     }
     if (transposer_.key_count() > kMaxTextColumns) return TooManyColumns();
+    if (text.size() == whole_file_size && !fault && WrapsRows(*members))
+      log_.Add(Incident::kWrappedRows, place);
     rows_.Add(place.line, text, fault);
     const bool is_full = rows_.lines.size() == kBatchRows ||
                          rows_.lines.size() * transposer_.key_count() >= kMaxBatchCells;
@@ -52,7 +55,16 @@ class JsonBatcher {
     return {};
   }
 
+  std::size_t whole_file_size = 0;  ///< Without the space around it, if the block is a whole file.
+
  private:
+  /// As `{"data": [...]}` does, or a data frame that is saved by columns.
+  static bool WrapsRows(std::span<const JsonMember> members) {
+    return !members.empty() && std::ranges::all_of(members, [](const JsonMember& member) {
+      return member.cell.text().starts_with('[') || member.cell.text().starts_with('{');
+    });
+  }
+
   static Incident FaultOf(std::string_view text, bool is_array, JsonFault fault) {
     if (fault == JsonFault::kTooDeep) return Incident::kNestedTooDeeply;
     const bool is_string = text.size() > 1 && text.starts_with('"') && text.ends_with('"');
@@ -97,6 +109,8 @@ class JsonFormat final : public TextFormat {
   Status SplitRows(const Block& block, std::size_t file, const ColumnFilter& wanted,
                    IncidentLog& log, const CellSink& sink) const override {
     JsonBatcher batcher(wanted, log, sink);
+    if (block.first_line == 1 && block.is_last)
+      batcher.whole_file_size = TrimJsonSpace(block.text).size();
     Place place{file, block.first_line};
     std::string_view rest = block.text;
     if (framings_[file] == JsonFraming::kLines) {
