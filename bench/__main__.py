@@ -6,12 +6,15 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import datasets, expectations, floors, incremental, listener, on_spark, quarantine
+from bench import datasets, expectations, floors, incremental, listener, on_spark, quarantine, scale
 from bench.process import ROOT, BenchmarkError
-from bench.race import race
+from bench.race import race, shape_race
 
+SHAPES = ["csv", "zstd", "one-row-group", "small-files", "wide"]
 SUITES = [
     "orders",
+    *SHAPES,
+    "scale",
     "decoding",
     "start-up",
     "orders-footers",
@@ -29,6 +32,10 @@ SUITES = [
 def tables(suite: str, data: Path, cache: Path, rows: int, runs: int) -> Iterator[str]:
     if suite == "spark-client":
         yield from on_spark.client_races(runs)
+    elif suite in SHAPES:
+        yield shape_race(suite, data, runs).table()
+    elif suite == "scale":
+        yield scale.scale_race(cache, rows, runs)
     elif suite == "decoding":
         yield floors.decoding_race(data, runs)
     elif suite == "start-up":

@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from bench.process import python, run
@@ -10,14 +11,27 @@ from bench.process import python, run
 GENERATOR = Path(__file__).with_name("make_orders.py")
 
 
-def orders(cache: Path, rows: int, files: int = 20) -> Path:
-    """The folder of the orders table. It gets its name only once it is whole."""
-    version = hashlib.sha256(GENERATOR.read_bytes()).hexdigest()[:8]
-    folder = cache.resolve() / f"orders-{rows}-{files}-{version}"
+def generated(folder: Path, command: Callable[[Path], list[str]]) -> Path:
+    """The folder gets its name only once it is whole."""
     if not folder.exists():
-        print(f"Generating {rows:,} rows in {folder} ...", file=sys.stderr)
+        print(f"Generating {folder} ...", file=sys.stderr)
         unfinished = folder.with_suffix(".unfinished")
         shutil.rmtree(unfinished, ignore_errors=True)
-        run(python("make_orders", unfinished, "--rows", rows, "--files", files))
+        run(command(unfinished))
         unfinished.rename(folder)
     return folder
+
+
+def orders(cache: Path, rows: int, files: int = 20) -> Path:
+    version = hashlib.sha256(GENERATOR.read_bytes()).hexdigest()[:8]
+    return generated(
+        cache.resolve() / f"orders-{rows}-{files}-{version}",
+        lambda folder: python("make_orders", folder, "--rows", rows, "--files", files),
+    )
+
+
+def reshaped(data: Path, shape: str) -> Path:
+    return generated(
+        data.with_name(f"{data.name}-{shape}"),
+        lambda folder: python("reshape", shape, data, folder),
+    )

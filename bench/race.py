@@ -7,6 +7,7 @@ from statistics import median
 
 from bench.agreement import disagreements
 from bench.contenders import Contender, contenders
+from bench.datasets import reshaped
 from bench.process import BenchmarkError, Run, python, run
 
 
@@ -35,6 +36,12 @@ class Race:
 
 def race(suite: str, data: Path, rounds: int) -> Race:
     return race_between(contenders(suite, data), suite, data, rounds)
+
+
+def shape_race(shape: str, data: Path, rounds: int) -> Race:
+    """The forty metrics on the same rows in other files."""
+    timed = race_between(contenders("orders", reshaped(data, shape)), "orders", data, rounds)
+    return Race(f"{shape}, {timed.title}", timed.runs)
 
 
 def race_between(field: list[Contender], suite: str, data: Path, rounds: int) -> Race:

@@ -11,6 +11,9 @@ def test_the_engines_agree_on_the_local_suites(tmp_path):
     command = [sys.executable, "-m", "bench", "--rows=20000", "--runs=1", f"--cache={tmp_path}"]
     command += [
         "--suite=orders",
+        "--suite=csv",
+        "--suite=one-row-group",
+        "--suite=scale",
         "--suite=orders-footers",
         "--suite=profile",
         "--suite=incremental",
@@ -18,7 +21,8 @@ def test_the_engines_agree_on_the_local_suites(tmp_path):
     ]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    assert "orders: 40 metrics, on which all agree" in done.stdout
+    assert done.stdout.count("orders: 40 metrics, on which all agree") == 3
+    assert "scale: 42 metrics" in done.stdout
     assert "orders-footers: 14 metrics, on which all agree" in done.stdout
     assert "profile: 73 metrics, on which all agree" in done.stdout
     assert "incremental, one file added to 100: 37 metrics, on which all agree" in done.stdout

@@ -42,8 +42,15 @@ def operations(served):
 
 
 def test_the_manual_and_the_openapi_document_list_the_same_routes(served):
-    rows = re.findall(r"^\| ([A-Z, ]+) \| `(/\S+)` \|", (ROOT / "docs/serve.md").read_text(), re.M)
-    manual = {(method, path) for methods, path in rows for method in methods.split(", ")}
+    rows = re.findall(
+        r"^\| ([A-Z, ]+) \| (`/[^|]*`) \|", (ROOT / "docs/serve.md").read_text(), re.M
+    )
+    manual = {
+        (method, path.strip("`"))
+        for methods, paths in rows
+        for method in methods.split(", ")
+        for path in paths.split(", ")
+    }
     calls = "save set-excluded save-lineage lineage remove datasets list load metrics series"
     manual.remove(("POST", "/api/v1/store/CALL"))
     manual |= {("POST", f"/api/v1/store/{call}") for call in calls.split()}

@@ -38,7 +38,7 @@ def test_a_suite_as_people_save_it(ws, source, saved):
     [
         (SUITE.encode("cp1252"), "line 2: this is not UTF-8"),
         (SUITE.encode("utf-16"), "line 1: this is not UTF-8"),
-        (SUITE.replace("  id", "\tid"), "line 4: indented with a tab"),
+        (SUITE.replace("  id", "\tid"), "line 4: spaced or indented with a tab"),
         (SUITE.replace("Oslo", "“Oslo”"), "line 8: “Oslo” is in curly quotes"),
         (
             SUITE.replace("not_null", "not_nul"),

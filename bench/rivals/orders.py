@@ -48,6 +48,7 @@ def category_metrics(counts: Mapping[str, Mapping[str | None, int]]) -> Row:
 
 
 def answer(suites: Mapping[str, Callable[[str], Row]]) -> None:
-    """Run the suite that the command line names, on the Parquet files of its folder."""
+    """Run the suite that the command line names, on the files of its folder."""
     suite, folder = sys.argv[1:]
-    print(json.dumps(suites[suite](f"{folder}/*.parquet"), default=float))
+    ending = "csv" if folder.endswith("-csv") else "parquet"
+    print(json.dumps(suites[suite](f"{folder}/*.{ending}"), default=float))

@@ -14,6 +14,14 @@ SETTINGS = (
 # five standard errors.
 QUANTILE_SAMPLE = 62_500
 
+# Given, since DuckDB takes over a tenth of a second to find them in each file.
+CSV_COLUMNS = """{
+    order_id: 'BIGINT', order_key: 'TEXT', customer_id: 'BIGINT', status: 'TEXT', country: 'TEXT',
+    currency: 'TEXT', email: 'TEXT', note: 'TEXT', amount: 'DOUBLE', tax: 'DOUBLE',
+    discount: 'DOUBLE', quantity: 'INTEGER', unit_price: 'DECIMAL(12, 2)', order_date: 'DATE',
+    created_at: 'TIMESTAMP', shipped_at: 'TIMESTAMP', is_gift: 'BOOLEAN'
+}"""
+
 FOOTER_METRICS = {
     "rows": "count(*)",
     **{f"completeness_{column}": f"count({column}) / count(*)" for column in orders.COMPLETE},
@@ -63,8 +71,20 @@ def quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def key_counts(files: str, key: str) -> str:
-    return f"SELECT {key} AS key, count(*) AS n FROM {quoted(files)} GROUP BY key"
+def key_counts(table: str, key: str) -> str:
+    return f"SELECT {key} AS key, count(*) AS n FROM {table} GROUP BY key"
+
+
+def table_of(files: str) -> str:
+    """Text is parsed once, into memory, for all the queries."""
+    if not files.endswith(".csv"):
+        return quoted(files)
+    options = f"header, auto_detect = false, allow_quoted_nulls = false, columns = {CSV_COLUMNS}"
+    duckdb.execute(
+        "CREATE TABLE parsed AS SELECT * EXCLUDE (order_date, is_gift) "
+        f"FROM read_csv({quoted(files)}, {options})"
+    )
+    return "parsed"
 
 
 def all_metrics(files: str) -> Row:
@@ -72,14 +92,15 @@ def all_metrics(files: str) -> Row:
 
     `IN`, `entropy` and `histogram` would fit in the scan, but are slower than the groupings.
     """
-    row = select(SCAN_METRICS, quoted(files))
+    table = table_of(files)
+    row = select(SCAN_METRICS, table)
     for column in orders.UNIQUE:
         row |= select(
             {f"uniqueness_{column}": "count_if(n = 1) / sum(n)"},
-            f"({key_counts(files, column)}) WHERE key IS NOT NULL",
+            f"({key_counts(table, column)}) WHERE key IS NOT NULL",
         )
     counts = {
-        column: dict(duckdb.execute(key_counts(files, column)).fetchall())
+        column: dict(duckdb.execute(key_counts(table, column)).fetchall())
         for column in orders.KNOWN
     }
     return row | orders.category_metrics(counts)

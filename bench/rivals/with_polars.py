@@ -54,9 +54,21 @@ def key_counts(table: pl.LazyFrame, key: str) -> pl.LazyFrame:
     return table.group_by(key).len("n")
 
 
+def table_of(files: str) -> pl.LazyFrame:
+    """Text is parsed once, into memory, for all the queries."""
+    if not files.endswith(".csv"):
+        return pl.scan_parquet(files)
+    types = {
+        "created_at": pl.Datetime(),
+        "shipped_at": pl.Datetime(),
+        "unit_price": pl.Decimal(12, 2),
+    }
+    return collect(pl.scan_csv(files, schema_overrides=types).drop("order_date", "is_gift")).lazy()
+
+
 def all_metrics(files: str) -> Row:
     """One fused scan, and a grouping for each key and each category."""
-    table = pl.scan_parquet(files)
+    table = table_of(files)
     row = collect(table.select(**SCAN_METRICS)).row(0, named=True)
     for column in orders.UNIQUE:
         keys = key_counts(table, column).drop_nulls()
