@@ -79,7 +79,7 @@ def table_of(files: str) -> str:
     """Text is parsed once, into memory, for all the queries."""
     if not files.endswith(".csv"):
         return quoted(files)
-    options = f"header, auto_detect = false, allow_quoted_nulls = false, columns = {CSV_COLUMNS}"
+    options = f"header = 1, auto_detect = 0, allow_quoted_nulls = 0, columns = {CSV_COLUMNS}"
     duckdb.execute(
         "CREATE TABLE parsed AS SELECT * EXCLUDE (order_date, is_gift) "
         f"FROM read_csv({quoted(files)}, {options})"

@@ -48,6 +48,9 @@ def python_with(name: str, *requirements: str) -> Path:
         install([str(ENVS / "tools/bin/python"), "-m", "venv", "--clear", str(folder)])
         pip = [str(folder / "bin/python"), "-m", "pip", "install", "--quiet"]
         install([*pip, *requirements])
+        # Or a wheel may first load the system's C++ library, which is too old for conda's SQLite.
+        (packages,) = folder.glob("lib/*/site-packages")
+        (packages / "sqlite_first.pth").write_text("import sqlite3\n")
         record.write_text("\n".join(requirements))
     return folder / "bin/python"
 
