@@ -126,8 +126,10 @@ std::bitset<128> AsciiMatchesOf(std::string_view element) {
       pcre2_code_free);
   const Pcre2Ptr<pcre2_match_data> data(pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
   std::bitset<128> matches;
-  for (PCRE2_UCHAR c = 0; c < matches.size(); ++c)
-    matches[c] = pcre2_match(code.get(), &c, 1, 0, 0, data.get(), nullptr) >= 0;
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    const auto character = static_cast<PCRE2_UCHAR>(i);
+    matches[i] = pcre2_match(code.get(), &character, 1, 0, 0, data.get(), nullptr) >= 0;
+  }
   return matches;
 }
 

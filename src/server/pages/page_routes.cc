@@ -47,16 +47,16 @@ std::string WhenRun(const RunSummary& run) {
 }
 
 void AddPageRoutes(Routes& routes, Services& services) {
-  const auto add = [&](std::string path, std::string_view tab, std::string_view summary,
-                       Properties query, auto draw) {
+  const auto add = [&](const std::string& path, std::string_view tab, std::string_view summary,
+                       const Properties& query, auto draw) {
     const auto handle = [&services, tab, draw](const Call& call) {
       return services.store.Read(
           [&](FileStore& store) { return PageReply(tab, draw(store, call)); });
     };
     routes.push_back({.method = "GET",
-                      .path = std::move(path),
+                      .path = path,
                       .summary = summary,
-                      .query = std::move(query),
+                      .query = query,
                       .allows_unknown = true,
                       .answer_type = kHtmlType,
                       .handle = handle});

@@ -37,7 +37,7 @@ class SpillFile final : public Overflow {
   [[nodiscard]] std::size_t room() const override { return room_; }
 
   bool Claim(std::size_t bytes) override {
-    if ((held_ += bytes) <= room_) return true;
+    if (held_.fetch_add(bytes) + bytes <= room_) return true;
     held_ -= bytes;
     return false;
   }
