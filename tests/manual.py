@@ -16,14 +16,17 @@ BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def follow(ws, page, engines=None):
-    """Gives the commands that ran. One that names a server runs only if `engines` replaces that."""
+    """Gives the commands that ran.
+
+    One that names a server runs only if `engines` replaces that, and Python only if it does not.
+    """
     shutil.copytree(ROOT / "examples", ws.folder / "examples")
     ran, output = [], ""
     for language, text in BLOCK.findall((ROOT / page).read_text()):
         if language == "yaml":
             ws.write(text.splitlines()[0].removeprefix("# "), text)
         elif language == "python":
-            output = ws.python(text)
+            output = "" if engines else ws.python(text)
         elif language == "sh":
             commands = [c for line in text.splitlines() if (c := runnable(line, engines or {}))]
             output = "".join(run(ws, command) for command in commands)

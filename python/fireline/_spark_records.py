@@ -123,8 +123,13 @@ def _batch(built: list[tuple[Record, int]], inputs: Any, schema: Any) -> Any:
     payload = schema.field("data").type
     rows = [vars(r) | {"data": _as_arrow(r.data, payload), "source": None} for r, _ in built]
     columns = pyarrow.RecordBatch.from_pylist(rows, schema).columns
-    kept = pyarrow.array([None if r.source is None else place for r, place in built], "int64")
-    columns[schema.get_field_index("source")] = inputs.take(kept).cast(schema.field("source").type)
+    kind = schema.field("source").type
+    sources = inputs.take(pyarrow.array([place for _, place in built], "int64")).cast(kind)
+    # A mask on the struct alone, since its fields may not be nullable.
+    dropped = pyarrow.array([r.source is None for r, _ in built], "bool")
+    columns[schema.get_field_index("source")] = pyarrow.StructArray.from_arrays(
+        sources.flatten(), fields=list(kind), mask=dropped
+    )
     return pyarrow.RecordBatch.from_arrays(columns, schema=schema)
 
 

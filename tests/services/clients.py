@@ -2,9 +2,11 @@
 
 import json
 import re
+import time
 import urllib.request
 import uuid
 import warnings
+from contextlib import suppress
 from decimal import Decimal
 
 from tables import (
@@ -91,6 +93,16 @@ class Trino:
         self.loaded = {}
         self.sql(f"CREATE SCHEMA {self.schema}")
         self.sql("CREATE SCHEMA IF NOT EXISTS staging")
+        self.wait_for_a_worker()
+
+    def wait_for_a_worker(self):
+        """A new server takes statements for some seconds before it can scan a table."""
+        for _ in range(120):
+            with suppress(TrinoError):
+                self.sql("SELECT max(name) FROM tpch.tiny.nation")
+                return
+            time.sleep(0.5)
+        raise TrinoError("no worker has joined")
 
     def request(self, url, body=None):
         headers = {
