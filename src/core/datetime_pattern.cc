@@ -190,10 +190,9 @@ Result<DatetimePattern> DatetimePattern::Compile(std::string_view pattern) {
   bool quoted = false;
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     const char c = pattern[i];
-    const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
     if (c == '\'' && !pattern.substr(i).starts_with("''")) {
       quoted = !quoted;
-    } else if (!quoted && (is_letter || std::string_view("[]{}#").contains(c))) {
+    } else if (!quoted && (IsAsciiLetter(c) || std::string_view("[]{}#").contains(c))) {
       const std::string_view run = pattern.substr(i, pattern.find_first_not_of(c, i) - i);
       if (std::ssize(run) > MaxRepeats(c)) {
         return EvaluationError("the date pattern {} has {}, which is not supported",

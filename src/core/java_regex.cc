@@ -15,8 +15,6 @@ namespace {
 
 constexpr int kMaxClassNesting = 10;
 
-constexpr bool IsAsciiLetter(char32_t c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
-
 std::string RegexCharacter(char32_t c) {
   if (IsAsciiLetter(c)) return {static_cast<char>(c)};
   return fmt::format("\\x{{{:x}}}", static_cast<std::uint32_t>(c));

@@ -12,8 +12,6 @@ namespace {
 
 constexpr std::int64_t kLargestTimeNumber = 1'000'000'000'000;
 
-constexpr bool IsTimeLetter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
-
 /// The bytes of the blank that starts the text, or 0. Clocks are often printed with the no-break
 /// spaces before `PM`.
 std::size_t BlankLength(std::string_view text) {
@@ -84,11 +82,11 @@ std::vector<TimeWord> SplitTimeWords(std::string_view text) {
   bool follows_run = false;
   while (!text.empty()) {
     const std::size_t blank = BlankLength(text);
-    const bool is_run = IsDigit(text[0]) || IsTimeLetter(text[0]);
+    const bool is_run = IsDigit(text[0]) || IsAsciiLetter(text[0]);
     if (IsDigit(text[0])) {
       words.push_back(NumberTimeWord(text, is_in_chain));
     } else if (is_run) {
-      words.push_back(NamedTimeWord({text.begin(), std::ranges::find_if_not(text, IsTimeLetter)}));
+      words.push_back(NamedTimeWord({text.begin(), std::ranges::find_if_not(text, IsAsciiLetter)}));
     } else {
       const std::string_view mark = blank > 0 ? " " : text.substr(0, 1);
       words.push_back(

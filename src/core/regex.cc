@@ -4,7 +4,6 @@
 #include <pcre2.h>
 
 #include <array>
-#include <cctype>
 #include <cstdint>
 #include <new>
 
@@ -136,8 +135,7 @@ std::bitset<128> AsciiMatchesOf(std::string_view element) {
 std::string QuoteRegex(std::string_view text) {
   std::string pattern;
   for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x80 && std::isalnum(byte) == 0 && c != '_') pattern += '\\';
+    if (static_cast<unsigned char>(c) < 0x80 && !IsAsciiWordByte(c)) pattern += '\\';
     pattern += c;
   }
   return pattern;

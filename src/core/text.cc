@@ -7,12 +7,12 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include "core/utf8.h"
+
 namespace fireline {
 namespace {
 
 constexpr char LowerLetter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
-
-constexpr bool StartsCodePoint(char byte) { return (byte & 0xC0) != 0x80; }
 
 /// Insertions, deletions, replacements and swaps of neighbours, ignoring case.
 std::size_t EditDistance(std::string_view from, std::string_view to) {
@@ -83,7 +83,7 @@ std::size_t ValidUtf8Prefix(std::string_view text) {
 }
 
 std::size_t CountCodePoints(std::string_view text) {
-  return std::ranges::count_if(text, StartsCodePoint);
+  return std::ranges::count_if(text, [](char byte) { return !IsContinuationByte(byte); });
 }
 
 std::string WithCommas(std::int64_t number) { return fmt::to_string(fmt::group_digits(number)); }
@@ -100,7 +100,7 @@ std::string Printable(std::string_view text, std::size_t max_code_points) {
     const char c = text[at];
     if (at >= valid_until) valid_until = at + ValidUtf8Prefix(text.substr(at, 256));
     const bool is_stray = at >= valid_until;
-    if ((is_stray || StartsCodePoint(c)) && ++code_points > max_code_points) return shown + "…";
+    if ((is_stray || !IsContinuationByte(c)) && ++code_points > max_code_points) return shown + "…";
     if (const std::size_t i = std::string_view("\n\r\t").find(c); i != std::string_view::npos) {
       shown += {'\\', "nrt"[i]};
     } else if (is_stray || static_cast<unsigned char>(c) < ' ' || c == 0x7F) {

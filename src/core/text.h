@@ -10,6 +10,9 @@
 namespace fireline {
 
 constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool IsAsciiLetter(char32_t c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+/// A letter, a digit or `_`.
+constexpr bool IsAsciiWordByte(char c) { return IsAsciiLetter(c) || IsDigit(c) || c == '_'; }
 
 std::string AsciiLower(std::string_view text);
 bool EqualsIgnoreCase(std::string_view left, std::string_view right);

@@ -19,6 +19,10 @@ constexpr std::size_t NextCharacter(std::string_view text, std::size_t offset) {
   return offset;
 }
 
+constexpr std::string_view WithoutByteOrderMark(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
 /// Removes the first character of a text that is not empty. A bad byte reads as U+FFFD.
 char32_t TakeCodePoint(std::string_view& text);
 std::u32string DecodeUtf8(std::string_view text);

@@ -16,10 +16,7 @@ namespace {
 constexpr auto kLongSymbols = std::to_array<std::string_view>(
     {"<=>", ">>>", "<=", ">=", "<>", "!=", "==", "!<", "!>", "||", "::", "->", "<<", ">>"});
 
-bool IsWordByte(char c) {
-  return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
-         static_cast<unsigned char>(c) >= 0x80;
-}
+bool IsWordByte(char c) { return IsAsciiWordByte(c) || static_cast<unsigned char>(c) >= 0x80; }
 
 bool IsAddressByte(char c) { return IsWordByte(c) || std::string_view("/-.?=&#%").contains(c); }
 

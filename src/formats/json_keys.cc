@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "core/text.h"
+#include "core/utf8.h"
 
 namespace fireline {
 
@@ -23,10 +24,6 @@ bool HasTopJsonKey(std::string_view text, std::span<const std::string_view> keys
     last_string = text.substr(begin, at - begin);
   }
   return false;
-}
-
-std::string_view WithoutByteOrderMark(std::string_view text) {
-  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
 }  // namespace fireline

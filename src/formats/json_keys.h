@@ -9,6 +9,4 @@ namespace fireline {
 /// or whole, so that a format's own reader gets to name the fault.
 bool HasTopJsonKey(std::string_view text, std::span<const std::string_view> keys);
 
-std::string_view WithoutByteOrderMark(std::string_view text);
-
 }  // namespace fireline

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "engines/local/text/csv/delimited_format.h"
 #include "engines/local/text/json/json_format.h"
 
@@ -83,11 +84,7 @@ Result<TextContents> ReadTextFiles(const std::vector<std::string>& contents,
   Result<TextContents> result = ReadTextPaths(paths, options, block_bytes);
   std::filesystem::remove_all(folder);
 
-  const auto drop_folder = [&](std::string& message) {
-    for (std::size_t at = 0; (at = message.find(folder)) != std::string::npos;) {
-      message.erase(at, folder.size());
-    }
-  };
+  const auto drop_folder = [&](std::string& message) { message = ReplaceAll(message, folder, ""); };
   drop_folder(result ? result->malformation : result.error().message);
   if (result) std::ranges::for_each(result->notes, drop_folder);
   return result;

@@ -12,11 +12,11 @@
 #include "core/display.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/utf8.h"
 #include "formats/convert/expectations.h"
 #include "formats/convert/folding.h"
 #include "formats/convert/spelling.h"
 #include "formats/convert/stand_ins.h"
-#include "formats/json_keys.h"
 #include "rules/judge.h"
 
 namespace fireline {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 #include <utility>
 
@@ -16,8 +15,8 @@ std::string SpellConstant(const Constant& constant) {
   // Quotes decide whether a column of text is compared with a bound as text or as numbers.
   if (constant.quoted && constant.For(TypeId::kDouble) && YamlText(text) == text)
     return '\'' + text + '\'';
-  const auto is_safe = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_.+-").contains(static_cast<char>(c));
+  const auto is_safe = [](char c) {
+    return IsAsciiWordByte(c) || std::string_view(".+-").contains(c);
   };
   const bool can_be_bare = std::ranges::all_of(text, is_safe) && !EqualsIgnoreCase(text, "null") &&
                            text.find_first_not_of(".-") != std::string::npos;

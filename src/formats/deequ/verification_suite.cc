@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/utf8.h"
 #include "formats/deequ/analyzer.h"
 #include "formats/deequ/suite_parts.h"
 #include "formats/json_keys.h"

@@ -54,9 +54,7 @@ std::string_view SkipSpace(std::string_view text) {
 }
 
 std::string_view LeadingWord(std::string_view text) {
-  const auto is_part = [](char c) {
-    return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.';
-  };
+  const auto is_part = [](char c) { return IsAsciiWordByte(c) || c == '.'; };
   return {text.begin(), std::ranges::find_if_not(text, is_part)};
 }
 

@@ -1,17 +1,10 @@
 #include "formats/dqdl/suite_reader.h"
 
+#include "core/utf8.h"
 #include "formats/dqdl/lexer.h"
 #include "formats/dqdl/lowering.h"
 
 namespace fireline {
-namespace {
-
-std::string_view WithoutByteOrderMark(std::string_view bytes) {
-  return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
-}  // namespace
-
 bool IsDqdl(std::string_view bytes) {
   const std::string_view text = dqdl::SkipSpace(WithoutByteOrderMark(bytes));
   const std::string_view word = dqdl::LeadingWord(text);

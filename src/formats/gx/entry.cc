@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <utility>
 
+#include "core/clock.h"
 #include "core/display.h"
 #include "core/text.h"
 #include "formats/gx/lowering.h"
@@ -85,10 +85,8 @@ Result<EntryReader> EntryReader::Make(bool is_legacy, const Json& defaults,
       return UsageError("--result-format: {}", format.error().message);
   }
   reader.lists_rows_ = settings.lists_rows;
-  const auto clock = std::chrono::system_clock::now().time_since_epoch();
-  reader.suite_ = std::make_shared<const ExpectationSuite>(
-      is_legacy, Dump(reader.parameters_),
-      settings.now.value_or(std::chrono::duration_cast<std::chrono::microseconds>(clock).count()));
+  reader.suite_ = std::make_shared<const ExpectationSuite>(is_legacy, Dump(reader.parameters_),
+                                                           settings.now.value_or(MicrosNow()));
   return reader;
 }
 

@@ -7,7 +7,7 @@
 
 #include "core/loose_time.h"
 #include "core/text.h"
-#include "formats/json_keys.h"
+#include "core/utf8.h"
 
 namespace fireline::gx {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include <fmt/ranges.h>
 
 #include "core/calendar.h"
 #include "core/loose_time.h"
+#include "core/text.h"
 #include "expr/parser.h"
 #include "formats/gx/token_reader.h"
 
@@ -130,8 +130,7 @@ Result<std::string> RowConditionSql(const Json& condition, Kwargs& kwargs) {
 }  // namespace
 
 std::string SqlName(std::string_view name) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (std::ranges::all_of(name, is_plain)) {
+  if (std::ranges::all_of(name, IsAsciiWordByte)) {
     const Result<ExprPtr> read = ParseExpression(name);
     if (read && (*read)->kind == Expr::Kind::kName) return std::string(name);
   }

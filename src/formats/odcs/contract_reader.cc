@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "core/utf8.h"
 #include "formats/json_keys.h"
 #include "formats/odcs/element.h"
 #include "rules/judge.h"

@@ -1,7 +1,6 @@
 #include "formats/odcs/element.h"
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 #include <utility>
 
@@ -55,8 +54,7 @@ Path Path::Child(std::string name) const {
 
 std::string Path::Key() const {
   const auto is_plain = [](const std::string& name) {
-    return std::ranges::all_of(name,
-                               [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+    return std::ranges::all_of(name, IsAsciiWordByte);
   };
   if (names.size() > 1 && !std::ranges::all_of(names, is_plain)) return AsSql();
   return fmt::to_string(fmt::join(names, "."));

@@ -165,7 +165,7 @@ Result<YamlDocument> YamlDocument::Parse(std::string path, std::string_view text
   document.expectations_ = std::move(expectations);
   document.path_ = std::move(path);
   document.parameters_ = &parameters;
-  if (text.starts_with("\uFEFF")) text.remove_prefix(3);
+  text = WithoutByteOrderMark(text);
   std::string source = MaskParameters(ReplaceAll(ReplaceAll(text, "\r\n", "\n"), "\r", "\n"));
   if (const std::size_t bad = std::min(ValidUtf8Prefix(source), source.find('\0'));
       bad < source.size()) {

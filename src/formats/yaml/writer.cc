@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <ranges>
 
@@ -41,8 +40,7 @@ std::string WithYamlEscapes(std::string_view text) {
 bool IsPlainWord(std::string_view text) {
   static constexpr std::array<std::string_view, 9> kReserved = {
       "null", "true", "false", "yes", "no", "on", "off", "y", "n"};
-  const auto is_word_byte = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  return !text.empty() && !IsDigit(text.front()) && std::ranges::all_of(text, is_word_byte) &&
+  return !text.empty() && !IsDigit(text.front()) && std::ranges::all_of(text, IsAsciiWordByte) &&
          !std::ranges::contains(kReserved, AsciiLower(text));
 }
 
