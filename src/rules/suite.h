@@ -8,6 +8,8 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -234,6 +236,11 @@ struct Rule {
   std::optional<CheckMembership> check;
   std::shared_ptr<const Expectation> expectation;  ///< Null unless it was written as one.
 };
+
+/// A rule that only reports the metric of a known analyzer, until it is given conditions.
+inline Rule MetricOn(std::string_view analyzer, std::vector<std::string> columns = {}) {
+  return {std::string(analyzer), std::move(columns), MetricRule{FindAnalyzer(analyzer)}};
+}
 
 /// Rules for each of the columns that a selector picks once the schema is known.
 struct EachBlock {

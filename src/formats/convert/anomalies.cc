@@ -1,8 +1,8 @@
-#include <array>
 #include <utility>
 
 #include "core/calendar.h"
 #include "formats/convert/spelling.h"
+#include "formats/yaml/anomaly_reader.h"
 
 namespace fireline::convert {
 namespace {
@@ -79,9 +79,6 @@ std::string SpellInstant(std::int64_t micros, std::int64_t into_day) {
 }
 
 YamlPairs SpellBaseline(const AnomalyCondition& condition) {
-  // In the order of `SameTime`.
-  static constexpr std::array kSame = {"day_of_week", "weekday_or_weekend", "hour_of_day",
-                                       "day_of_month"};
   // Deequ's users write the ends of a long for "no limit", and those are no dates.
   constexpr std::int64_t kRemote = kMicrosPerDay * 365 * 8000;
   const auto& [tags, from, to] = condition.filter;
@@ -91,7 +88,8 @@ YamlPairs SpellBaseline(const AnomalyCondition& condition) {
   if (!wanted.empty()) pairs.emplace_back("tags", YamlMap(wanted));
   if (from && *from > -kRemote) pairs.emplace_back("since", SpellInstant(*from, 0));
   if (to && *to < kRemote) pairs.emplace_back("until", SpellInstant(*to, kMicrosPerDay - 1));
-  if (condition.same) pairs.emplace_back("same", kSame.at(std::to_underlying(*condition.same)));
+  if (condition.same)
+    pairs.emplace_back("same", kSameTimeWords.at(std::to_underlying(*condition.same)));
   if (condition.window) pairs.emplace_back("window", SpellDuration(*condition.window));
   if (condition.min_history)
     pairs.emplace_back("min_history", fmt::to_string(*condition.min_history));

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "formats/convert/spelling.h"
+#include "formats/yaml/rule_reader.h"
 
 namespace fireline::convert {
 namespace {
@@ -139,10 +140,8 @@ YamlPairs SpellRowOptions(const RowRule& body) {
   } else if (body.mostly < 1) {
     options.emplace_back("mostly", fmt::to_string(body.mostly));
   }
-  // In the order of `RowRule::Nulls`.
-  static constexpr std::array kNulls = {"skip", "fail", "pass", "match"};
   if (body.nulls != RowRule::Nulls::kSkip)
-    options.emplace_back("nulls", kNulls.at(std::to_underlying(body.nulls)));
+    options.emplace_back("nulls", kNullsWords.at(std::to_underlying(body.nulls)));
   return options;
 }
 

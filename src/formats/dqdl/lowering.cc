@@ -184,10 +184,6 @@ Status Lowering::ExpectOperands(const Comparison& comparison, Operand::Kind kind
   return {};
 }
 
-Rule MetricOn(std::string_view analyzer, std::vector<std::string> columns) {
-  return {std::string(analyzer), std::move(columns), MetricRule{FindAnalyzer(analyzer)}};
-}
-
 Rule Joined(bool needs_all, std::vector<Rule> parts) {
   if (parts.size() == 1) return std::move(parts.front());
   return {.key = needs_all ? "all_of" : "any_of",

@@ -58,7 +58,7 @@ std::vector<std::string_view> RuleTypeNames();
 Result<Rule> LowerRule(const Document& document, const Entry& entry);
 Result<Rule> LowerAnalyzer(const Document& document, const Entry& entry);
 
-Rule MetricOn(std::string_view analyzer, std::vector<std::string> columns);
+/// `all_of` or `any_of`, or the part itself if there is only one.
 Rule Joined(bool needs_all, std::vector<Rule> parts);
 
 // The rules on each value of a column.

@@ -58,7 +58,7 @@ Result<Rule> LowerCustomSql(const Lowering& from) {
   if (entry.comparison && threshold != nullptr)
     return from.document.ErrorAt(threshold->offset,
                                  "CustomSql takes a condition or a threshold, not both");
-  Rule rule = MetricOn("custom_sql", {});
+  Rule rule = MetricOn("custom_sql");
   auto& body = std::get<MetricRule>(rule.body);
   std::string sql = entry.parameters[0].text;
   // A statement that writes stays as it is, for the engine's guard to refuse.

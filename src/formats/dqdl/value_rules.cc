@@ -7,19 +7,13 @@
 #include "core/calendar.h"
 #include "core/text.h"
 #include "expr/parser.h"
+#include "expr/quoting.h"
 #include "formats/dqdl/lowering.h"
 
 namespace fireline::dqdl {
 namespace {
 
-std::string ColumnSql(const Lowering& from) {
-  return '`' + ReplaceAll(from.parameters[0], "`", "``") + '`';
-}
-
-/// Any `${K}` stays, for the parser of expressions to fill.
-std::string StringSql(std::string_view text) {
-  return '\'' + ReplaceAll(ReplaceAll(text, "\\", "\\\\"), "'", "\\'") + '\'';
-}
+std::string ColumnSql(const Lowering& from) { return InBackticks(from.parameters[0]); }
 
 /// Null where `subject` is null.
 std::string ComparisonSql(const std::string& subject, const Comparison& comparison,
@@ -114,7 +108,7 @@ Result<Rule> LowerSpellings(const Lowering& from, const Comparison& comparison) 
   std::vector<std::string> members;
   for (const Operand& operand : comparison.operands) {
     if (operand.kind != Operand::Kind::kNull && operand.kind != Operand::Kind::kWhitespace)
-      members.push_back(StringSql(operand.text));
+      members.push_back(InSqlQuotesWithParameters(operand.text));
   }
   std::vector<std::string> tests;
   if (!members.empty()) tests.push_back(fmt::format("{} IN ({})", text, fmt::join(members, ", ")));
@@ -218,8 +212,9 @@ Result<Rule> LowerColumnDataType(const Lowering& from) {
   const std::string pattern = FIRELINE_TRY(from.Filled(format->operands[0]));
   if (!comparison.negated)
     return Testing(from, "type", CellTypeTest{type.ToString(), pattern}, false);
-  return Satisfying(from, fmt::format("try_to_timestamp(CAST({} AS STRING), {}) IS NULL",
-                                      ColumnSql(from), StringSql(format->operands[0].text)));
+  return Satisfying(from,
+                    fmt::format("try_to_timestamp(CAST({} AS STRING), {}) IS NULL", ColumnSql(from),
+                                InSqlQuotesWithParameters(format->operands[0].text)));
 }
 
 }  // namespace fireline::dqdl

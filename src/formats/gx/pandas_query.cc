@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "expr/quoting.h"
 #include "formats/gx/row_condition.h"
 #include "formats/gx/token_reader.h"
 
@@ -94,7 +95,7 @@ class PandasTranslator {
     if (tokens_.Take("-")) return "(-" + FIRELINE_TRY(Operand(depth + 1)) + ')';
     if (tokens_.Sees(kNumber) || tokens_.Sees("true") || tokens_.Sees("false"))
       return tokens_.Take(tokens_.Sees(kNumber) ? kNumber : kWord);
-    if (tokens_.Sees(kString)) return SqlText(*tokens_.Take(kString));
+    if (tokens_.Sees(kString)) return InSqlQuotes(*tokens_.Take(kString));
     if (tokens_.Take("(")) {
       const std::string inner = FIRELINE_TRY(Either(depth + 1));
       FIRELINE_TRY(tokens_.Expect(")"));
@@ -113,7 +114,7 @@ class PandasTranslator {
     std::string sql;
     if (of_text && (name == "startswith" || name == "endswith" || name == "contains")) {
       sql = fmt::format("{}({}, {})", name == "contains" ? "regexp_like" : name, column,
-                        SqlText(FIRELINE_TRY(tokens_.Take(Token::Kind::kString))));
+                        InSqlQuotes(FIRELINE_TRY(tokens_.Take(Token::Kind::kString))));
     } else if (of_text && name == "len") {
       sql = fmt::format("length({})", column);
     } else if (name == "isin") {

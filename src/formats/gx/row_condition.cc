@@ -9,6 +9,7 @@
 #include "core/loose_time.h"
 #include "core/text.h"
 #include "expr/parser.h"
+#include "expr/quoting.h"
 #include "formats/gx/token_reader.h"
 
 namespace fireline::gx {
@@ -32,12 +33,12 @@ Result<std::string> ArgumentOf(std::string_view function, TokenReader& tokens) {
 }
 
 Result<std::string> TermValue(TokenReader& tokens) {
-  if (tokens.Sees(Token::Kind::kString)) return SqlText(*tokens.Take(Token::Kind::kString));
+  if (tokens.Sees(Token::Kind::kString)) return InSqlQuotes(*tokens.Take(Token::Kind::kString));
   if (tokens.Sees("date")) {
     const std::string text = FIRELINE_TRY(ArgumentOf("date", tokens));
     const std::optional<std::int64_t> micros = ParseLooseTime(text);
     if (!micros) return EvaluationError("{} is no date", Quoted(text));
-    return "timestamp " + SqlText(FormatTimestamp(*micros));
+    return "timestamp " + InSqlQuotes(FormatTimestamp(*micros));
   }
   if (tokens.Sees("true") || tokens.Sees("false")) return tokens.Take(Token::Kind::kWord);
   const std::string sign = tokens.Take("-") ? "-" : "";
@@ -66,7 +67,7 @@ Result<std::string> ColumnSql(const Json& condition, std::string_view key) {
 
 Result<std::string> ParameterSql(const Json& value) {
   const Constant constant = FIRELINE_TRY(AsConstant(value, "parameter"));
-  return constant.quoted ? SqlText(constant.text) : constant.text;
+  return constant.quoted ? InSqlQuotes(constant.text) : constant.text;
 }
 
 Result<std::string> ComparisonSql(const Json& condition, bool with_column) {
@@ -134,12 +135,7 @@ std::string SqlName(std::string_view name) {
     const Result<ExprPtr> read = ParseExpression(name);
     if (read && (*read)->kind == Expr::Kind::kName) return std::string(name);
   }
-  return '`' + ReplaceAll(name, "`", "``") + '`';
-}
-
-std::string SqlText(std::string_view text) {
-  const std::string escaped = ReplaceAll(ReplaceAll(text, "\\", "\\\\"), "'", "\\'");
-  return '\'' + ReplaceAll(escaped, "${", "$${") + '\'';
+  return InBackticks(name);
 }
 
 Result<std::optional<Sql>> ReadRowCondition(Kwargs& kwargs) {

@@ -15,7 +15,7 @@ Result<std::optional<Sql>> ReadRowCondition(Kwargs& kwargs);
 /// The text of `DataFrame.query`, with its meaning for missing values.
 Result<std::string> PandasQuerySql(std::string_view query);
 
+/// In backticks only if it needs them, since reports show the condition.
 std::string SqlName(std::string_view name);
-std::string SqlText(std::string_view text);
 
 }  // namespace fireline::gx

@@ -8,6 +8,7 @@
 
 #include "core/text.h"
 #include "expr/parser.h"
+#include "expr/quoting.h"
 
 namespace fireline::odcs {
 
@@ -61,10 +62,7 @@ std::string Path::Key() const {
 }
 
 std::string Path::AsSql() const {
-  std::string sql;
-  for (const std::string& name : names)
-    sql += fmt::format("{}`{}`", sql.empty() ? "" : ".", ReplaceAll(name, "`", "``"));
-  return sql;
+  return fmt::to_string(fmt::join(std::views::transform(names, InBackticks), "."));
 }
 
 Rule Element::Testing(std::string key, RowRule::Test test) const {
@@ -91,11 +89,6 @@ void Element::NoteUnknownKeys(const YamlNode& map, std::string_view known) const
 Sql ExpressionOf(std::string text) {
   Result<ExprPtr> tree = ParseExpression(text);
   return {std::move(text), std::move(tree)};
-}
-
-std::string StringLiteral(std::string_view text) {
-  return '\'' + ReplaceAll(ReplaceAll(ReplaceAll(text, "\\", "\\\\"), "'", "\\'"), "${", "$${") +
-         '\'';
 }
 
 Rule Unsupported(std::string name, std::string reason) {

@@ -50,7 +50,6 @@ struct Element {
 };
 
 Sql ExpressionOf(std::string text);
-std::string StringLiteral(std::string_view text);
 Rule Unsupported(std::string name, std::string reason);
 Rule Composite(bool needs_all, std::vector<Rule> parts);
 

@@ -6,6 +6,7 @@
 
 #include "core/decimal.h"
 #include "core/text.h"
+#include "expr/quoting.h"
 #include "formats/odcs/quality.h"
 
 namespace fireline::odcs {
@@ -41,7 +42,7 @@ std::string IsAmong(const Path& path, std::span<const Constant> members) {
     const std::string& text = member.text;
     const bool is_code = text.size() > 1 && text[0] == '0' && IsDigit(text[1]);
     const bool is_number = !member.quoted && !is_code && ParseNumber(text);
-    (is_number ? numbers : texts).push_back(is_number ? text : StringLiteral(text));
+    (is_number ? numbers : texts).push_back(is_number ? text : InSqlQuotes(text));
   }
   std::vector<std::string> tests;
   if (!texts.empty())
@@ -87,7 +88,7 @@ Result<Offenders> InvalidValues(const QualityEntry& entry) {
   }
   if (const YamlNode* pattern = Argument(entry, "pattern")) {
     const std::string regex = FIRELINE_TRY(property.document.RawText(*pattern, "pattern"));
-    tests.push_back(fmt::format("CAST({} AS STRING) RLIKE {}", column, StringLiteral(regex)));
+    tests.push_back(fmt::format("CAST({} AS STRING) RLIKE {}", column, InSqlQuotes(regex)));
     row_rule = property.Testing("matches", PatternTest{regex});
   }
   if (tests.empty())

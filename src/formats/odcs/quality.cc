@@ -123,10 +123,6 @@ void Define(Rule& rule, const std::string& definition) {
 
 }  // namespace
 
-Rule MetricOn(std::string_view analyzer, std::vector<std::string> columns) {
-  return {std::string(analyzer), std::move(columns), MetricRule{FindAnalyzer(analyzer)}};
-}
-
 Rule QualityEntry::Bounded(const Rule& metric) const {
   std::vector<Rule> parts;
   for (const std::vector<Condition>& conditions : alternatives)

@@ -17,8 +17,6 @@ struct QualityEntry {
   [[nodiscard]] Rule Bounded(const Rule& metric) const;
 };
 
-Rule MetricOn(std::string_view analyzer, std::vector<std::string> columns = {});
-
 Result<Rule> LibraryRule(const QualityEntry& entry);
 Result<Rule> CustomRule(const QualityEntry& entry);
 

@@ -9,6 +9,7 @@
 #include "core/datetime_pattern.h"
 #include "core/decimal.h"
 #include "core/text.h"
+#include "expr/quoting.h"
 #include "formats/odcs/types.h"
 
 namespace fireline::odcs {
@@ -187,7 +188,7 @@ class ValueRuleReader {
   [[nodiscard]] std::string TimesWithin(const RangeTest& range) const {
     const std::string time = fmt::format(
         "coalesce(try_to_timestamp(CAST({0} AS STRING), {1}), try_cast({0} AS TIMESTAMP))",
-        property_.path.AsSql(), StringLiteral(type_.pattern));
+        property_.path.AsSql(), InSqlQuotes(type_.pattern));
     std::vector<std::string> tests;
     for (const auto& [end, sign] : {std::pair(&range.low, range.excludes_low ? ">" : ">="),
                                     std::pair(&range.high, range.excludes_high ? "<" : "<=")}) {

@@ -21,9 +21,6 @@ constexpr std::array<std::string_view, 6> kStrategyNames = {
     "batch_normal",      "online_normal",   "holt_winters"};
 constexpr std::array<std::string_view, 6> kBaselineKeys = {"tags", "since",  "until",
                                                            "same", "window", "min_history"};
-/// In the order of `SameTime`.
-constexpr std::array<std::string_view, 4> kSameTimeWords = {"day_of_week", "weekday_or_weekend",
-                                                            "hour_of_day", "day_of_month"};
 
 /// Reads a map's values into fields, keeping the first error. A null leaves its field as it is.
 class AnomalyFields {

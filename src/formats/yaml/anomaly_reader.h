@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -7,6 +8,10 @@
 #include "rules/anomaly/strategy.h"
 
 namespace fireline {
+
+/// In the order of `SameTime`.
+inline constexpr std::array<std::string_view, 4> kSameTimeWords = {
+    "day_of_week", "weekday_or_weekend", "hour_of_day", "day_of_month"};
 
 /// What follows `anomaly:`: one strategy, and which runs make its baseline. A strategy under
 /// Deequ's name, which ends in `_strategy`, has Deequ's behaviour.

@@ -4,7 +4,6 @@
 
 #include "core/datetime_pattern.h"
 #include "core/text.h"
-#include "expr/parser.h"
 #include "formats/yaml/rule_reader.h"
 
 namespace fireline {
@@ -13,12 +12,7 @@ namespace {
 constexpr std::size_t kMostRowSchemaColumns = 1000;
 
 Result<Type> ReadCastType(const YamlDocument& document, const YamlNode& node) {
-  const std::string text = FIRELINE_TRY(document.Text(node, "a type"));
-  if (text.contains('(') && !text.contains(')')) {
-    return document.ErrorAt(
-        node, "inside braces, put a type with a comma in quotes, as in \"decimal(10,2)\"");
-  }
-  Type type = FIRELINE_TRY(document.At(node, ParseType(text)));
+  Type type = FIRELINE_TRY(ReadType(document, node));
   if (type.IsNumeric() || type.IsTemporal() || type.id() == TypeId::kString ||
       type.id() == TypeId::kBoolean)
     return type;

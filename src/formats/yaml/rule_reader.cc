@@ -72,16 +72,14 @@ Status ReadMostly(const YamlDocument& document, const YamlNode& value, RowRule& 
 Status ReadNulls(const YamlDocument& document, const YamlEntry& option, Rule& rule) {
   static constexpr std::array<std::string_view, 7> kValueTests = {
       "in", "not_in", "between", "not_between", "length", "matches", "type"};
-  // In the order of `RowRule::Nulls`.
-  static constexpr std::array<std::string_view, 4> kWords = {"skip", "fail", "pass", "match"};
   static constexpr std::array<std::string_view, 2> kForReferences = {"skip", "match"};
   const bool is_value_test = std::ranges::contains(kValueTests, rule.key);
   if (!is_value_test && rule.key != "references")
     return document.ErrorAt(option.key, "nulls does not apply to {}", rule.key);
   const std::string word = FIRELINE_TRY(document.Word(
-      option.value, "nulls", is_value_test ? std::span(kWords).first(3) : kForReferences));
+      option.value, "nulls", is_value_test ? std::span(kNullsWords).first(3) : kForReferences));
   std::get<RowRule>(rule.body).nulls =
-      static_cast<RowRule::Nulls>(std::ranges::find(kWords, word) - kWords.begin());
+      static_cast<RowRule::Nulls>(std::ranges::find(kNullsWords, word) - kNullsWords.begin());
   return {};
 }
 

@@ -44,8 +44,12 @@ Result<RowSchemaTest> ReadRowSchema(const RuleSyntax& syntax);
 inline constexpr std::array<std::string_view, 6> kConditionKeys = {"min",   "max",   "equals",
                                                                    "above", "below", "not_equals"};
 
+/// In the order of `RowRule::Nulls`.
+inline constexpr std::array<std::string_view, 4> kNullsWords = {"skip", "fail", "pass", "match"};
+
 // Values that several kinds of rule share.
 Result<Sql> ReadSql(const YamlDocument& document, const YamlNode& node, std::string_view what);
+Result<Type> ReadType(const YamlDocument& document, const YamlNode& node);
 Result<Constant> ReadConstant(const YamlDocument& document, const YamlNode& node,
                               std::string_view what);
 /// The conditions on a number among a map's entries.

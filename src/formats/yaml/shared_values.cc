@@ -27,6 +27,15 @@ Result<Sql> ReadSql(const YamlDocument& document, const YamlNode& node, std::str
   return sql;
 }
 
+Result<Type> ReadType(const YamlDocument& document, const YamlNode& node) {
+  const std::string text = FIRELINE_TRY(document.Text(node, "a type"));
+  if (text.contains('(') && !text.contains(')')) {
+    return document.ErrorAt(
+        node, "inside braces, put a type with a comma in quotes, as in \"decimal(10,2)\"");
+  }
+  return document.At(node, ParseType(text));
+}
+
 Result<Constant> ReadConstant(const YamlDocument& document, const YamlNode& node,
                               std::string_view what) {
   return Constant{FIRELINE_TRY(document.Text(node, what)),

@@ -3,7 +3,6 @@
 
 #include "core/duration.h"
 #include "core/text.h"
-#include "expr/parser.h"
 #include "formats/yaml/anomaly_reader.h"
 #include "formats/yaml/rule_reader.h"
 #include "rules/selection.h"
@@ -28,11 +27,7 @@ Result<std::vector<SchemaRule::Column>> ReadDeclaredColumns(const YamlDocument& 
       return document.ErrorAt(type, "{} is no family of types, such as numeric or temporal",
                               Quoted(columns.back().family));
     }
-    if (text.contains('(') && !text.contains(')')) {
-      return document.ErrorAt(
-          type, "inside braces, put a type with a comma in quotes, as in \"decimal(10,2)\"");
-    }
-    columns.back().type = FIRELINE_TRY(document.At(type, ParseType(text)));
+    columns.back().type = FIRELINE_TRY(ReadType(document, type));
   }
   return columns;
 }
