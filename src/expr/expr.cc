@@ -101,6 +101,12 @@ ExprPtr NaturalView(const Schema& schema, std::size_t column) {
   return ColumnOf(schema, column, is_text ? CellView::kText : CellView::kTyped);
 }
 
+const ParsedCells* ParsedCellsOf(const ExprPtr& operand, const Schema& schema) {
+  if (operand->kind != Expr::Kind::kColumn) return nullptr;
+  const std::optional<ParsedCells>& parsed = schema.columns[operand->column].parsed;
+  return parsed ? &*parsed : nullptr;
+}
+
 ExprPtr Call(std::string function, std::vector<ExprPtr> args) {
   return MakeCall(std::move(function), std::move(args), {});
 }

@@ -59,6 +59,9 @@ ExprPtr Name(std::vector<std::string> path);
 ExprPtr ColumnOf(const Schema& schema, std::size_t column, CellView view);
 /// The view that has the column's own type.
 ExprPtr NaturalView(const Schema& schema, std::size_t column);
+/// What the reader knows of the cells, if the operand is a column of a text file that has a type.
+const ParsedCells* ParsedCellsOf(const ExprPtr& operand, const Schema& schema);
+
 /// An unbound call; `function` is in lower case.
 ExprPtr Call(std::string function, std::vector<ExprPtr> args);
 ExprPtr Cast(ExprPtr operand, Type type);

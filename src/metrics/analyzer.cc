@@ -31,7 +31,7 @@ std::span<const Analyzer> AllAnalyzers() {
     std::vector<Analyzer> analyzers;
     for (const auto family :
          {CountAnalyzers, ExtremeAnalyzers, SumAnalyzers, MomentAnalyzers, QuantileAnalyzers,
-          KeyAnalyzers, DistributionAnalyzers, BinnedAnalyzers, QueryAnalyzers}) {
+          KeyAnalyzers, HistogramAnalyzers, BinnedAnalyzers, QueryAnalyzers}) {
       analyzers.append_range(family());
     }
     return analyzers;

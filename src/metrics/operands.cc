@@ -51,12 +51,6 @@ Result<ExprPtr> BindOperand(const std::string& key, Accepts accepts, std::string
                          kNeeds.at(std::to_underlying(accepts)));
 }
 
-const ParsedCells* ParsedCellsOf(const ExprPtr& operand, const Schema& schema) {
-  if (operand->kind != Expr::Kind::kColumn) return nullptr;
-  const std::optional<ParsedCells>& parsed = schema.columns[operand->column].parsed;
-  return parsed ? &*parsed : nullptr;
-}
-
 ExprPtr TypedViewOf(const ExprPtr& operand, const Schema& schema) {
   return ParsedCellsOf(operand, schema) ? ColumnOf(schema, operand->column, CellView::kTyped)
                                         : operand;

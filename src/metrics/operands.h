@@ -23,9 +23,6 @@ enum class Accepts {
 Result<ExprPtr> BindOperand(const std::string& key, Accepts accepts, std::string_view user,
                             const BindContext& context);
 
-/// What the reader knows of the cells, if the operand is a column of a text file that has a type.
-const ParsedCells* ParsedCellsOf(const ExprPtr& operand, const Schema& schema);
-
 /// The operand as its cells' type, for a column of a text file that is text only in part.
 ExprPtr TypedViewOf(const ExprPtr& operand, const Schema& schema);
 

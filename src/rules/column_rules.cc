@@ -10,14 +10,6 @@
 namespace fireline {
 namespace {
 
-/// The recipe of a rule that the schema alone decides.
-Recipe<Judgement> Decided(Outcome outcome, Metric metric) {
-  metric.value = outcome.value;
-  if (!metric.value) metric.error = outcome.message;
-  const Judgement judgement{std::move(outcome), {std::move(metric)}};
-  return {{}, [judgement](const States&) { return Judgement(judgement); }};
-}
-
 /// A text file's column without values has no type, and so differs from none.
 bool TypesAgree(const Type& own, const Type& other) {
   return own == other || own.id() == TypeId::kNull || other.id() == TypeId::kNull;
@@ -55,7 +47,7 @@ Result<Recipe<Judgement>> Plan(const SchemaMatchRule& body, const Rule& rule,
     outcome.message += fmt::format(" (the share must be {})", StateConditions(body.conditions));
   }
   if (!faults.empty()) outcome.message += ": " + DisplayList(faults, 12);
-  return Decided(std::move(outcome), MetricOf(body, rule));
+  return Decided(WithMetric(std::move(outcome), MetricOf(body, rule)));
 }
 
 Result<Recipe<Judgement>> Plan(const ColumnNamesRule& body, const Rule& rule,
@@ -74,7 +66,7 @@ Result<Recipe<Judgement>> Plan(const ColumnNamesRule& body, const Rule& rule,
     outcome.status = Verdict::kFail;
     outcome.message = "names that do not match: " + DisplayList(misses, 12);
   }
-  return Decided(std::move(outcome), MetricOf(body, rule));
+  return Decided(WithMetric(std::move(outcome), MetricOf(body, rule)));
 }
 
 std::string Describe(const SchemaMatchRule& body, const Rule& /*rule*/) {

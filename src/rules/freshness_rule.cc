@@ -55,11 +55,9 @@ Result<Recipe<Judgement>> Plan(const FreshnessRule& body, const Rule& rule,
   const auto judge = [body, now = context.bind.now, show_cells = context.examples > 0,
                       metric = MetricOf(body, rule)](const States& states) {
     const Value& newest = states.Get<ExtremesState>(0).max;
-    Judgement judgement{JudgeAge(newest, now, body, show_cells), {metric}};
+    Judgement judgement = WithMetric(JudgeAge(newest, now, body, show_cells), metric);
     judgement.observation.facts =
         FactsOfAge(show_cells ? newest : Value(), judgement.outcome, body);
-    judgement.metrics[0].value = judgement.outcome.value;
-    if (!judgement.outcome.value) judgement.metrics[0].error = judgement.outcome.message;
     return judgement;
   };
   return Recipe<Judgement>{{{Measure::Kind::kMaximum, {column}}}, judge};

@@ -75,6 +75,16 @@ std::vector<Metric> FailedMetrics(const Rule& rule, const std::string& error) {
       rule.body);
 }
 
+Recipe<Judgement> Decided(Judgement judgement) {
+  return {{}, [judgement = std::move(judgement)](const States&) { return judgement; }};
+}
+
+Judgement WithMetric(Outcome outcome, Metric metric) {
+  metric.value = outcome.value;
+  if (!metric.value) metric.error = outcome.message;
+  return {std::move(outcome), {std::move(metric)}};
+}
+
 Metric MetricAbout(const std::vector<std::string>& columns, std::string name) {
   if (columns.empty()) return {.entity = "Dataset", .instance = "*", .name = std::move(name)};
   return {.entity = columns.size() == 1 ? "Column" : "Multicolumn",

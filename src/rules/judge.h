@@ -85,6 +85,12 @@ Metric MetricOf(const FreshnessRule& body, const Rule& rule);
 Metric MetricOf(const RatioRule& body, const Rule& rule);
 Metric MetricOf(const SchemaMatchRule& body, const Rule& rule);
 Metric MetricOf(const ColumnNamesRule& body, const Rule& rule);
+/// The recipe of a rule that reads no rows.
+Recipe<Judgement> Decided(Judgement judgement);
+
+/// An outcome with its one metric, which takes the outcome's value or else its message as an error.
+Judgement WithMetric(Outcome outcome, Metric metric);
+
 /// A metric of the given columns, or of the dataset if there are none.
 Metric MetricAbout(const std::vector<std::string>& columns, std::string name);
 

@@ -65,9 +65,8 @@ Result<Recipe<Judgement>> Plan(const RatioRule& body, const Rule& rule,
     const std::optional<Value> other =
         denominator.compute(states.From(numerator.measures.size())).value;
     const Value sides = NamedValues({"self", "other"}, {own.value_or({}), other.value_or({})});
-    Judgement judgement{JudgeRatio(body, own, other), {metric}, {{{"observed_value", sides}}}};
-    judgement.metrics[0].value = judgement.outcome.value;
-    if (!judgement.outcome.value) judgement.metrics[0].error = judgement.outcome.message;
+    Judgement judgement = WithMetric(JudgeRatio(body, own, other), metric);
+    judgement.observation.facts = {{"observed_value", sides}};
     return judgement;
   };
   return recipe;

@@ -163,11 +163,8 @@ Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const Rule
                       wording = WordingOf(body.test, rule),
                       metric = MetricOf(body, rule)](const States& states) {
     RowTally tally = count(states);
-    Metric measured = metric;
-    if (!tally.error.empty()) {
-      measured.error = tally.error;
-      return Judgement{{.status = Verdict::kError, .message = tally.error}, {std::move(measured)}};
-    }
+    if (!tally.error.empty())
+      return WithMetric({.status = Verdict::kError, .message = tally.error}, metric);
     Outcome outcome{.value = Reading::OfShare(tally.checked - tally.failing, tally.checked).value,
                     .checked_rows = tally.checked,
                     .failing_rows = tally.failing,
@@ -177,9 +174,9 @@ Result<Recipe<Judgement>> Plan(const RowRule& body, const Rule& rule, const Rule
     for (const std::vector<Value>& example : tally.examples) {
       outcome.examples.push_back(shown.size() == 1 ? example[0] : NamedValues(shown, example));
     }
-    measured.value = outcome.value;
-    if (!measured.value) measured.error = outcome.message;
-    return Judgement{std::move(outcome), {std::move(measured)}, std::move(tally.observation)};
+    Judgement judgement = WithMetric(std::move(outcome), metric);
+    judgement.observation = std::move(tally.observation);
+    return judgement;
   };
   return Recipe<Judgement>{.measures = std::move(plan.recipe.measures),
                            .compute = judge,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/ranges.h>
 
@@ -74,7 +75,7 @@ Result<Recipe<Judgement>> Plan(const SchemaRule& body, const Rule& /*rule*/,
   if (!faults.empty()) {
     outcome = {.status = Verdict::kFail, .message = fmt::format("{}", fmt::join(faults, "; "))};
   }
-  return Recipe<Judgement>{{}, [outcome](const States&) { return Judgement{outcome}; }};
+  return Decided({std::move(outcome)});
 }
 
 std::string Describe(const SchemaRule& /*body*/, const Rule& /*rule*/) {

@@ -12,12 +12,6 @@
 namespace fireline {
 namespace {
 
-const ParsedCells* ParsedCellsOf(const Expr& expr, const Schema& schema) {
-  if (expr.kind != Expr::Kind::kColumn) return nullptr;
-  const std::optional<ParsedCells>& parsed = schema.columns[expr.column].parsed;
-  return parsed ? &*parsed : nullptr;
-}
-
 Result<ExprPtr> Substitute(const ExprPtr& pattern, const PendingCall& call) {
   if (pattern->kind == Expr::Kind::kName) return call.args[pattern->path[0][0] - 'a'];
   if (pattern->kind != Expr::Kind::kCall) return pattern;
@@ -36,7 +30,7 @@ std::vector<std::size_t> PendingCall::Positions(std::size_t first, std::size_t s
 }
 
 void PendingCall::ChooseView(std::size_t arg, const Type& wanted) {
-  const ParsedCells* parsed = ParsedCellsOf(*args[arg], context.schema);
+  const ParsedCells* parsed = ParsedCellsOf(args[arg], context.schema);
   if (parsed == nullptr) return;
   if (wanted.id() == TypeId::kString) {
     args[arg] = ColumnOf(context.schema, args[arg]->column, CellView::kText);
@@ -55,7 +49,7 @@ void PendingCall::ChooseViews(std::span<const std::size_t> positions) {
 }
 
 void PendingCall::OverlookMisfits(std::size_t arg) {
-  const ParsedCells* parsed = ParsedCellsOf(*args[arg], context.schema);
+  const ParsedCells* parsed = ParsedCellsOf(args[arg], context.schema);
   if (parsed != nullptr && parsed->has_misfits) ChooseView(arg, parsed->type);
 }
 

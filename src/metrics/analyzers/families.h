@@ -14,7 +14,7 @@ std::vector<Analyzer> SumAnalyzers();
 std::vector<Analyzer> MomentAnalyzers();
 std::vector<Analyzer> QuantileAnalyzers();
 std::vector<Analyzer> KeyAnalyzers();
-std::vector<Analyzer> DistributionAnalyzers();
+std::vector<Analyzer> HistogramAnalyzers();
 std::vector<Analyzer> BinnedAnalyzers();
 std::vector<Analyzer> QueryAnalyzers();
 

@@ -29,8 +29,7 @@ Reading ReadHistogram(const ValueCountsState& counts, std::size_t most_bins, boo
   for (const std::size_t bin : bins) total += counts.Count(bin);
   const std::size_t shown = std::min(most_bins, bins.size());
   std::ranges::partial_sort(bins, bins.begin() + shown, [&](std::size_t left, std::size_t right) {
-    if (counts.Count(left) != counts.Count(right)) return counts.Count(left) > counts.Count(right);
-    return counts.Tuple(left)[0] < counts.Tuple(right)[0];
+    return counts.RanksBefore(left, right);
   });
 
   Reading reading = Reading::OfCount(std::ssize(bins) + counts.unlisted.bins);
@@ -69,7 +68,7 @@ Plan Histogram(const AnalyzerCall& call) {
 }  // namespace
 }  // namespace analyzers
 
-std::vector<Analyzer> DistributionAnalyzers() {
+std::vector<Analyzer> HistogramAnalyzers() {
   using namespace analyzers;
   return {{"histogram",
            "Histogram",

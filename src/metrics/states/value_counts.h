@@ -38,6 +38,12 @@ class ValueCountsState {
     return std::span(values_).subspan(bin * width, width);
   }
 
+  /// The order in which bins are listed: by falling count, and then by their first value.
+  [[nodiscard]] bool RanksBefore(std::size_t left, std::size_t right) const {
+    if (Count(left) != Count(right)) return Count(left) > Count(right);
+    return Tuple(left)[0] < Tuple(right)[0];
+  }
+
   /// The bins that a cluster counted and did not send.
   struct {
     std::int64_t bins = 0;

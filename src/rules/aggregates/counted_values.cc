@@ -17,10 +17,8 @@ void TakeMostFrequent(const ValueCountsState& state, CountedValues& values) {
   std::iota(bins.begin(), bins.end(), 0);
   values.is_whole = bins.size() + state.unlisted.bins <= kMostDistinctValues;
   if (bins.size() > kMostDistinctValues) {
-    std::ranges::nth_element(bins, bins.begin() + kMostDistinctValues, [&](auto left, auto right) {
-      if (state.Count(left) != state.Count(right)) return state.Count(left) > state.Count(right);
-      return state.Tuple(left)[0] < state.Tuple(right)[0];
-    });
+    std::ranges::nth_element(bins, bins.begin() + kMostDistinctValues,
+                             [&](auto left, auto right) { return state.RanksBefore(left, right); });
     bins.resize(kMostDistinctValues);
   }
   for (const std::size_t bin : bins)

@@ -22,10 +22,6 @@ Judgement Judged(bool holds, std::string message, Observation::Facts facts) {
       .observation = {std::move(facts)}};
 }
 
-Recipe<Judgement> Decided(Judgement judgement) {
-  return {{}, [judgement = std::move(judgement)](const States&) { return judgement; }};
-}
-
 Value ArrayOf(std::vector<Value> items) {
   const Type type = Type::Array(items.empty() ? Type() : items.front().type());
   return Value::Nested(std::move(items), type);

@@ -33,8 +33,6 @@ std::string Claim(const ColumnPositionTest& test, const Rule& rule);
 std::string Claim(const QueryMatchTest& test, const Rule& rule);
 
 Judgement Judged(bool holds, std::string message, Observation::Facts facts = {});
-/// For a test that reads no rows.
-Recipe<Judgement> Decided(Judgement judgement);
 
 Value ArrayOf(std::vector<Value> items);
 Value ArrayOf(std::span<const std::string> texts);
