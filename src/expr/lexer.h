@@ -44,7 +44,8 @@ struct Token {
   [[nodiscard]] bool IsWord(std::string_view word) const;
 };
 
-/// Splits SQL into tokens, leaving out comments. Fails only on an unclosed quote or comment.
+/// Splits SQL into tokens, leaving out comments. Fails on an unclosed quote or comment, and past
+/// 4,000,000 tokens.
 Result<std::vector<Token>> Tokenize(std::string_view sql, Lexicon lexicon = Lexicon::kSpark);
 
 /// As `Tokenize`, without the semicolons that close the text.

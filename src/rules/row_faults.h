@@ -14,7 +14,7 @@
 namespace fireline {
 
 /// Gives a column that is true for the rows that a measure of failures finds: those that a count
-/// counts, that have a repeated key, or that a lookup misses.
+/// counts, that have a repeated key, that are out of order, or that a lookup misses.
 using Marker = std::function<ExprPtr(Measure)>;
 
 /// Which rows break a rule, and why. A null pointer stands for every row.

@@ -56,8 +56,10 @@ struct PatternTest {
 };
 
 struct CellTypeTest {
-  std::string kind;           ///< `integer`, `number`, `boolean`, `date`, `timestamp` or `string`.
-  std::string pattern;        ///< For a date or a timestamp; ISO if empty.
+  /// `integer`, `number`, `boolean`, `date`, `timestamp`, `string` or `json`.
+  std::string kind;
+  /// For a date or a timestamp, its pattern, or ISO if empty. For JSON, any schema.
+  std::string pattern;
   std::optional<Type> width;  ///< A type that the value must also fit.
 };
 

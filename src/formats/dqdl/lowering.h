@@ -36,7 +36,7 @@ struct RuleType {
   /// What follows the parameters.
   enum class Takes {
     kNothing,
-    kBounds,  ///< A comparison with numbers, which `Lower` turns into the rule's conditions.
+    kBounds,  ///< A comparison with numbers, which lowering turns into the rule's conditions.
     kTest,    ///< A comparison for each row, and perhaps a threshold.
     kAnything,
   };

@@ -42,8 +42,9 @@ struct Element {
   std::vector<std::string>& notes;
   bool in_array = false;  ///< Whether it is, or is in, the `items` of an array.
 
-  /// `in` or `matches`, on this property.
+  /// A row rule on this property.
   [[nodiscard]] Rule Testing(std::string key, RowRule::Test test) const;
+  /// Likewise, for the rows where the property is not null.
   [[nodiscard]] Rule Satisfying(std::string predicate) const;
   /// Notes each key of the map that is not among the words of `known`.
   void NoteUnknownKeys(const YamlNode& map, std::string_view known) const;

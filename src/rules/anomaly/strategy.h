@@ -39,7 +39,7 @@ struct BatchNormalStrategy {
 struct OnlineNormalStrategy {
   std::optional<double> lower_deviation_factor;
   std::optional<double> upper_deviation_factor;
-  double ignore_start_percentage = 0.1;  ///< Deequ's behaviour only.
+  double ignore_start_percentage = 0.1;  ///< Deequ's default; the YAML reader's is 0.
   bool ignore_anomalies = true;
 };
 
