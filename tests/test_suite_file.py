@@ -140,6 +140,11 @@ def test_a_selector_that_matches_nothing_is_an_error(ws, source, selector):
     assert "no column" in run.results[-1]["message"]
 
 
+def test_a_parameter_inside_braces_may_have_any_letters(ws):
+    suite = "table: [{size: {equals: ${größe}}}]"
+    assert ws.check(ws.parquet({"n": [1, 2]}), suite, "--param", "größe=2").statuses == ["pass"]
+
+
 def test_parameters_are_values_and_never_sql(ws, source):
     suite = """
 table:

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "core/utf8.h"
 #include "expr/escapes.h"
+#include "expr/parameters.h"
 
 namespace fireline {
 namespace {
@@ -125,8 +126,7 @@ class Lexer {
     if (const std::size_t end = EndOfNumber(); end > at_) return Cut(Token::Kind::kNumber, end);
     if (IsWordByte(first)) return Cut(Token::Kind::kWord, EndOfWord());
     if (Sees("${")) {
-      const std::size_t end =
-          EndOfRun(at_ + 2, [](char c) { return IsWordByte(c) || c == '.' || c == '-'; });
+      const std::size_t end = EndOfRun(at_ + 2, IsParameterNameByte);
       if (end > at_ + 2 && ByteAt(end) == '}') {
         at_ += 2;
         Token parameter = Cut(Token::Kind::kParameter, end);

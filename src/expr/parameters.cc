@@ -1,7 +1,6 @@
 #include "expr/parameters.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "core/decimal.h"
 #include "core/error.h"
@@ -18,11 +17,6 @@ Result<std::string_view> ParameterText(std::string_view name, const Parameters& 
   return found->second;
 }
 
-bool IsParameterNameByte(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return byte >= 0x80 || std::isalnum(byte) != 0 || c == '_' || c == '.' || c == '-';
-}
-
 /// Codes such as `007`, `+44` and `12e4` would lose their spelling as numbers.
 bool IsPlainNumber(std::string_view text) {
   if (text.starts_with('-')) text.remove_prefix(1);
@@ -32,6 +26,14 @@ bool IsPlainNumber(std::string_view text) {
 }
 
 }  // namespace
+
+bool IsParameterNameByte(char c) {
+  return IsAsciiWordByte(c) || c == '.' || c == '-' || static_cast<unsigned char>(c) >= 0x80;
+}
+
+bool IsLoneParameter(std::string_view text) {
+  return text.starts_with("${") && text.find('}') == text.size() - 1;
+}
 
 Result<Value> ParameterValue(std::string_view name, const Parameters& parameters) {
   const std::string_view text = FIRELINE_TRY(ParameterText(name, parameters));

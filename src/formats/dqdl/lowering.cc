@@ -161,7 +161,7 @@ Result<Sql> Lowering::SqlOf(std::string text) const {
 Result<std::string> Lowering::RegexOf(const Operand& pattern) const {
   const std::string& text = pattern.spelling;
   // A parameter inside a pattern is text to find; one that is the whole pattern is the pattern.
-  if (text.starts_with("${") && text.find('}') == text.size() - 1) return Filled(pattern);
+  if (IsLoneParameter(text)) return Filled(pattern);
   return document.At(pattern.offset, FillParameters(text, document.parameters, QuoteRegex));
 }
 

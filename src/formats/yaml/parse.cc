@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <utility>
 
@@ -29,9 +28,7 @@ std::string MaskParameters(std::string_view text) {
   std::string masked;
   for (std::size_t open = text.find("${"); open != std::string_view::npos; open = text.find("${")) {
     const std::string_view rest = text.substr(open + 2);
-    const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, [](unsigned char c) {
-                                  return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '-';
-                                }));
+    const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, IsParameterNameByte));
     const bool closed = rest.substr(name.size()).starts_with('}');
     masked += text.substr(0, closed ? open : open + 2);
     if (closed) masked.append(kMaskedOpen).append(name).append(kMaskedClose);

@@ -10,14 +10,6 @@
 #include "formats/yaml/rule_reader.h"
 
 namespace fireline {
-namespace {
-
-bool IsLoneParameter(std::string_view text) {
-  return text.starts_with("${") && text.find('}') == text.size() - 1;
-}
-
-}  // namespace
-
 Result<Sql> ReadSql(const YamlDocument& document, const YamlNode& node, std::string_view what) {
   Sql sql{FIRELINE_TRY(document.RawText(node, what))};
   sql.tree = ParseExpression(sql.text, document.parameters());
