@@ -226,3 +226,15 @@ def test_a_damaged_suite_is_refused_with_the_cause(ws, text, words):
     run = ws.check(ws.parquet({"n": [1]}), text)
     assert run.code == 2
     assert words in run.error
+
+
+def test_inf_is_a_number(ws):
+    run = validate(
+        ws,
+        {"a": [float("inf"), 1.0], "b": [1.0, 2.0]},
+        expect("column_mean_to_be_between", column="b", min_value="-inf", max_value="inf"),
+        expect("multicolumn_sum_to_equal", column_list=["a", "b"], sum_total="inf"),
+    )
+    mean, total = run.results
+    assert mean["success"]
+    assert total["result"]["unexpected_count"] == 1

@@ -374,3 +374,8 @@ def test_faults_give_their_line(ws, suite, cause):
 def test_a_query_that_writes_is_refused(ws):
     suite = contract(orders(sql("id", "DELETE FROM {object}", mustNotBeBetween=[0, 1])))
     assert ws.check(ws.parquet(ORDERS), suite).code == 3
+
+
+def test_every_percentage_is_below_infinity(ws):
+    nulls = quality("qty", metric="nullValues", unit="percent", mustBeLessThan=".inf")
+    assert ws.check(ws.parquet(ORDERS), contract(orders(nulls))).statuses == [PASS, PASS]

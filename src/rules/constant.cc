@@ -16,7 +16,8 @@ std::optional<Value> NumberFrom(std::string_view text) {
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   const std::string word = AsciiLower(text);
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  if (word == ".inf" || word == "infinity") return Value::Double(negative ? -kInfinity : kInfinity);
+  if (word == ".inf" || word == "inf" || word == "infinity")
+    return Value::Double(negative ? -kInfinity : kInfinity);
   if (word == ".nan" || word == "nan")
     return Value::Double(std::numeric_limits<double>::quiet_NaN());
   return std::nullopt;
