@@ -238,3 +238,12 @@ def test_inf_is_a_number(ws):
     mean, total = run.results
     assert mean["success"]
     assert total["result"]["unexpected_count"] == 1
+
+
+def test_an_option_on_a_faulty_expectation_names_the_fault(ws):
+    source = ws.parquet({"n": [1]})
+    faulty = {"expect_column_values_to_be_between": {"min_value": 0, "mostly": 2}}
+    for option in ({"nulls": "fail"}, {"mostly": 0.5}):
+        run = ws.check(source, {"columns": {"n": [faulty | option]}})
+        assert run.code == 2
+        assert "cannot run: mostly must be from 0 to 1" in run.err

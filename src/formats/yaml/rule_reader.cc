@@ -89,6 +89,12 @@ Status ReadRuleOption(const YamlDocument& document, const YamlEntry& option, Rul
   if ((name == "where" || name == "by") && std::ranges::contains(kRulesWithoutRows, rule.key)) {
     return document.ErrorAt(option.key, "{} does not apply to {}", name, rule.key);
   }
+  // An expectation that cannot run has no body to take these, and its own fault is the one to mend.
+  if (const auto* faulty = std::get_if<UnsupportedRule>(&rule.body);
+      faulty != nullptr && (name == "mostly" || name == "nulls")) {
+    return document.ErrorAt(option.key, "{} is on an expectation that cannot run: {}", name,
+                            faulty->reason);
+  }
   if (name == "where") {
     if (rule.where) return document.ErrorAt(option.key, "where is given twice");
     rule.where = FIRELINE_TRY(ReadSql(document, value, name));
