@@ -132,6 +132,15 @@ def test_binned_histogram(ws, parameters, counts):
     }
 
 
+def test_bins_span_more_than_the_greatest_double(ws):
+    source = ws.parquet({"c": [-1.7e308, 0.5, 1.7e308]})
+    rules = [{"histogram_binned": {"bin_count": 2}}, {"kll_sketch": {"number_of_buckets": 2}}]
+    metrics = ws.check(source, {"columns": {"c": rules}}).metrics
+    assert [metrics[f"HistogramBinned.abs.bin{i}"] for i in (0, 1)] == [1, 2]
+    assert [metrics[f"KLL.count.{i}"] for i in (0, 1)] == [1, 2]
+    assert metrics["KLL.low.1"] == 0
+
+
 def test_mutual_information_uses_complete_pairs(ws):
     source = ws.parquet({"a": [1, 2, 1, None], "b": [1, 2, None, 2]})
     run = ws.check(source, {"table": [{"mutual_information": ["a", "b"]}]})

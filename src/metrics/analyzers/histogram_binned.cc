@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <limits>
 
@@ -55,7 +56,12 @@ Recipe<Reading> CountInEqualBins(const ExprPtr& number, int bins, bool overflow_
             if (low.is_null()) return Recipe<Reading>{{}, [](const States&) { return Reading{}; }};
             const double width = (high.floating() - low.floating()) / bins;
             std::vector<double> edges(bins + 1, high.floating());
-            for (int i = 0; i < bins; ++i) edges[i] = low.floating() + (i * width);
+            for (int i = 0; i < bins; ++i) {
+              // The gap between two doubles may itself be too large for one.
+              edges[i] = std::isfinite(width) ? low.floating() + (i * width)
+                                              : std::lerp(low.floating(), high.floating(),
+                                                          static_cast<double>(i) / bins);
+            }
             return CountBetweenEdges(number, edges, overflow_bins);
           }};
 }

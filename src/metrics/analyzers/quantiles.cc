@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -79,8 +80,12 @@ Plan InterquartileRange(const AnalyzerCall& call) {
 Reading ReadBuckets(const QuantileSketchState& sketch, int buckets) {
   if (sketch.empty()) return {};
   const auto edge = [&](int i) {
-    return i == buckets ? sketch.Max()
-                        : sketch.Min() + ((sketch.Max() - sketch.Min()) * i / buckets);
+    const double low = sketch.Min();
+    const double high = sketch.Max();
+    if (i == buckets) return high;
+    const double offset = (high - low) * i / buckets;
+    const bool overflows = !std::isfinite(offset) && std::isfinite(low) && std::isfinite(high);
+    return overflows ? std::lerp(low, high, static_cast<double>(i) / buckets) : low + offset;
   };
   const std::vector<QuantileSketchState::Item> items = sketch.Items();
   auto item = items.begin();
