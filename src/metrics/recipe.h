@@ -47,7 +47,7 @@ struct Recipe {
   std::function<Result<Recipe>(const States&)> next_round;
   /// Whether it gives cells that do not parse a meaning of its own, and need not fail on them.
   bool judges_misfits = false;
-  /// For a row rule: which measure finds its failures: a count, key counts, neighbours or a
+  /// For a row rule: the measure of its failures, which is a count, key counts, neighbours or a
   /// lookup. The first measure's filter is then true for the rows that the rule applies to.
   std::optional<std::size_t> failures;
 };

@@ -5,6 +5,7 @@
 #include "formats/dqdl/lowering.h"
 
 namespace fireline {
+
 bool IsDqdl(std::string_view bytes) {
   const std::string_view text = dqdl::SkipSpace(WithoutByteOrderMark(bytes));
   const std::string_view word = dqdl::LeadingWord(text);

@@ -10,6 +10,7 @@
 #include "formats/yaml/rule_reader.h"
 
 namespace fireline {
+
 Result<Sql> ReadSql(const YamlDocument& document, const YamlNode& node, std::string_view what) {
   Sql sql{FIRELINE_TRY(document.RawText(node, what))};
   sql.tree = ParseExpression(sql.text, document.parameters());
