@@ -13,6 +13,14 @@ include(cmake/embedded_files.cmake)
 # No fused multiply-add, so that doubles come out the same on every processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     -ffp-contract=off -fopenmp-simd -fno-semantic-interposition)
+if(FIRELINE_SANITIZERS)
+  # Its checks keep the loops that are marked `omp simd` from being vectorised.
+  add_compile_options(-fsanitize=${FIRELINE_SANITIZERS} -fno-sanitize-recover=all -Wno-pass-failed)
+  add_link_options(-fsanitize=${FIRELINE_SANITIZERS})
+else()
+  # A sanitizer's own functions are in the program, so with one a library must leave them undefined.
+  string(APPEND CMAKE_SHARED_LINKER_FLAGS " -Wl,--no-undefined")
+endif()
 
 # Compiles each folder's files as one unit, which parses the heavy headers once per folder.
 function(group_sources_by_folder target)
@@ -51,7 +59,7 @@ target_include_directories(
   fireline_library
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src ${PROJECT_BINARY_DIR}/embedded)
-target_link_options(fireline_library PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+target_link_options(fireline_library PRIVATE LINKER:-Bsymbolic-functions)
 target_link_libraries(fireline_library PRIVATE fireline_dependencies fireline_protobuf)
 group_sources_by_folder(fireline_library)
 # Highway includes it once for each instruction set.

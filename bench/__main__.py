@@ -3,57 +3,58 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from bench import datasets, expectations, floors, incremental, listener, on_spark, quarantine, scale
 from bench.process import ROOT, BenchmarkError
 from bench.race import race, shape_race
-
-SHAPES = ["csv", "zstd", "one-row-group", "small-files", "wide"]
-SUITES = [
-    "orders",
-    *SHAPES,
-    "scale",
-    "decoding",
-    "start-up",
-    "orders-footers",
-    "profile",
-    "incremental",
-    "quarantine",
-    "spark-client",
-    "deequ",
-    "gx",
-    "gx-spark",
-    "listener",
-]
+from bench.validators import validators_race
 
 
-def tables(suite: str, data: Path, cache: Path, rows: int, runs: int) -> Iterator[str]:
-    if suite == "spark-client":
-        yield from on_spark.client_races(runs)
-    elif suite in SHAPES:
-        yield shape_race(suite, data, runs).table()
-    elif suite == "scale":
-        yield scale.scale_race(cache, rows, runs)
-    elif suite == "decoding":
-        yield floors.decoding_race(data, runs)
-    elif suite == "start-up":
-        yield floors.start_up_race(datasets.orders(cache, floors.TINY_ROWS, files=1))
-    elif suite == "deequ":
-        yield on_spark.deequ_race(data, runs)
-    elif suite == "gx":
-        yield expectations.pandas_race(data, runs)
-    elif suite == "gx-spark":
-        yield expectations.spark_race(data, runs)
-    elif suite == "listener":
-        yield listener.overhead_race(runs)
-    elif suite == "incremental":
-        yield incremental.rerun_race(cache, rows, runs)
-    elif suite == "quarantine":
-        yield quarantine.quarantine_race(data, cache, runs)
-    else:
-        yield race(suite, data, runs).table()
+@dataclass(frozen=True)
+class Setting:
+    data: Path
+    cache: Path
+    rows: int
+    runs: int
+
+
+def on_orders(suite: str) -> Callable[[Setting], str]:
+    return lambda at: race(suite, at.data, at.runs).table()
+
+
+def in_shape(shape: str) -> Callable[[Setting], str]:
+    return lambda at: shape_race(shape, at.data, at.runs).table()
+
+
+def on_flights(at: Setting) -> str:
+    if "FIRELINE_CASES" not in os.environ:
+        return "flights: skipped, since FIRELINE_CASES is not set"
+    data = datasets.flights(at.cache, Path(os.environ["FIRELINE_CASES"]).resolve())
+    return race("flights", data, at.runs).table()
+
+
+# Each gives the tables to print.
+SUITES: dict[str, Callable[[Setting], str]] = {
+    "orders": on_orders("orders"),
+    **{shape: in_shape(shape) for shape in datasets.SHAPES},
+    "flights": on_flights,
+    "validators": lambda at: validators_race(at.data, at.runs),
+    "scale": lambda at: scale.scale_race(at.cache, at.rows, at.runs),
+    "decoding": lambda at: floors.decoding_race(at.data, at.runs),
+    "start-up": lambda at: floors.start_up_race(at.cache),
+    "orders-footers": on_orders("orders-footers"),
+    "profile": on_orders("profile"),
+    "incremental": lambda at: incremental.rerun_race(at.cache, at.rows, at.runs),
+    "quarantine": lambda at: quarantine.quarantine_race(at.data, at.cache, at.runs),
+    "spark-client": lambda at: "\n\n".join(on_spark.client_races(at.runs)),
+    "deequ": lambda at: on_spark.deequ_race(at.data, at.runs),
+    "gx": lambda at: expectations.pandas_race(at.data, at.runs),
+    "gx-spark": lambda at: expectations.spark_race(at.data, at.runs),
+    "listener": lambda at: listener.overhead_race(at.runs),
+}
 
 
 def main() -> None:
@@ -71,9 +72,9 @@ def main() -> None:
         megabytes = sum(file.stat().st_size for file in data.iterdir()) / 1e6
         print(f"{args.rows:,} rows, {megabytes:,.0f} MB, {len(os.sched_getaffinity(0))} cores.")
         print(f"Seconds are the median of {args.runs}; a ratio is that over Fireline's.")
+        setting = Setting(data, args.cache, args.rows, args.runs)
         for suite in args.suite or SUITES:
-            for table in tables(suite, data, args.cache, args.rows, args.runs):
-                print(f"\n{table}", flush=True)
+            print(f"\n{SUITES[suite](setting)}", flush=True)
     except BenchmarkError as error:
         sys.exit(f"bench: {error}")
 

@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from bench.datasets import files_in
 from bench.process import ROOT, Run, python, run
 from bench.rivals.orders import PROFILED_MEDIANS
 
@@ -76,7 +77,7 @@ def contenders(suite: str, data: Path) -> list[Contender]:
     """Fireline, and then its rivals."""
 
     def rival(module: str, name: str = suite) -> Callable[[], Run]:
-        return partial(run, python(f"rivals.{module}", name, data))
+        return partial(run, python(f"rivals.{module}", name, files_in(data)))
 
     if suite == "profile":
         profile = partial(run, [PROGRAM, "profile", str(data), "--format", "json"])
@@ -85,8 +86,11 @@ def contenders(suite: str, data: Path) -> list[Contender]:
             Contender("DuckDB, SUMMARIZE", rival("summarize"), DUCKDB_DISTINCT_ERROR),
         ]
     ours = partial(run, check_command(suite, data))
+    fireline = Contender("Fireline", ours, FIRELINE_DISTINCT_ERROR, parse_report)
+    if suite == "flights":
+        return [fireline, Contender("DuckDB", rival("flights"), DUCKDB_DISTINCT_ERROR)]
     field = [
-        Contender("Fireline", ours, FIRELINE_DISTINCT_ERROR, parse_report),
+        fireline,
         Contender("DuckDB", rival("with_duckdb"), DUCKDB_DISTINCT_ERROR),
         Contender("Polars", rival("with_polars"), POLARS_DISTINCT_ERROR),
     ]

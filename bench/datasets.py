@@ -9,6 +9,8 @@ from pathlib import Path
 from bench.process import python, run
 
 GENERATOR = Path(__file__).with_name("make_orders.py")
+# Those of reshape.py, which the harness cannot import: a child's peak memory counts its parent's.
+SHAPES = ["csv", "zstd", "one-row-group", "small-files", "wide"]
 
 
 def generated(folder: Path, command: Callable[[Path], list[str]]) -> Path:
@@ -35,3 +37,15 @@ def reshaped(data: Path, shape: str) -> Path:
         data.with_name(f"{data.name}-{shape}"),
         lambda folder: python("reshape", shape, data, folder),
     )
+
+
+def flights(cache: Path, cases: Path) -> Path:
+    return generated(
+        cache.resolve() / "flights",
+        lambda folder: python("repeat_flights", cases / "data/flights.csv.gz", folder),
+    )
+
+
+def files_in(folder: Path) -> str:
+    """The glob that rivals are given."""
+    return f"{folder}/*{next(folder.iterdir()).suffix}"

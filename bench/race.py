@@ -1,13 +1,15 @@
 """Runs a suite on every contender in turn, and reports the medians."""
 
 import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from bench.agreement import disagreements
 from bench.contenders import Contender, contenders
-from bench.datasets import reshaped
+from bench.datasets import files_in, reshaped
 from bench.process import BenchmarkError, Run, python, run
 
 
@@ -34,6 +36,16 @@ class Race:
         return "\n".join(lines)
 
 
+def in_turn(field: Mapping[str, Callable[[], Run]], rounds: int) -> dict[str, list[Run]]:
+    """After a round that only warms the caches."""
+    timed = [[start() for start in field.values()] for _ in range(1 + rounds)]
+    return {name: [each[i] for each in timed[1:]] for i, name in enumerate(field)}
+
+
+def commands_in_turn(commands: Mapping[str, list[str]], rounds: int) -> dict[str, list[Run]]:
+    return in_turn({name: partial(run, command) for name, command in commands.items()}, rounds)
+
+
 def race(suite: str, data: Path, rounds: int) -> Race:
     return race_between(contenders(suite, data), suite, data, rounds)
 
@@ -46,7 +58,7 @@ def shape_race(shape: str, data: Path, rounds: int) -> Race:
 
 def race_between(field: list[Contender], suite: str, data: Path, rounds: int) -> Race:
     """Time `rounds` rounds, after one that only warms the caches. Every answer is checked."""
-    truth = json.loads(run(python("rivals.exact", suite, data)).output)
+    truth = json.loads(run(python("rivals.exact", suite, files_in(data))).output)
     runs: dict[str, list[Run]] = {contender.name: [] for contender in field}
     for _ in range(1 + rounds):
         for contender in field:

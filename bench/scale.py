@@ -5,9 +5,8 @@ from pathlib import Path
 from bench import datasets
 from bench.agreement import disagreements
 from bench.contenders import check_command, parse_report
-from bench.floors import in_turn
 from bench.process import BenchmarkError
-from bench.race import Race
+from bench.race import Race, commands_in_turn
 
 BOUND = ["--memory", "1GB"]
 
@@ -20,7 +19,7 @@ def scale_race(cache: Path, rows: int, rounds: int) -> str:
         f"{10 * rows:,} rows": large + BOUND,
         "The same, unbounded": large,
     }
-    runs = in_turn(commands, rounds)
+    runs = commands_in_turn(commands, rounds)
     _, bounded, unbounded = (parse_report(each[0].output) for each in runs.values())
     if faults := disagreements(bounded, unbounded, {}, distinct_error=0):
         raise BenchmarkError("\n  ".join(["spilling changed the answers", *faults]))

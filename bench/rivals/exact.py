@@ -7,7 +7,7 @@ from glob import glob
 import numpy as np
 import pyarrow.parquet as pq
 
-from bench.rivals import orders
+from bench.rivals import flights, orders
 from bench.rivals.orders import Row
 
 
@@ -34,10 +34,21 @@ def of_orders(files: str) -> Row:
     return sketched_metrics(files, orders.DISTINCT, orders.QUANTILES)
 
 
+def of_flights(files: str) -> Row:
+    return sketched_metrics(files, flights.DISTINCT, flights.QUANTILES)
+
+
 def of_profile(files: str) -> Row:
     medians = {f"median_{column}": (column, 0.5) for column in orders.PROFILED_MEDIANS}
     return sketched_metrics(files, pq.read_schema(glob(files)[0]).names, medians)
 
 
 if __name__ == "__main__":
-    orders.answer({"orders": of_orders, "orders-footers": lambda _: {}, "profile": of_profile})
+    orders.answer(
+        {
+            "orders": of_orders,
+            "flights": of_flights,
+            "orders-footers": lambda _: {},
+            "profile": of_profile,
+        }
+    )

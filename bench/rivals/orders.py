@@ -32,23 +32,27 @@ RANK_ERROR = 0.01
 NULL_BIN = "NullValue"
 
 
-def category_metrics(counts: Mapping[str, Mapping[str | None, int]]) -> Row:
+def category_metrics(
+    counts: Mapping[str, Mapping[str | None, int]],
+    known: Mapping[str, list[str]] = KNOWN,
+    entropy_of: str = "country",
+    histogram_of: str = "status",
+) -> Row:
     """The metrics that follow from how often each value of each category occurs."""
     row: Row = {}
-    for column, known in KNOWN.items():
-        passing = sum(n for key, n in counts[column].items() if key is None or key in known)
+    for column, values in known.items():
+        passing = sum(n for key, n in counts[column].items() if key is None or key in values)
         row[f"known_{column}"] = passing / sum(counts[column].values())
-    countries = [n for key, n in counts["country"].items() if key is not None]
-    shares = [n / sum(countries) for n in countries]
-    row["entropy_country"] = -sum(share * math.log(share) for share in shares)
-    row["histogram_status"] = {
-        NULL_BIN if key is None else key: n for key, n in counts["status"].items()
+    present = [n for key, n in counts[entropy_of].items() if key is not None]
+    shares = [n / sum(present) for n in present]
+    row[f"entropy_{entropy_of}"] = -sum(share * math.log(share) for share in shares)
+    row[f"histogram_{histogram_of}"] = {
+        NULL_BIN if key is None else key: n for key, n in counts[histogram_of].items()
     }
     return row
 
 
 def answer(suites: Mapping[str, Callable[[str], Row]]) -> None:
-    """Run the suite that the command line names, on the files of its folder."""
-    suite, folder = sys.argv[1:]
-    ending = "csv" if folder.endswith("-csv") else "parquet"
-    print(json.dumps(suites[suite](f"{folder}/*.{ending}"), default=float))
+    """Run the suite that the command line names, on the files of its glob."""
+    suite, files = sys.argv[1:]
+    print(json.dumps(suites[suite](files), default=float))

@@ -70,6 +70,16 @@ def gx1_python() -> Path:
     )
 
 
+def soda_python() -> Path:
+    return python_with("soda", "soda-duckdb==4.28.0")
+
+
+def validators_python() -> Path:
+    engines = ("polars==1.44.2", "duckdb==1.5.1", "pyarrow==24.*", "pandas==2.*")
+    pointblank = ("pointblank==1.1.1", "importlib-resources")  # It forgets to ask for the second.
+    return python_with("validators", *pointblank, "cuallee==0.15.4", *engines)
+
+
 def peers_python() -> Path:
     """The official MCP client, and the current ClickHouse engine as a library."""
     return python_with("peers", "mcp==2.4.1", "chdb==4.6.0")

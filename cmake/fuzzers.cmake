@@ -1,0 +1,12 @@
+# A libFuzzer program for each file of fuzz/. They link only with the preset `address`.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cc)
+add_custom_target(fuzzers)
+foreach(source IN LISTS fuzz_sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})
+  set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)
+  target_include_directories(fuzz_${name} PRIVATE src)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE fireline_library fireline_dependencies)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()
