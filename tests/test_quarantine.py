@@ -177,6 +177,14 @@ def test_columns_are_unchanged(ws, kind):
     assert read(ws, "bad").select(stored.column_names) == stored.take([1])
 
 
+def test_a_rule_may_read_an_arrow_column_that_is_written_as_stored(ws):
+    table = pa.table({"id": pa.array([1, 2, 3], pa.uint32()), "a": [10, 20, 30], "b": [7, 8, 9]})
+    write_arrow(table, ws.folder / "data.arrow")
+    ws.check("data.arrow", {"table": [{"satisfies": "id <> 2"}]}, *SPLIT)
+    assert read(ws, "good") == table.take([0, 2])
+    assert read(ws, "bad").select(table.column_names) == table.take([1])
+
+
 def test_every_public_parquet_file_comes_back_whole(ws, cases):
     compared = 0
     for path in sorted((cases / "data/parquet").glob("*.parquet")):

@@ -65,9 +65,11 @@ class IpcFile final : public ColumnarFile {
     options.ensure_alignment = arrow::ipc::Alignment::kDataTypeSpecificAlignment;
     std::vector<int>& included = options.included_fields;
     for (const FieldRead& read : reads) included.push_back(read.field);
-    // To the library an empty list means every field, and it keeps the file's order.
+    // To the library an empty list means every field. It gives each once, in the file's order,
+    // though a field may be read both as stored and as converted.
     if (included.empty() && !fields_.empty()) included.push_back(0);
     std::ranges::sort(included);
+    included.erase(std::ranges::unique(included).begin(), included.end());
     std::vector<int> columns;
     for (const FieldRead& read : reads) {
       columns.push_back(std::ranges::lower_bound(included, static_cast<int>(read.field)) -
