@@ -365,3 +365,18 @@ def test_a_partition_without_rows_adds_nothing(ws):
     save(ws, ws.write("a.csv", "id\n1\n2\n"), suite, "a")
     save(ws, ws.write("b.csv", "id\n"), suite, "b")
     assert merge(ws, suite, "a", "b").values == [3, 1]
+
+
+@pytest.mark.parametrize("examples", [0, 5])
+def test_an_arrow_file_that_is_opened_late_fails_as_in_a_full_scan(ws, examples):
+    offsets, not_utf8 = pa.array([0, 1], pa.int32()).buffers()[1], pa.py_buffer(b"\xff")
+    table = pa.table({"id": [1], "name": pa.StringArray.from_buffers(1, offsets, not_utf8)})
+    (ws.folder / "data").mkdir()
+    with pa.ipc.new_file(ws.folder / "data/a.arrow", table.schema) as writer:
+        writer.write_table(table)
+    flags = ("--examples", examples)
+    assert files_read(ws, SMALL, *flags) == (1, 1)
+    suite = {"columns": {"name": [{"max_length": {}}]}}
+    error = ws.check("data", suite, *flags, *INCREMENTAL).error
+    assert error == ws.check("data", suite, *flags).error
+    assert error.endswith("is corrupt") == (examples == 0)

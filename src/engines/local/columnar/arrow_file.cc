@@ -141,9 +141,10 @@ class IpcFile final : public ColumnarFile {
 
 Result<std::unique_ptr<Table>> OpenArrowTable(std::vector<std::string> paths,
                                               const TableOptions& options) {
-  return OpenMergedTable(std::move(paths), "Arrow IPC", options, [&](const std::string& path) {
-    return IpcFile::Make(path, options.show_cells);
-  });
+  return OpenMergedTable(std::move(paths), "Arrow IPC", options,
+                         [show_cells = options.show_cells](const std::string& path) {
+                           return IpcFile::Make(path, show_cells);
+                         });
 }
 
 }  // namespace fireline
