@@ -112,6 +112,7 @@ def test_a_link_to_a_folder_stays_a_link(ws):
         ("--clean lake", "which the check uses"),
         ("--clean lake/day=1", "holds the source"),
         ("--clean lake/good", "the next run would read it"),
+        ("--clean lake/_kind=good", "the next run would read it"),
         ("--clean .", "which the check uses"),
         ("--clean known", "would replace"),
         ("--clean rules", "would replace"),

@@ -15,6 +15,8 @@ namespace fireline {
 Result<std::vector<SourceFile>> FindFiles(const std::string& source);
 Result<std::vector<SourceFile>> FindObjects(const std::string& url);
 
+/// Whether a file or folder of this name is left out below a source. As in Spark, `_day=1` is a
+/// partition and is not.
 bool IsHidden(const std::string& name);
 /// A table's log says which of its files are live, so its folder is no list of its rows.
 std::unexpected<Error> TableFormatError(const std::string& folder, std::string_view format);

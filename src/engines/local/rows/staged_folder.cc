@@ -13,6 +13,7 @@
 
 #include "core/error.h"
 #include "core/uuid.h"
+#include "engines/local/files/finding.h"
 
 namespace fireline {
 namespace {
@@ -72,7 +73,7 @@ Status CheckOutsideSource(const std::string& folder, const std::string& source) 
   const int flags = pattern.contains("**") ? 0 : FNM_PATHNAME;
   for (fs::path read = ResolvedPlace(folder) / "part-000000.parquet"; read.has_relative_path();
        read = read.parent_path()) {
-    const bool is_hidden = read.filename().string().find_first_of("._") == 0;
+    const bool is_hidden = IsHidden(read.filename());
     if (read == pattern || (!is_hidden && fnmatch(pattern.c_str(), read.c_str(), flags) == 0)) {
       return UsageError(
           "{} lies within the source, so the next run would read it; put it elsewhere, or start "
