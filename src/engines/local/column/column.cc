@@ -61,9 +61,7 @@ T StoredForm(const Value& value, TextArena& arena) {
 }
 
 Value NestedAt(const Column& column, std::size_t row) {
-  const ItemRange range = column.type.id() == TypeId::kStruct
-                              ? ItemRange{static_cast<std::uint32_t>(row), 1}
-                              : column.Values<ItemRange>()[row];
+  const ItemRange range = column.ItemsOf(row);
   std::vector<Value> items;
   for (std::size_t item = range.begin; item < range.begin + range.size; ++item) {
     for (const Column& child : column.children) items.push_back(child.At(item));
@@ -130,10 +128,28 @@ Column Column::Constant(const Value& value, std::size_t rows) {
   return column;
 }
 
+Column Column::Nulls(const Type& type, std::size_t rows) {
+  return Constant(Value::Null(type), rows).Flat();
+}
+
 std::span<std::uint8_t> Column::AllocateValid() {
   valid = Uninitialised<std::uint8_t>(rows);
   std::memset(valid.get(), 1, rows);
   return {valid.get(), rows};
+}
+
+std::span<std::uint8_t> Column::OwnValid() {
+  const std::shared_ptr<std::uint8_t[]> shared = valid;
+  const std::span<std::uint8_t> own = AllocateValid();
+  if (shared) std::copy_n(shared.get(), rows, own.begin());
+  return own;
+}
+
+void Column::KeepOnly(std::span<const std::uint8_t> kept) {
+  const std::span<std::uint8_t> own = OwnValid();
+  for (std::size_t row = 0; row < own.size(); ++row) own[row] &= kept[row];
+  if (type.id() != TypeId::kStruct) return;
+  for (Column& field : children) field.KeepOnly(kept);
 }
 
 Column Column::Flat() const {

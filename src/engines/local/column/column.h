@@ -81,6 +81,8 @@ struct Column {
   static Column FromValues(const Type& type, std::span<const Value> values);
   /// A dictionary column with the value as its one entry.
   static Column Constant(const Value& value, std::size_t rows);
+  /// A flat column in which every row is null.
+  static Column Nulls(const Type& type, std::size_t rows);
 
   template <class T>
   [[nodiscard]] std::span<const T> Values() const {
@@ -94,8 +96,17 @@ struct Column {
 
   /// For a flat column.
   [[nodiscard]] bool IsValid(std::size_t row) const { return !valid || valid[row] != 0; }
+  /// The rows of the children that make up a row of a flat, nested column.
+  [[nodiscard]] ItemRange ItemsOf(std::size_t row) const {
+    if (type.id() == TypeId::kStruct) return {static_cast<std::uint32_t>(row), 1};
+    return Values<ItemRange>()[row];
+  }
   /// Gives the column a `valid` of its own, with every row valid, and returns it to be changed.
   std::span<std::uint8_t> AllocateValid();
+  /// The same, but the rows that were null stay so.
+  std::span<std::uint8_t> OwnValid();
+  /// Makes a flat column null wherever `kept` is 0, and a struct's fields with it.
+  void KeepOnly(std::span<const std::uint8_t> kept);
 
   /// The same values without a dictionary.
   [[nodiscard]] Column Flat() const;

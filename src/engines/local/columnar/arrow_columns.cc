@@ -64,25 +64,14 @@ Column CellsFromArrow(const arrow::Array& array, const Type& type) {
   return Column::FromValues(type, cells);
 }
 
-/// Makes a flat column null wherever `mask` is 0, and a struct's fields with it.
-void MaskRows(Column& column, std::span<const std::uint8_t> mask) {
-  const std::shared_ptr<std::uint8_t[]> before = column.valid;
-  const std::span<std::uint8_t> valid = column.AllocateValid();
-  for (std::size_t row = 0; row < valid.size(); ++row) {
-    valid[row] = before ? before[row] & mask[row] : mask[row];
-  }
-  if (column.type.id() != TypeId::kStruct) return;
-  for (Column& field : column.children) MaskRows(field, mask);
-}
-
 Column WithNullEntry(const Column& entries) {
-  if (entries.rows == 0) return Column::Constant(Value::Null(entries.type), 1).Flat();
+  if (entries.rows == 0) return Column::Nulls(entries.type, 1);
   std::vector<std::uint32_t> rows(entries.rows + 1, 0);
   std::iota(rows.begin(), rows.end() - 1, 0);
   std::vector<std::uint8_t> mask(rows.size(), 1);
   mask.back() = 0;
   Column extended = entries.Take(rows);
-  MaskRows(extended, mask);
+  extended.KeepOnly(mask);
   return extended;
 }
 
@@ -110,7 +99,7 @@ Column ArrowColumnConverter::ConvertStruct(const arrow::StructArray& array, cons
   Column column = FillFromArrow<std::uint8_t>(array, type, [](std::size_t) { return 0; });
   for (const auto& field : array.fields()) {
     Column& child = column.children.emplace_back(ConvertFlat(*field));
-    if (column.valid) MaskRows(child, {column.valid.get(), column.rows});
+    if (column.valid) child.KeepOnly({column.valid.get(), column.rows});
   }
   return column;
 }

@@ -58,7 +58,7 @@ Column WidenNested(Column column, const Type& type) {
   for (const Field& field : type.children()) {
     const auto found = std::ranges::find(own, field.name, &Field::name);
     children.push_back(found == own.end()
-                           ? Column::Constant(Value::Null(field.type), column.rows).Flat()
+                           ? Column::Nulls(field.type, column.rows)
                            : Widen(column.children[found - own.begin()], field.type).Flat());
   }
   column.children = std::move(children);

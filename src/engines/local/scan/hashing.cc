@@ -44,11 +44,6 @@ Key KeyOf(Int128 value) {
   return {Scramble(static_cast<std::uint64_t>(value) ^ Scramble(high)), high};
 }
 
-ItemRange ItemsOf(const Column& column, std::size_t row) {
-  if (column.type.id() == TypeId::kStruct) return {static_cast<std::uint32_t>(row), 1};
-  return column.Values<ItemRange>()[row];
-}
-
 std::vector<Key> KeysOfColumn(const Column& column) {
   std::vector<Key> keys(column.rows);
   if (column.dictionary && column.dictionary->rows <= column.rows) {
@@ -64,7 +59,7 @@ std::vector<Key> KeysOfColumn(const Column& column) {
   if (!column.children.empty()) {
     const std::vector<Key> items = KeysOf(column.children);
     for (std::size_t row = 0; row < column.rows; ++row) {
-      const ItemRange range = ItemsOf(column, row);
+      const ItemRange range = column.ItemsOf(row);
       for (const Key& item : std::span(items).subspan(range.begin, range.size)) {
         keys[row] = CombineKeys(keys[row], item);
       }
@@ -118,7 +113,7 @@ std::uint64_t SparkHashOfWideDecimal(Int128 value, std::uint64_t seed) {
     case TypeId::kArray:
     case TypeId::kMap:
     case TypeId::kStruct: {
-      const ItemRange range = ItemsOf(column, row);
+      const ItemRange range = column.ItemsOf(row);
       for (std::size_t item = range.begin; item < range.begin + range.size; ++item) {
         for (const Column& child : column.children) seed = SparkHashAt(child, item, seed);
       }

@@ -75,7 +75,7 @@ void ColumnBatch::ReadObjects(const CellRules& rules, Survey& survey) {
   converted_ = AllocateNested(reading_.type, cells_, Cell::kObject);
   std::ranges::fill(converted_->MutableValues<std::uint8_t>(), 0);
   for (std::size_t i = 0; i < known.size(); ++i) {
-    if (children[i].rows == 0) children[i] = ColumnOfNulls(known[i].type, cells_.size());
+    if (children[i].rows == 0) children[i] = Column::Nulls(known[i].type, cells_.size());
     if (!children[i].text_owner) children[i].text_owner = arena;
   }
   converted_->children = std::move(children);
@@ -100,11 +100,7 @@ void ColumnBatch::ReadArrays(const CellRules& rules, Survey& survey) {
 Column ColumnBatch::View(CellView view) const {
   const Type type = view == CellView::kText ? TypeId::kString : reading_.type;
   if (StorageOf(type) == Storage::kText) return CellsAsText(cells_, traits_, reading_, type);
-  return converted_ ? *converted_ : ColumnOfNulls(type, cells_.size());
-}
-
-Column ColumnOfNulls(const Type& type, std::size_t rows) {
-  return Column::Constant(Value::Null(type), rows).Flat();
+  return converted_ ? *converted_ : Column::Nulls(type, cells_.size());
 }
 
 }  // namespace fireline::text

@@ -34,7 +34,4 @@ class ColumnBatch {
   std::optional<Column> converted_;
 };
 
-/// A flat column of nulls.
-Column ColumnOfNulls(const Type& type, std::size_t rows);
-
 }  // namespace fireline::text

@@ -69,7 +69,7 @@ class TextScan::TextChunk final : public Chunk {
       if (batch.columns[slot].rows > 0) continue;
       const auto [column, view, as_stored] = requests[slot];
       const Type type = view == CellView::kText ? TypeId::kString : columns_.readings[column].type;
-      batch.columns[slot] = ColumnOfNulls(type, batch.rows);
+      batch.columns[slot] = Column::Nulls(type, batch.rows);
     }
     return batch;
   }

@@ -35,7 +35,7 @@ class Caster {
 
   [[nodiscard]] Column Run() const {
     if (from_ == to_) return source_;
-    if (from_.id() == TypeId::kNull) return NullColumn(to_, source_.rows);
+    if (from_.id() == TypeId::kNull) return Column::Nulls(to_, source_.rows);
     if (to_.IsNested()) return ToNested();
     if (StorageOf(to_) == Storage::kText) return ToText();
     switch (from_.id()) {
@@ -208,7 +208,7 @@ class Caster {
   }
 
   [[nodiscard]] Column FromDate() const {
-    if (to_.id() != TypeId::kTimestamp) return NullColumn(to_, source_.rows);
+    if (to_.id() != TypeId::kTimestamp) return Column::Nulls(to_, source_.rows);
     return Map([this](int64_t days) { return width_.Fit(Int128{days} * kMicrosPerDay); });
   }
 

@@ -85,11 +85,6 @@ Column Expanded(const Column& arg, std::size_t rows) {
   return arg.rows == rows ? arg : arg.Take(std::vector<std::uint32_t>(rows, 0));
 }
 
-Column NullColumn(const Type& type, std::size_t rows) {
-  const Value null;
-  return Expanded(Column::FromValues(type, {&null, 1}), rows);
-}
-
 Column AllocateStrict(const KernelInput& input) {
   Column result = Column::Allocate(input.type, input.rows);
   for (const Column* arg : input.args) {
@@ -99,20 +94,13 @@ Column AllocateStrict(const KernelInput& input) {
     } else if (!result.valid) {
       result.valid = arg->valid;
     } else {
-      std::uint8_t* valid = OwnValid(result).data();
+      std::uint8_t* valid = result.OwnValid().data();
       const std::uint8_t* also = arg->valid.get();
       const std::size_t rows = input.rows;
       for (std::size_t row = 0; row < rows; ++row) valid[row] &= also[row];
     }
   }
   return result;
-}
-
-std::span<std::uint8_t> OwnValid(Column& column) {
-  const std::shared_ptr<std::uint8_t[]> shared = column.valid;
-  const std::span<std::uint8_t> own = column.AllocateValid();
-  if (shared) std::copy_n(shared.get(), column.rows, own.begin());
-  return own;
 }
 
 }  // namespace fireline

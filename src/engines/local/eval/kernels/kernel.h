@@ -106,11 +106,8 @@ inline std::uint32_t RowIn(const Column& arg, std::size_t row) {
 /// An argument with a row of its own for each of `rows`.
 Column Expanded(const Column& arg, std::size_t rows);
 
-Column NullColumn(const Type& type, std::size_t rows);
-
 /// A result whose values are not yet set, and which is null wherever an argument is. It may
 /// share `valid` with an argument: call `OwnValid` before changing that.
 Column AllocateStrict(const KernelInput& input);
-std::span<std::uint8_t> OwnValid(Column& column);
 
 }  // namespace fireline

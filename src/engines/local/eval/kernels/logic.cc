@@ -30,7 +30,7 @@ Result<Column> Connective(const KernelInput& input) {
     }
   }
   if (result.valid) {
-    std::uint8_t* valid = OwnValid(result).data();
+    std::uint8_t* valid = result.OwnValid().data();
     for (std::size_t row = 0; row < rows; ++row) valid[row] |= settled[row];
   }
   if constexpr (Decisive == 0) {

@@ -56,7 +56,7 @@ template <class Equal>
 void SearchOtherItems(const KernelInput& input, Column& result, const Equal& equal) {
   if (input.args.size() == 1) return;
   const std::span<std::uint8_t> found = result.MutableValues<std::uint8_t>();
-  const std::span<std::uint8_t> valid = OwnValid(result);
+  const std::span<std::uint8_t> valid = result.OwnValid();
   for (std::size_t row = 0; row < input.rows; ++row) {
     if (valid[row] == 0) continue;
     bool saw_null = false;

@@ -96,20 +96,12 @@ Result<Column> ArrayContains(const KernelInput& input) {
                  });
 }
 
-/// Makes the other rows null, in a struct's fields too.
-void KeepOnly(std::span<const std::uint8_t> kept, Column& column) {
-  const std::span<std::uint8_t> valid = OwnValid(column);
-  for (std::size_t row = 0; row < valid.size(); ++row) valid[row] &= kept[row];
-  if (column.type.id() != TypeId::kStruct) return;
-  for (Column& field : column.children) KeepOnly(kept, field);
-}
-
 /// An array's elements or a map's values, by an index that `to_offset` counts from 0.
 template <class ToOffset>
 Column ItemsAt(const Column& collections, const Column& indexes, std::size_t rows,
                const ToOffset& to_offset) {
   const Column& items = collections.children.back();
-  if (items.rows == 0) return NullColumn(items.type, rows);
+  if (items.rows == 0) return Column::Nulls(items.type, rows);
   const Cells<ItemRange> ranges(collections);
   const Cells<int64_t> wanted(indexes);
   std::vector<std::uint32_t> selected(rows);
@@ -121,7 +113,7 @@ Column ItemsAt(const Column& collections, const Column& indexes, std::size_t row
     selected[row] = found[row] != 0 ? ranges[row].begin + offset : 0;
   }
   Column result = items.Take(selected);
-  KeepOnly(found, result);
+  result.KeepOnly(found);
   return result;
 }
 

@@ -44,7 +44,7 @@ class Writer {
   template <class U>
   void Set(std::size_t row, const std::optional<U>& value) {
     if (value) return Set(row, *value);
-    if (own_valid_ == nullptr) own_valid_ = OwnValid(column_).data();
+    if (own_valid_ == nullptr) own_valid_ = column_.OwnValid().data();
     own_valid_[row] = 0;
     values_[row] = T{};
   }
