@@ -1,11 +1,10 @@
 #include "engines/local/incremental/incremental_scan.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <utility>
 
-#include "core/parallel.h"
+#include "core/error.h"
 #include "engines/local/incremental/file_memory.h"
 #include "metrics/bytes/state_bytes.h"
 #include "metrics/examples.h"
@@ -46,33 +45,6 @@ bool StaysSmall(const Measure& measure) {
          measure.kind != Measure::Kind::kExactQuantiles;
 }
 
-/// Deals the chosen tasks into parts that share no column.
-std::vector<std::vector<bool>> SplitByColumns(std::span<const ScanTask> tasks,
-                                              const std::vector<bool>& chosen) {
-  std::vector<std::size_t> part_of(tasks.size());
-  std::map<std::size_t, std::size_t> first_reader;  // By column.
-  for (std::size_t task = 0; task < tasks.size(); ++task) {
-    part_of[task] = task;
-    if (!chosen[task]) continue;
-    for (const ExprPtr& expr : ExpressionsIn(tasks[task].measure)) {
-      for (const ExprPtr& column : ColumnsOf(expr)) {
-        const std::size_t own = part_of[task];
-        const std::size_t other =
-            part_of[first_reader.try_emplace(column->column, task).first->second];
-        std::ranges::replace(std::span(part_of).first(task + 1), own, other);
-      }
-    }
-  }
-  std::map<std::size_t, std::vector<bool>> parts;
-  for (std::size_t task = 0; task < tasks.size(); ++task) {
-    if (chosen[task])
-      parts.try_emplace(part_of[task], tasks.size(), false).first->second[task] = true;
-  }
-  std::vector<std::vector<bool>> flags;
-  for (auto& [first, part] : parts) flags.push_back(std::move(part));
-  return flags;
-}
-
 /// One task's merged states over the first files, which spares loading theirs when files are only
 /// added after them.
 struct RunningTotal {
@@ -101,14 +73,16 @@ class IncrementalScan {
 
   /// No answers if a remembered state proved damaged; it is forgotten by then.
   Result<std::optional<Answers>> Run(bool recalls) {
-    ListFiles();
+    IdentifyFiles();
     if (recalls) RecallTotals();
     const ScanOptions to_read = ChooseWork(recalls);
     const auto measure = [&](Chunk& chunk) {
       const std::vector<bool>& chosen = files_[PositionOf(chunk.file())].measured;
+      const std::string& name = to_read.file_names[chunk.file()];
       // One new file is often one row group, which would leave all but one thread idle.
-      if (chunk.rows() && 2 * chunk.bytes() > to_read.bytes) return MeasureByColumns(chunk, chosen);
-      return plan_.Measure(chunk, to_read.file_names[chunk.file()], chosen);
+      if (chunk.rows() && 2 * chunk.bytes() > to_read.bytes)
+        return plan_.MeasureByColumns(chunk, name, to_read.threads, chosen);
+      return plan_.Measure(chunk, name, chosen);
     };
     const auto take = [&](std::size_t file, Answers answers) {
       FoldFilesBefore(PositionOf(file));
@@ -141,18 +115,7 @@ class IncrementalScan {
     return {low ^ file.how_read[0], high ^ file.how_read[1]};
   }
 
-  Result<Answers> MeasureByColumns(Chunk& chunk, const std::vector<bool>& chosen) const {
-    const std::vector<std::vector<bool>> parts = SplitByColumns(tasks_, chosen);
-    std::vector<Result<Answers>> measured(parts.size());
-    ParallelFor(parts.size(), source_.scan.threads, [&](std::size_t part) {
-      measured[part] = plan_.Measure(chunk, source_.scan.file_names[chunk.file()], parts[part]);
-    });
-    Answers answers = plan_.EmptyAnswers();
-    for (Result<Answers>& part : measured) MergeAnswers(answers, FIRELINE_TRY(std::move(part)));
-    return answers;
-  }
-
-  void ListFiles() {
+  void IdentifyFiles() {
     Digest so_far{};
     for (const std::size_t index : source_.scan.files) {
       const std::string& path = source_.files[index].path;

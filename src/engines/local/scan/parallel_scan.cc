@@ -107,26 +107,13 @@ class ParallelScan {
   Status status_;
 };
 
-/// Whether it is more than a thread's share of the source, as a file of one row group is.
-bool KeepsOthersWaiting(const Chunk& chunk, const ScanOptions& options) {
+/// More than one if the chunk exceeds a thread's share of the source, as a file of one row group
+/// does.
+int ThreadsFor(const Chunk& chunk, const ScanOptions& options) {
   constexpr std::int64_t kFewestRowsToShare = 100'000;
-  return chunk.rows() > kFewestRowsToShare && options.bytes > 0 &&
-         chunk.bytes() * options.threads > options.bytes;
-}
-
-/// Each task still sees the rows in their order, so the answers are those of one thread.
-Result<Answers> MeasureByColumns(const ScanPlan& plan, Chunk& chunk, const ScanOptions& options,
-                                 const std::vector<bool>& filled) {
-  const std::vector<std::vector<bool>> sets = plan.IndependentSets();
-  std::vector<Result<Answers>> parts(sets.size());
-  const auto threads = static_cast<int>(std::ceil(
-      static_cast<double>(chunk.bytes() * options.threads) / static_cast<double>(options.bytes)));
-  ParallelFor(sets.size(), std::min(threads, options.threads), [&](std::size_t set) {
-    parts[set] = plan.Measure(chunk, options.file_names[chunk.file()], sets[set], filled);
-  });
-  Answers answers = plan.EmptyAnswers();
-  for (Result<Answers>& part : parts) MergeAnswers(answers, FIRELINE_TRY(std::move(part)));
-  return answers;
+  if (chunk.rows() <= kFewestRowsToShare || options.bytes <= 0) return 1;
+  const double share = static_cast<double>(chunk.bytes()) / static_cast<double>(options.bytes);
+  return static_cast<int>(std::ceil(std::clamp(share, 0.0, 1.0) * options.threads));
 }
 
 }  // namespace
@@ -134,16 +121,6 @@ Result<Answers> MeasureByColumns(const ScanPlan& plan, Chunk& chunk, const ScanO
 Status MeasureChunks(TableScan& scan, const ScanOptions& options, const ChunkMeasurer& measure,
                      const AnswerSink& take) {
   return ParallelScan(scan, options, measure, take).Run();
-}
-
-void MergeAnswers(Answers& total, Answers later) {
-  for (std::size_t i = 0; i < later.size(); ++i) {
-    Result<GroupedStates>& answer = total[i];
-    if (!answer) continue;
-    const Status merged =
-        later[i].and_then([&](GroupedStates& states) { return Merge(*answer, std::move(states)); });
-    if (!merged) answer = std::unexpected(merged.error());
-  }
 }
 
 void SettleAnswers(Answers& answers, int threads) {
@@ -165,9 +142,10 @@ Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const Sca
     std::unique_lock lock(filled_mutex);
     const auto filled_before = auto(filled);  // A copy, for use after the lock.
     lock.unlock();
-    if (KeepsOthersWaiting(chunk, options))
-      return MeasureByColumns(plan, chunk, options, filled_before);
-    return plan.Measure(chunk, options.file_names[chunk.file()], {}, filled_before);
+    const std::string& file = options.file_names[chunk.file()];
+    if (const int threads = ThreadsFor(chunk, options); threads > 1)
+      return plan.MeasureByColumns(chunk, file, threads, {}, filled_before);
+    return plan.Measure(chunk, file, {}, filled_before);
   };
   const auto take = [&](std::size_t /*file*/, Answers later) {
     MergeAnswers(total, std::move(later));

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "engines/local/scan/hashing.h"
-#include "engines/local/scan/parallel_scan.h"
 #include "engines/local/scan/row_selection.h"
 #include "metrics/examples.h"
 
@@ -168,6 +169,16 @@ void SortAndDropRepeats(std::vector<ColumnRequest>& requests) {
 
 }  // namespace
 
+void MergeAnswers(Answers& total, Answers later) {
+  for (std::size_t i = 0; i < later.size(); ++i) {
+    Result<GroupedStates>& answer = total[i];
+    if (!answer) continue;
+    const Status merged =
+        later[i].and_then([&](GroupedStates& states) { return Merge(*answer, std::move(states)); });
+    if (!merged) answer = std::unexpected(merged.error());
+  }
+}
+
 ScanPlan::ScanPlan(std::span<const ScanTask> tasks, const ScanOptions& options)
     : options_(options) {
   steps_.reserve(tasks.size());
@@ -222,7 +233,10 @@ std::vector<ColumnRequest> ScanPlan::Inputs() const {
   return requests;
 }
 
-std::vector<std::vector<bool>> ScanPlan::IndependentSets() const {
+std::vector<std::vector<bool>> ScanPlan::IndependentSets(const std::vector<bool>& chosen) const {
+  const auto is_wanted = [&](std::size_t task) {
+    return steps_[task] && (chosen.empty() || chosen[task]);
+  };
   // Each task points to another of its set, or to itself.
   std::vector<std::size_t> leaders(std::from_range, std::views::iota(0UZ, steps_.size()));
   const auto leader_of = [&](std::size_t task) {
@@ -231,13 +245,15 @@ std::vector<std::vector<bool>> ScanPlan::IndependentSets() const {
   };
   std::map<std::size_t, std::size_t> first_reader;
   for (std::size_t task = 0; task < steps_.size(); ++task) {
-    if (!steps_[task]) continue;
+    if (!is_wanted(task)) continue;
     for (const ColumnRequest& input : steps_[task]->inputs)
       leaders[leader_of(task)] = leader_of(first_reader.emplace(input.column, task).first->second);
   }
   std::map<std::size_t, std::vector<bool>> sets;
-  for (std::size_t task = 0; task < steps_.size(); ++task)
-    sets.try_emplace(leader_of(task), steps_.size()).first->second[task] = true;
+  for (std::size_t task = 0; task < steps_.size(); ++task) {
+    if (is_wanted(task))
+      sets.try_emplace(leader_of(task), steps_.size()).first->second[task] = true;
+  }
   return {std::from_range, sets | std::views::values | std::views::as_rvalue};
 }
 
@@ -288,6 +304,18 @@ Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file,
   for (auto& [i, runner] : runners) {
     if (answers[i]) answers[i] = runner.Finish();
   }
+  return answers;
+}
+
+Result<Answers> ScanPlan::MeasureByColumns(Chunk& chunk, const std::string& file, int threads,
+                                           const std::vector<bool>& chosen,
+                                           const std::vector<bool>& filled) const {
+  const std::vector<std::vector<bool>> sets = IndependentSets(chosen);
+  std::vector<Result<Answers>> parts(sets.size());
+  ParallelFor(sets.size(), threads,
+              [&](std::size_t set) { parts[set] = Measure(chunk, file, sets[set], filled); });
+  Answers answers = EmptyAnswers();
+  for (Result<Answers>& part : parts) MergeAnswers(answers, FIRELINE_TRY(std::move(part)));
   return answers;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -12,6 +14,7 @@
 #include "engines/local/scan/accumulator.h"
 #include "engines/local/scan/footer_proofs.h"
 #include "engines/local/table.h"
+#include "fireline/check.h"
 
 namespace fireline {
 
@@ -22,7 +25,19 @@ struct ScanTask {
   std::function<std::unique_ptr<Accumulator>(const Group&)> make_accumulator;
 };
 
-struct ScanOptions;
+struct ScanOptions {
+  std::vector<std::size_t> files;       ///< Which of the table's files to read.
+  std::vector<std::string> file_names;  ///< What to call each of the table's files in a place.
+  std::int64_t bytes = 0;               ///< The size of the files to read, for progress.
+  int threads = 1;
+  bool use_footers = true;
+  ProgressCallback on_progress;
+  std::stop_token stop;
+  std::shared_ptr<Overflow> overflow;  ///< Null to keep every state in memory.
+};
+
+/// Merges each task's states. A task keeps its first error.
+void MergeAnswers(Answers& total, Answers later);
 
 /// A scan's tasks, compiled once and then applied to each chunk. Thread-safe.
 class ScanPlan {
@@ -40,14 +55,16 @@ class ScanPlan {
                                         const std::vector<bool>& chosen = {},
                                         const std::vector<bool>& filled = {}) const;
 
+  /// As `Measure`, for a chunk that knows its rows, with tasks that share no column on different
+  /// threads. Each task still sees the rows in their order, so the answers are the same.
+  [[nodiscard]] Result<Answers> MeasureByColumns(Chunk& chunk, const std::string& file, int threads,
+                                                 const std::vector<bool>& chosen = {},
+                                                 const std::vector<bool>& filled = {}) const;
   /// For each task, whether later rows can add no example to its answer.
   [[nodiscard]] std::vector<bool> Filled(Answers& answers) const;
 
   /// The columns that the tasks need, where no footer helps.
   [[nodiscard]] std::vector<ColumnRequest> Inputs() const;
-
-  /// Flags for `chosen`, which part the tasks into sets that have no column in common.
-  [[nodiscard]] std::vector<std::vector<bool>> IndependentSets() const;
 
   struct Step {
     const ScanTask* task = nullptr;
@@ -64,6 +81,9 @@ class ScanPlan {
  private:
   Result<Step> Compile(const ScanTask& task);
   void FindSharedRows();
+  /// Flags for `Measure`, which part the chosen tasks into sets that have no column in common.
+  [[nodiscard]] std::vector<std::vector<bool>> IndependentSets(
+      const std::vector<bool>& chosen) const;
 
   Program program_;
   std::vector<Result<Step>> steps_;
