@@ -15,12 +15,9 @@ namespace {
 Status ReadInOrder(LocalSource& source, const ExprPtr& where, std::span<const ColumnRequest> wanted,
                    const Chunk::BatchSink& sink) {
   Program program;
-  const Program::Slot filter =
-      FIRELINE_TRY(program.Add(where ? where : Literal(Value::Boolean(true))));
   std::vector<ColumnRequest> requests(std::from_range, wanted);
-  for (const ColumnRequest& input : program.Inputs(filter)) {
-    if (!std::ranges::contains(requests, input)) requests.push_back(input);
-  }
+  const Program::Slot filter =
+      FIRELINE_TRY(program.Add(where ? where : Literal(Value::Boolean(true)), requests));
   const std::unique_ptr<TableScan> scan = source.table->StartScan(source.scan.files);
   while (const std::unique_ptr<Chunk> chunk = FIRELINE_TRY(scan->Next())) {
     Evaluator evaluator(program, requests);

@@ -24,6 +24,8 @@ class Program {
   /// Compiles a bound expression. Equal trees get the same slot. A failure, such as a bad
   /// regular expression, leaves the program usable.
   Result<Slot> Add(const ExprPtr& expr);
+  /// The same, and appends to `requests` those of the slot's inputs that it lacks.
+  Result<Slot> Add(const ExprPtr& expr, std::vector<ColumnRequest>& requests);
 
   /// The columns that evaluating the slot reads.
   [[nodiscard]] std::vector<ColumnRequest> Inputs(Slot slot) const;

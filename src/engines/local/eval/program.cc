@@ -77,6 +77,14 @@ Result<Program::Slot> Program::Add(const ExprPtr& expr) {
   return slot;
 }
 
+Result<Program::Slot> Program::Add(const ExprPtr& expr, std::vector<ColumnRequest>& requests) {
+  const Slot slot = FIRELINE_TRY(Add(expr));
+  for (const ColumnRequest& input : Inputs(slot)) {
+    if (!std::ranges::contains(requests, input)) requests.push_back(input);
+  }
+  return slot;
+}
+
 std::vector<ColumnRequest> Program::Inputs(Slot slot) const {
   std::vector<ColumnRequest> inputs;
   std::unordered_set<Slot> seen;

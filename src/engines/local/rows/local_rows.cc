@@ -21,8 +21,9 @@ class RowReader {
       : query_(query), sink_(sink), matches_{.filter = query.filter}, proof_(matches_) {}
 
   Status Run(Table& table, const ScanOptions& options) {
-    if (query_.filter) filter_ = FIRELINE_TRY(Compile(query_.filter));
-    for (const ExprPtr& column : query_.columns) columns_.push_back(FIRELINE_TRY(Compile(column)));
+    if (query_.filter) filter_ = FIRELINE_TRY(program_.Add(query_.filter, requests_));
+    for (const ExprPtr& column : query_.columns)
+      columns_.push_back(FIRELINE_TRY(program_.Add(column, requests_)));
     const std::unique_ptr<TableScan> scan = table.StartScan(options.files);
     while (rows_left_ > 0) {
       const std::unique_ptr<Chunk> chunk = FIRELINE_TRY(scan->Next());
@@ -41,14 +42,6 @@ class RowReader {
   }
 
  private:
-  Result<Program::Slot> Compile(const ExprPtr& expr) {
-    const Program::Slot slot = FIRELINE_TRY(program_.Add(expr));
-    for (const ColumnRequest& input : program_.Inputs(slot)) {
-      if (!std::ranges::contains(requests_, input)) requests_.push_back(input);
-    }
-    return slot;
-  }
-
   [[nodiscard]] bool HasNoMatch(const Chunk& chunk) const {
     const std::optional<GroupedStates> proven = proof_.Answer(chunk);
     return proven && (proven->empty() || std::get<CountState>(proven->begin()->second).rows == 0);

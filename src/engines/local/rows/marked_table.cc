@@ -55,8 +55,8 @@ class MarkedTable::MarkedChunk final : public Chunk {
     }
     for (const ColumnRequest& request : requests) {
       const CompiledMark* mark = MarkAt(request.column);
-      for (const ColumnRequest& input :
-           mark != nullptr ? std::span(mark->inputs) : std::span<const ColumnRequest>()) {
+      if (mark == nullptr) continue;
+      for (const ColumnRequest& input : mark->inputs) {
         if (!std::ranges::contains(own, input)) own.push_back(input);
       }
     }
@@ -176,15 +176,10 @@ Result<std::unique_ptr<MarkedTable>> MarkedTable::Make(LocalSource& source,
 
 Status MarkedTable::Add(LocalMark mark) {
   CompiledMark compiled{std::move(mark)};
-  const auto compile = [&](const ExprPtr& expr) {
-    return program_.Add(expr).transform([&](Program::Slot slot) {
-      compiled.inputs.append_range(program_.Inputs(slot));
-      return slot;
-    });
-  };
   const Measure& measure = compiled.mark.measure;
-  if (measure.filter) compiled.filter = FIRELINE_TRY(compile(measure.filter));
-  for (const ExprPtr& arg : measure.args) compiled.key.push_back(FIRELINE_TRY(compile(arg)));
+  if (measure.filter) compiled.filter = FIRELINE_TRY(program_.Add(measure.filter, compiled.inputs));
+  for (const ExprPtr& arg : measure.args)
+    compiled.key.push_back(FIRELINE_TRY(program_.Add(arg, compiled.inputs)));
   marks_.push_back(std::move(compiled));
   AddColumn(schema_, TypeId::kBoolean);
   return {};

@@ -22,9 +22,12 @@ class OrderSearch {
   explicit OrderSearch(const Measure& neighbours) : measure_(neighbours) {}
 
   Result<RowFlags> Run(LocalSource& source) {
-    filter_ = FIRELINE_TRY(Compile(And(measure_.filter, IsNotNull(measure_.args[0]))));
-    for (const ExprPtr& arg : measure_.args) args_.push_back(FIRELINE_TRY(Compile(arg)));
-    for (const ExprPtr& key : measure_.by) by_.push_back(FIRELINE_TRY(Compile(key)));
+    filter_ =
+        FIRELINE_TRY(program_.Add(And(measure_.filter, IsNotNull(measure_.args[0])), requests_));
+    for (const ExprPtr& arg : measure_.args)
+      args_.push_back(FIRELINE_TRY(program_.Add(arg, requests_)));
+    for (const ExprPtr& key : measure_.by)
+      by_.push_back(FIRELINE_TRY(program_.Add(key, requests_)));
     const std::unique_ptr<TableScan> scan = source.table->StartScan(source.scan.files);
     while (const std::unique_ptr<Chunk> chunk = FIRELINE_TRY(scan->Next())) {
       found_.chunk_starts.push_back(found_.flags.size());
@@ -51,14 +54,6 @@ class OrderSearch {
     std::string previous;  ///< Empty before the first, which is below every value.
     std::vector<HeldRow> held;
   };
-
-  Result<Program::Slot> Compile(const ExprPtr& expr) {
-    const Program::Slot slot = FIRELINE_TRY(program_.Add(expr));
-    for (const ColumnRequest& input : program_.Inputs(slot)) {
-      if (!std::ranges::contains(requests_, input)) requests_.push_back(input);
-    }
-    return slot;
-  }
 
   static Result<std::vector<Column>> FlatColumns(std::span<const Program::Slot> slots,
                                                  Evaluator& evaluator) {
