@@ -6,23 +6,14 @@
 
 #include "core/decimal.h"
 #include "engines/local/eval/evaluator.h"
+#include "expr/typing/coercion.h"
 
 namespace fireline {
 namespace {
 
 int WholeDigitsOf(const Type& type) {
-  switch (type.id()) {
-    case TypeId::kTinyint:
-      return 3;
-    case TypeId::kSmallint:
-      return 5;
-    case TypeId::kInt:
-      return 10;
-    case TypeId::kBigint:
-      return 20;
-    default:
-      return type.precision() - type.scale();
-  }
+  const Type decimal = DecimalFor(type);
+  return decimal.precision() - decimal.scale();
 }
 
 std::optional<Type> MergeNumbers(const Type& left, const Type& right) {

@@ -1,34 +1,19 @@
 #include "engines/local/files/partitions.h"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 
 #include "core/calendar.h"
 #include "core/decimal.h"
+#include "core/percent_decoding.h"
 #include "engines/local/eval/evaluator.h"
 #include "expr/binder.h"
 #include "expr/logic.h"
 
 namespace fireline {
 namespace {
-
-/// Hive writes the characters that a path cannot hold as `%2F`.
-std::string Unescape(std::string_view text) {
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + i + 1;
-    const bool escaped = text[i] == '%' && i + 2 < text.size() &&
-                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    plain += escaped ? static_cast<char>(byte) : text[i];
-    if (escaped) i += 2;
-  }
-  return plain;
-}
 
 Type PartitionTypeOf(const std::string& text) {
   if (const std::optional<Value> number = ParseNumber(text)) {
@@ -49,8 +34,9 @@ Partitions Partitions::Of(std::span<const SourceFile> files) {
     for (const std::string folder : std::filesystem::path(files[file].name).parent_path()) {
       const std::size_t equals = folder.find('=');
       if (equals == std::string::npos || equals == 0) continue;
-      const std::string key = Unescape(folder.substr(0, equals));
-      const std::string text = Unescape(folder.substr(equals + 1));
+      // Hive writes the characters that a path cannot hold as `%2F`.
+      const std::string key = PercentDecoded(folder.substr(0, equals));
+      const std::string text = PercentDecoded(folder.substr(equals + 1));
       const std::size_t column = partitions.schema.Find(key).value_or(columns.size());
       if (column == columns.size()) {
         columns.push_back({key});

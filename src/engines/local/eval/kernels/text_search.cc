@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "engines/local/eval/kernels/characters.h"
 #include "engines/local/eval/kernels/per_row.h"
 
@@ -31,12 +32,7 @@ std::vector<string_view> SplitAt(string_view text, string_view delimiter) {
 }
 
 std::string ReplaceText(string_view text, string_view old_text, string_view new_text) {
-  std::string replaced;
-  string_view separator;
-  for (const string_view part : SplitAt(text, old_text)) {
-    replaced.append(std::exchange(separator, new_text)).append(part);
-  }
-  return replaced;
+  return old_text.empty() ? std::string(text) : ReplaceAll(text, old_text, new_text);
 }
 
 Result<string_view> SplitPart(string_view text, string_view delimiter, int64_t number) {

@@ -20,8 +20,14 @@ constexpr std::size_t kSampledJsonFiles = 4;
 /// Gathers a block's rows into batches. A row that is no object is a row of nulls.
 class JsonBatcher {
  public:
-  JsonBatcher(const ColumnFilter& wanted, IncidentLog& log, const CellSink& sink)
-      : splitter_(arena_), transposer_(wanted), log_(log), sink_(sink) {}
+  /// `whole_file_size` is without the space around it, and 0 unless the block is a whole file.
+  JsonBatcher(const ColumnFilter& wanted, std::size_t whole_file_size, IncidentLog& log,
+              const CellSink& sink)
+      : splitter_(arena_),
+        transposer_(wanted),
+        whole_file_size_(whole_file_size),
+        log_(log),
+        sink_(sink) {}
 
   Status Add(std::string_view text, Place place) {
     const auto members = text.starts_with('{') || text.starts_with('[')
@@ -38,7 +44,7 @@ class JsonBatcher {
       log_.Add(*fault, place, Quoted(*repeated));
     }
     if (transposer_.key_count() > kMaxTextColumns) return TooManyColumns();
-    if (text.size() == whole_file_size && !fault && WrapsRows(*members))
+    if (text.size() == whole_file_size_ && !fault && WrapsRows(*members))
       log_.Add(Incident::kWrappedRows, place);
     rows_.Add(place.line, text, fault);
     const bool is_full = rows_.lines.size() == kBatchRows ||
@@ -54,8 +60,6 @@ class JsonBatcher {
     rows_.Clear();
     return {};
   }
-
-  std::size_t whole_file_size = 0;  ///< Without the space around it, if the block is a whole file.
 
  private:
   /// As `{"data": [...]}` does, or a data frame that is saved by columns.
@@ -76,6 +80,7 @@ class JsonBatcher {
   JsonSplitter splitter_;
   ObjectTransposer transposer_;
   TextRows rows_;
+  std::size_t whole_file_size_;
   IncidentLog& log_;
   const CellSink& sink_;
 };
@@ -108,9 +113,8 @@ class JsonFormat final : public TextFormat {
 
   Status SplitRows(const Block& block, std::size_t file, const ColumnFilter& wanted,
                    IncidentLog& log, const CellSink& sink) const override {
-    JsonBatcher batcher(wanted, log, sink);
-    if (block.first_line == 1 && block.is_last)
-      batcher.whole_file_size = TrimJsonSpace(block.text).size();
+    const bool is_whole_file = block.first_line == 1 && block.is_last;
+    JsonBatcher batcher(wanted, is_whole_file ? TrimJsonSpace(block.text).size() : 0, log, sink);
     Place place{file, block.first_line};
     std::string_view rest = block.text;
     if (framings_[file] == JsonFraming::kLines) {
