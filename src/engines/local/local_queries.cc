@@ -22,6 +22,7 @@ Status ReadInOrder(LocalSource& source, const ExprPtr& where, std::span<const Co
   while (const std::unique_ptr<Chunk> chunk = FIRELINE_TRY(scan->Next())) {
     Evaluator evaluator(program, requests);
     FIRELINE_TRY(chunk->Read(requests, [&](const Batch& batch) -> Status {
+      if (source.scan.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
       evaluator.SetBatch(batch);
       RowSelection selection(*FIRELINE_TRY(evaluator.Evaluate(filter)));
       if (selection.count() == 0) return {};
@@ -58,9 +59,10 @@ Status AnswerQueries(LocalSource& source, const LocalOptions& options,
                          [&](std::span<const ColumnRequest> wanted, const Chunk::BatchSink& sink) {
                            return ReadInOrder(source, where, wanted, sink);
                          }};
-  const std::vector<Result<Value>> cells = FIRELINE_TRY(RunScalarQueries(
-      queries, rows,
-      {options.parameters, options.now, options.table.threads, options.table.show_cells}));
+  const std::vector<Result<Value>> cells =
+      FIRELINE_TRY(RunScalarQueries(queries, rows,
+                                    {options.parameters, options.now, options.table.threads,
+                                     options.table.show_cells, options.stop}));
   for (std::size_t i = 0; i < asked.size(); ++i) {
     answers[asked[i]] = cells[i].transform(
         [](const Value& cell) { return GroupedStates{{Group{}, AnswerState{cell}}}; });

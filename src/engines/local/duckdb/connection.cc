@@ -130,13 +130,14 @@ Result<DuckDbConnection> DuckDbConnection::Connect() const {
   return Handles::ConnectTo(handles_->database);
 }
 
-Result<DuckDbConnection::Rows> DuckDbConnection::Query(const std::string& sql) {
+Result<DuckDbConnection::Rows> DuckDbConnection::Query(const std::string& sql,
+                                                       const std::stop_token& stop) {
   Rows rows;
   const auto keep = [&](std::span<const Value> row) -> Result<bool> {
     rows.emplace_back(row.begin(), row.end());
     return true;
   };
-  FIRELINE_TRY(Stream(sql, {[](auto) { return Status{}; }, keep}, {}));
+  FIRELINE_TRY(Stream(sql, {[](auto) { return Status{}; }, keep}, stop));
   return rows;
 }
 

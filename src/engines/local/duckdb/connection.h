@@ -32,7 +32,7 @@ class DuckDbConnection {
 
   /// Runs SQL and gives all its rows, so it is for small results. An error is the first line of
   /// DuckDB's message, which may quote a cell.
-  Result<Rows> Query(const std::string& sql);
+  Result<Rows> Query(const std::string& sql, const std::stop_token& stop = {});
 
   /// Hands the rows to the sink as DuckDB makes them. Success means that none is missing.
   Status Stream(const std::string& sql, const ResultSink& sink, const std::stop_token& stop);

@@ -62,10 +62,11 @@ Error WithoutCells(Error error) {
   return error;
 }
 
-Result<Value> OnlyCell(const DuckDbConnection& database, const std::string& sql, bool show_cells) {
+Result<Value> OnlyCell(const DuckDbConnection& database, const std::string& sql,
+                       const QueryOptions& options) {
   DuckDbConnection duckdb = FIRELINE_TRY(database.Connect());
-  const auto rows = duckdb.Query(fmt::format("SELECT * FROM ({}) LIMIT 2", sql));
-  if (!rows) return std::unexpected(show_cells ? rows.error() : WithoutCells(rows.error()));
+  const auto rows = duckdb.Query(fmt::format("SELECT * FROM ({}) LIMIT 2", sql), options.stop);
+  if (!rows) return std::unexpected(options.show_cells ? rows.error() : WithoutCells(rows.error()));
   return OnlyCellOf(*rows);
 }
 
@@ -103,9 +104,10 @@ Result<std::vector<Result<Value>>> RunScalarQueries(std::span<const std::string>
     answers[index] = checked[index].and_then([&](const CheckedQuery& query) -> Result<Value> {
       FIRELINE_TRY(loaded);
       FIRELINE_TRY(loader.CheckColumns(query.columns));
-      return OnlyCell(duckdb, query.sql, options.show_cells);
+      return OnlyCell(duckdb, query.sql, options);
     });
   });
+  if (options.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
   return answers;
 }
 

@@ -29,7 +29,7 @@ Result<Column> RunWithVaryingPattern(const KernelInput& input, std::size_t patte
       args.push_back(arg->rows == 1 ? arg : &taken.emplace_back(arg->Take(rows)));
     }
     const Kernel kernel = FIRELINE_TRY(compile(pattern));
-    const Column part = FIRELINE_TRY(kernel({input.type, rows.size(), args}));
+    const Column part = FIRELINE_TRY(kernel({input.type, rows.size(), args, input.stop}));
     for (std::size_t i = 0; i < rows.size(); ++i) results[rows[i]] = part.At(i);
   }
   return Column::FromValues(input.type, results);
