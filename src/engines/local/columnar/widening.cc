@@ -6,23 +6,14 @@
 
 #include "core/decimal.h"
 #include "engines/local/eval/evaluator.h"
+#include "expr/typing/coercion.h"
 
 namespace fireline {
 namespace {
 
 int WholeDigitsOf(const Type& type) {
-  switch (type.id()) {
-    case TypeId::kTinyint:
-      return 3;
-    case TypeId::kSmallint:
-      return 5;
-    case TypeId::kInt:
-      return 10;
-    case TypeId::kBigint:
-      return 20;
-    default:
-      return type.precision() - type.scale();
-  }
+  const Type decimal = DecimalFor(type);
+  return decimal.precision() - decimal.scale();
 }
 
 std::optional<Type> MergeNumbers(const Type& left, const Type& right) {
@@ -58,7 +49,7 @@ Column WidenNested(Column column, const Type& type) {
   for (const Field& field : type.children()) {
     const auto found = std::ranges::find(own, field.name, &Field::name);
     children.push_back(found == own.end()
-                           ? Column::Constant(Value::Null(field.type), column.rows).Flat()
+                           ? Column::Nulls(field.type, column.rows)
                            : Widen(column.children[found - own.begin()], field.type).Flat());
   }
   column.children = std::move(children);
