@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import signal
 import subprocess
 from xml.etree import ElementTree
 
@@ -150,3 +151,13 @@ def test_help_has_examples(ws, command):
 )
 def test_a_suites_sql_is_guarded_before_connecting(ws, engine, rule):
     assert ws.check("t", {"table": [rule]}, "--engine", engine).code == 3
+
+
+def test_a_signal_ends_a_check_whose_reader_has_stalled(ws):
+    source = ws.parquet({"k": range(3000)})
+    suite = ws.write("suite.yaml", "table: [{size: {min: 1}, by: k}]")
+    command = [PROGRAM, "check", source, "--suite", suite, "--format", "json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert os.read(process.stdout.fileno(), 1) == b"{"
+        process.terminate()
+        assert process.wait(10) == -signal.SIGTERM

@@ -57,7 +57,7 @@ int WaitForSignal(std::optional<std::int64_t> micros) {
 
 StopRequests::StopRequests(std::optional<std::int64_t> timeout) : timeout_(timeout) {
   const sigset_t signals = WatchedSignals();
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  pthread_sigmask(SIG_BLOCK, &signals, &blocked_before_);
   watcher_ = std::thread([this] { Watch(); });
 }
 
@@ -65,6 +65,7 @@ StopRequests::~StopRequests() {
   finished_ = true;
   pthread_kill(watcher_.native_handle(), kWakeSignal);
   watcher_.join();
+  pthread_sigmask(SIG_SETMASK, &blocked_before_, nullptr);
 }
 
 void StopRequests::Watch() {

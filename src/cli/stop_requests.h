@@ -6,13 +6,15 @@
 #include <stop_token>
 #include <thread>
 
+#include <csignal>
 #include "fireline/error.h"
 
 namespace fireline::cli {
 
 /// Turns Ctrl-C, SIGTERM, SIGHUP and a time limit into a request to stop, so that the work can
 /// cancel its query on the server first. A second signal, or work that will not stop, ends the
-/// process. Make it before any other thread starts.
+/// process. Make it before any other thread starts. Once it is gone, signals act as they did
+/// before.
 class StopRequests {
  public:
   /// `timeout` is in microseconds.
@@ -32,6 +34,7 @@ class StopRequests {
   std::stop_source source_;
   std::atomic<int> signal_ = 0;
   std::atomic<bool> finished_ = false;
+  sigset_t blocked_before_{};
   std::thread watcher_;
 };
 
