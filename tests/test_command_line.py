@@ -161,3 +161,10 @@ def test_a_signal_ends_a_check_whose_reader_has_stalled(ws):
         assert os.read(process.stdout.fileno(), 1) == b"{"
         process.terminate()
         assert process.wait(10) == -signal.SIGTERM
+
+
+def test_a_private_report_stays_private_when_it_is_replaced(ws, source):
+    report = ws.write("report.json", "")
+    report.chmod(0o600)
+    run = ws.check(source, SUITE, "--output", "json=report.json")
+    assert (report.read_text(), report.stat().st_mode & 0o777) == (run.out, 0o600)

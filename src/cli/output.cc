@@ -36,6 +36,7 @@ Status WriteFile(const std::string& path, std::string_view content) {
   const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
   const std::string written = in_place ? path : fmt::format("{}.{}.partial", path, getpid());
   std::ofstream file(written, std::ios::binary);
+  if (fs::is_regular_file(status)) fs::permissions(written, status.permissions(), error);
   file.write(content.data(), std::ssize(content));
   file.close();
   if (file && (in_place || std::rename(written.c_str(), path.c_str()) == 0)) return {};
