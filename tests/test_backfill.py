@@ -1,6 +1,8 @@
 """`history backfill` saves what a check of each day would have."""
 
 import random
+import sqlite3
+from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 
 import pyarrow as pa
@@ -167,3 +169,10 @@ def test_each_day_is_compared_with_another_source(ws):
     suite = "table: [{dataset_match: {table: ledger, keys: [id]}}]"
     done = backfill(ws, "a.csv", suite, "day", "--reference", "ledger=ledger.csv")
     assert [run["status"] for run in done.report["runs"]] == ["pass", "fail"]
+
+
+def test_a_run_says_where_its_source_is(ws):
+    source = ws.parquet(orders())
+    backfill(ws, source, SUITE, "day", "--dataset", "orders")
+    with closing(sqlite3.connect(ws.folder / "runs.db")) as store:
+        assert store.execute("SELECT location FROM runs").fetchall() == [(str(source),)] * len(DAYS)

@@ -111,6 +111,7 @@ Result<StoredRun> RunIn(const sqlite::Row& row) {
                    {.status = summary.status,
                     .suite = summary.suite,
                     .source = summary.source,
+                    .location = summary.location,
                     .engine = summary.engine,
                     .rows = summary.rows,
                     .notes = FIRELINE_TRY(DecodeNotes(row.Text(15)))}};

@@ -120,6 +120,7 @@ Result<Backfilled> Backfill(const BackfillOptions& options) {
     verification.at = at;
     Report report = FIRELINE_TRY(Verify(suite, dataset, verification));
     report.source = source.name;
+    report.location = LocationOf(source, options);
     report.engine = source.engine;
     const SavedRun saved = FIRELINE_TRY(KeepRun(*store, key, dataset.schema(), report));
     done.runs.push_back(FIRELINE_TRY(store->Load(saved.id)).summary);
