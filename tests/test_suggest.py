@@ -230,3 +230,9 @@ def test_deequs_json(ws):
         *("constraint_name", "column_name", "current_value", "description"),
         *("suggesting_rule", "rule_description", "code_for_constraint"),
     }
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_bound_beyond_every_double_is_left_out(ws, sign):
+    source = ws.parquet({"x": [sign * (1.6e308 + i * 1e304) for i in range(200)]})
+    assert ("x", "approx_quantile") not in passing_rules(ws, source)

@@ -97,8 +97,10 @@ void AddBandCandidate(const ColumnProfile& column, std::vector<Candidate>& to) {
   const double below = column.percentiles[best - slack - 1] - rounding;
   const double above = column.percentiles[best + slack - 1] + rounding;
   const double outward = below > 0 ? kBandMargin : 1 / kBandMargin;
-  to.push_back(PercentileCandidate(column, best, RoundedDown(below / outward),
-                                   RoundedUp(above * outward), "a change of unit would move it"));
+  const double low = RoundedDown(below / outward);
+  const double high = RoundedUp(above * outward);
+  if (std::isfinite(low) && std::isfinite(high))
+    to.push_back(PercentileCandidate(column, best, low, high, "a change of unit would move it"));
 }
 
 }  // namespace
