@@ -110,5 +110,11 @@ TEST(StoredValueTest, ReadsBackWithItsType) {
   }
 }
 
+TEST(StoredValueTest, RefusesAMapWithAKeyButNoValue) {
+  const Value map =
+      Value::Nested({Value::String("k")}, Type::Map(TypeId::kString, TypeId::kBigint));
+  EXPECT_THAT(MessageOf(DecodeStoredValue(EncodeStoredValue(map))), HasSubstr("damaged"));
+}
+
 }  // namespace
 }  // namespace fireline

@@ -100,6 +100,7 @@ Value DataFromStored(const StoredJson& json, const Type& type) {
   const std::span<const Field> children = type.children();
   if (type.id() == TypeId::kStruct && json.size() != children.size())
     throw std::length_error("struct");
+  if (type.id() == TypeId::kMap && json.size() % 2 != 0) throw std::length_error("map");
   std::vector<Value> items;
   for (const StoredJson& item : json)
     items.push_back(DataFromStored(item, children[items.size() % children.size()].type));
