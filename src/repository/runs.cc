@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/calendar.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "repository/analyzers.h"
@@ -132,6 +133,6 @@ std::optional<std::int64_t> MicrosOf(const ResultKey& key) {
   return key.dataset_date * 1000;
 }
 
-std::int64_t DateOf(std::int64_t micros) { return (micros / 1000) - (micros % 1000 < 0 ? 1 : 0); }
+std::int64_t DateOf(std::int64_t micros) { return FloorDivide(micros, 1000); }
 
 }  // namespace fireline::repository

@@ -99,7 +99,7 @@ Result<Backfilled> Backfill(const BackfillOptions& options) {
   const std::unique_ptr<RunStore> store = FIRELINE_TRY(OpenStoreOf(options));
 
   SlicedDataset dataset(source, options.by, options.parameters, options.examples > 0);
-  const ComparedSources others(source, options, {{}, options.examples > 0});
+  const ComparedSources others(source, options, {.shows_cells = options.examples > 0});
   VerificationOptions verification{
       .now = source.now, .examples = options.examples, .others = &others, .is_slice = true};
   // This is the scan. Its report is of no rows.

@@ -31,9 +31,12 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   const bool marks_rows = dry_run == nullptr && row_work.IsWanted();
   std::unique_ptr<RunStore> store;
   StateKeeping states(options, store);
-  const Source source =
-      FIRELINE_TRY(states.Open({suite.read, options.examples > 0, dry_run, suite.source_plan,
-                                "data of " + suite.name, nullptr, marks_rows}));
+  const Source source = FIRELINE_TRY(states.Open({.read = suite.read,
+                                                  .shows_cells = options.examples > 0,
+                                                  .dry_run = dry_run,
+                                                  .plan = suite.source_plan,
+                                                  .plan_name = "data of " + suite.name,
+                                                  .marks_rows = marks_rows}));
   FIRELINE_TRY(CheckRowFolders(options, suite, suite_files, source));
   const RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
   const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
@@ -43,10 +46,16 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
     history.emplace(*store, key, repository->history());
   }
   const MetricHistory* past = history ? &*history : repository->history();
-  const ComparedSources others(source, options, {{}, options.examples > 0, dry_run});
-  Report report = FIRELINE_TRY(Verify(
-      suite, *source.dataset,
-      {source.where, source.now, options.examples, past, key.at, &others, false, marks_rows}));
+  const ComparedSources others(source, options,
+                               {.shows_cells = options.examples > 0, .dry_run = dry_run});
+  const VerificationOptions verification{.where = source.where,
+                                         .now = source.now,
+                                         .examples = options.examples,
+                                         .history = past,
+                                         .at = key.at,
+                                         .others = &others,
+                                         .settles_types = marks_rows};
+  Report report = FIRELINE_TRY(Verify(suite, *source.dataset, verification));
   report.source = source.name;
   report.location = LocationOf(source, options);
   report.engine = source.engine;

@@ -51,7 +51,7 @@ Status OpenLocally(const SourceOptions& options, const SourceUse& use, Source& s
   source.dataset = FIRELINE_TRY(
       OpenLocalDataset(options.data ? source.name : options.source,
                        {table, source.where, source.now, options.parameters, options.use_footers,
-                        options.on_progress, options.stop, use.memory, use.marks_rows,
+                        options.on_progress, options.stop, use.file_memory, use.marks_rows,
                         use.row_limit, options.data, MakeSpillFile(options.memory)}));
   return {};
 }

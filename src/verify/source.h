@@ -33,7 +33,7 @@ struct SourceUse {
   /// A suite's own source, for when the options name none.
   std::string plan;
   std::string plan_name;
-  FileMemory* memory = nullptr;           ///< If set, local files are read incrementally.
+  FileMemory* file_memory = nullptr;      ///< If set, local files are read incrementally.
   bool marks_rows = false;                ///< Whether `Dataset::Mark` will be called.
   std::optional<std::int64_t> row_limit;  ///< Of local files, only so many rows count.
 };

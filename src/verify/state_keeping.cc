@@ -56,7 +56,7 @@ Result<Source> StateKeeping::Open(SourceUse use) {
 
   if (options_.incremental) {
     const RunKey key = RunKeyOf(options_, {.name = options_.source, .engine = "local"});
-    use.memory =
+    use.file_memory =
         &memory_.emplace(files_.emplace(*database_, StoredStates::Kind::kFile, key.dataset));
   }
   Source source = FIRELINE_TRY(OpenSource(options_, use));

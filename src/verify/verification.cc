@@ -7,8 +7,8 @@
 #include "core/error.h"
 #include "rules/rule_ids.h"
 #include "rules/selection.h"
+#include "verify/attempts.h"
 #include "verify/metric_list.h"
-#include "verify/misfits.h"
 #include "verify/no_rows.h"
 #include "verify/rule_run.h"
 
@@ -32,26 +32,24 @@ class Attempt {
 
   /// No report if the schema was revised.
   Result<std::optional<Report>> Run() {
-    const Status where_bound = BindWhere();
+    const Result<ExprPtr> where_bound = BindWhere(options_.where, context_.bind);
+    where_ = where_bound.value_or(nullptr);
     for (const auto& [rule, error] : rules_) runs_.emplace_back(rule, error, context_);
     FIRELINE_TRY(CheckRefusals());
     const bool doubts_schema =
         !where_bound || InspectsTypes(suite_) || std::ranges::any_of(runs_, &RuleRun::broken);
     if (doubts_schema) dataset_.LookForMoreColumns();
     if (Revised()) return std::nullopt;
-    const std::optional<std::string> misfit_in_where = FIRELINE_TRY(FindMisfitsInWhere());
+    const std::optional<std::string> misfit_in_where =
+        FIRELINE_TRY(FindMisfitsInWhere(dataset_, where_, schema_, options_.examples > 0));
 
     MeasureSet measures;
     const Question size({{CountWhere()}}, nullptr, {}, measures);
     SurveyTypes(doubts_schema || options_.settles_types, measures);
     const Answers answers = FIRELINE_TRY(RunRound(std::move(measures)));
     if (Revised()) return std::nullopt;
-    const Result<std::int64_t> rows =
-        size.Check(answers).transform([&] { return size.StatesOf(answers).Count(0); });
-    if (!rows && !where_)
-      return SourceError("the rows cannot be counted: {}", rows.error().message);
-    if (!rows) return EvaluationError("--where: {}", rows.error().message);
-    if (*rows == 0 && schema_.columns.empty()) {
+    const std::int64_t rows = FIRELINE_TRY(RowsCounted(size, answers, where_));
+    if (rows == 0 && schema_.columns.empty()) {
       JudgeWithoutColumns();
     } else {
       FIRELINE_TRY(where_bound);
@@ -65,19 +63,11 @@ class Attempt {
       if (misfit_in_where) run.FailForMisfit(*misfit_in_where);
       run.AddFailingRowsQuery(dataset_, where_);
     }
-    return Assemble(*rows);
+    return Assemble(rows);
   }
 
  private:
   [[nodiscard]] bool Revised() const { return dataset_.schema() != schema_; }
-
-  Status BindWhere() {
-    if (!options_.where) return {};
-    const Result<ExprPtr> bound = BindPredicate(options_.where, context_.bind);
-    if (!bound) return Fail(bound.error().kind, "--where: {}", bound.error().message);
-    where_ = *bound;
-    return {};
-  }
 
   [[nodiscard]] Status CheckRefusals() const {
     for (const RuleRun& run : runs_) {
@@ -85,17 +75,6 @@ class Attempt {
         return Fail(ErrorKind::kRefused, "{}: {}", run.result().name, run.refusal()->message);
     }
     return {};
-  }
-
-  /// A cell that the filter cannot read would drop its row from every rule.
-  Result<std::optional<std::string>> FindMisfitsInWhere() {
-    const auto recipe = FindMisfits({&where_, 1}, schema_, options_.examples > 0);
-    if (recipe.measures.empty()) return std::nullopt;
-    MeasureSet measures;
-    const Question question(recipe.measures, nullptr, {}, measures);
-    const Answers answers = FIRELINE_TRY(dataset_.Ask(measures.measures(), nullptr));
-    FIRELINE_TRY(question.Check(answers));
-    return recipe.compute(question.StatesOf(answers));
   }
 
   /// An inferred type is only sure once its column has been read. A rule that did not bind, or
@@ -173,13 +152,7 @@ class Attempt {
 }  // namespace
 
 Result<Report> Verify(const Suite& suite, Dataset& dataset, const VerificationOptions& options) {
-  // Each revision settles the columns that were read, so only a changing source goes on and on.
-  constexpr int kMostAttempts = 8;
-  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    if (std::optional<Report> report = FIRELINE_TRY(Attempt(suite, dataset, options).Run()))
-      return *std::move(report);
-  }
-  return SourceError("the source's types kept changing while it was being read");
+  return UntilTypesSettle<Report>([&] { return Attempt(suite, dataset, options).Run(); });
 }
 
 }  // namespace fireline

@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "verify/misfits.h"
+#include "verify/attempts.h"
 #include "verify/profile/column_question.h"
 
 namespace fireline {
@@ -37,14 +37,17 @@ class ProfileAttempt {
 
   /// No profile if the schema was revised.
   Result<std::optional<Profile>> Run() {
-    const Status where_bound = BindWhere();
+    const Result<ExprPtr> where_bound = BindWhere(source_.where, context_);
+    where_ = where_bound.value_or(nullptr);
     if (!where_bound) dataset_.LookForMoreColumns();
     // A filter may fail to bind only because a text file's types were guessed wrong.
     if (!Revised() && (where_bound || dataset_.Findings().read)) FIRELINE_TRY(MeasureColumns());
     if (Revised()) return std::nullopt;
     FIRELINE_TRY(where_bound);
     if (options_.show_cells) FIRELINE_TRY(CountValues());
-    FIRELINE_TRY(NoteMisfitsInWhere());
+    const std::optional<std::string> misfit =
+        FIRELINE_TRY(FindMisfitsInWhere(dataset_, where_, schema_, options_.show_cells));
+    if (misfit) profile_.notes.push_back("--where took a cell for null: " + *misfit);
     if (Revised()) return std::nullopt;
 
     const SourceFindings findings = dataset_.Findings();
@@ -57,14 +60,6 @@ class ProfileAttempt {
  private:
   [[nodiscard]] bool Revised() const { return dataset_.schema() != schema_; }
 
-  Status BindWhere() {
-    if (!source_.where) return {};
-    const Result<ExprPtr> bound = BindPredicate(source_.where, context_);
-    if (!bound) return Fail(bound.error().kind, "--where: {}", bound.error().message);
-    where_ = *bound;
-    return {};
-  }
-
   Status MeasureColumns() {
     MeasureSet measures;
     const Question size({{CountWhere()}}, nullptr, {}, measures);
@@ -74,11 +69,7 @@ class ProfileAttempt {
       questions.emplace_back(column, context_, measures);
     const Answers answers = FIRELINE_TRY(dataset_.Ask(measures.measures(), where_));
     if (Revised()) return {};
-    if (const Status counted = size.Check(answers); !counted) {
-      if (where_) return EvaluationError("--where: {}", counted.error().message);
-      return SourceError("the rows cannot be counted: {}", counted.error().message);
-    }
-    profile_.rows = size.StatesOf(answers).Count(0);
+    profile_.rows = FIRELINE_TRY(RowsCounted(size, answers, where_));
     for (const ColumnQuestion& question : questions)
       profile_.columns.push_back(question.Read(answers, profile_.notes));
     return {};
@@ -107,19 +98,6 @@ class ProfileAttempt {
     return {};
   }
 
-  /// A cell that the filter cannot read drops its row, which must not happen in silence.
-  Status NoteMisfitsInWhere() {
-    const auto recipe = FindMisfits({&where_, 1}, schema_, options_.show_cells);
-    if (recipe.measures.empty()) return {};
-    MeasureSet measures;
-    const Question question(recipe.measures, nullptr, {}, measures);
-    const Answers answers = FIRELINE_TRY(dataset_.Ask(measures.measures(), nullptr));
-    FIRELINE_TRY(question.Check(answers));
-    if (const auto misfit = recipe.compute(question.StatesOf(answers)))
-      profile_.notes.push_back("--where took a cell for null: " + *misfit);
-    return {};
-  }
-
   const Source& source_;
   Dataset& dataset_;
   const ProfileOptions& options_;
@@ -132,12 +110,7 @@ class ProfileAttempt {
 }  // namespace
 
 Result<Profile> ProfileOf(const Source& source, const ProfileOptions& options) {
-  constexpr int kMostAttempts = 8;
-  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    if (std::optional<Profile> profile = FIRELINE_TRY(ProfileAttempt(source, options).Run()))
-      return *std::move(profile);
-  }
-  return SourceError("the source's types kept changing while it was being read");
+  return UntilTypesSettle<Profile>([&] { return ProfileAttempt(source, options).Run(); });
 }
 
 Result<Profile> ProfileSource(const ProfileOptions& options) {
