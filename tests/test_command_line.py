@@ -168,3 +168,12 @@ def test_a_private_report_stays_private_when_it_is_replaced(ws, source):
     report.chmod(0o600)
     run = ws.check(source, SUITE, "--output", "json=report.json")
     assert (report.read_text(), report.stat().st_mode & 0o777) == (run.out, 0o600)
+
+
+def test_a_misspelt_filter_is_found_before_any_row_is_read(ws):
+    source = ws.parquet({"n": range(1000)})
+    content = source.read_bytes()
+    source.write_bytes(content[:4] + b"\xff" * 56 + content[60:])
+    suite = {"columns": {"n": ["unique"]}}
+    assert "corrupt" in ws.check(source, suite).error
+    assert ws.check(source, suite, "--where", "m = 1").error.startswith("--where: ")

@@ -40,6 +40,9 @@ class Attempt {
         !where_bound || InspectsTypes(suite_) || std::ranges::any_of(runs_, &RuleRun::broken);
     if (doubts_schema) dataset_.LookForMoreColumns();
     if (Revised()) return std::nullopt;
+    // Only types that were guessed, or a lack of any columns, can still excuse the filter.
+    if (!where_bound && !dataset_.Findings().read && !schema_.columns.empty())
+      return std::unexpected(where_bound.error());
     const std::optional<std::string> misfit_in_where =
         FIRELINE_TRY(FindMisfitsInWhere(dataset_, where_, schema_, options_.examples > 0));
 
