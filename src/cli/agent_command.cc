@@ -1,5 +1,3 @@
-#include "cli/agent_command.h"
-
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -9,6 +7,7 @@
 #include "agent/agent.h"
 #include "agent/summary.h"
 #include "cli/agent_flags.h"
+#include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/stop_requests.h"
 #include "cli/terminal.h"
@@ -36,16 +35,15 @@ ExitCode WorseOf(ExitCode left, ExitCode right) {
   return std::ranges::find(kRanks, left) < std::ranges::find(kRanks, right) ? right : left;
 }
 
-class AgentCommand final : public Command {
+class AgentCommand final : public Subcommand {
  public:
   explicit AgentCommand(CLI::App& program)
-      : parser_(program.add_subcommand(
-            "agent", "Run the suites that a DQ service holds, and save their results there")) {
-    parser_->footer(kAgentFooter);
-    flags_.AddTo(*parser_);
+      : Subcommand(program, "agent",
+                   "Run the suites that a DQ service holds, and save their results there") {
+    parser().footer(kAgentFooter);
+    flags_.AddTo(parser());
   }
 
-  [[nodiscard]] bool IsChosen() const override { return parser_->parsed(); }
   [[nodiscard]] bool FailsInJson() const override { return flags_.wants_json(); }
 
   [[nodiscard]] Result<ExitCode> Run() override {
@@ -141,7 +139,6 @@ class AgentCommand final : public Command {
     return suite.delivery ? WorseOf(code, Complain(*suite.delivery)) : code;
   }
 
-  CLI::App* parser_;
   AgentFlags flags_;
 };
 

@@ -1,18 +1,25 @@
-#include "cli/check_command.h"
-
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <ranges>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
+#include "cli/detach.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"
+#include "cli/publish_flags.h"
+#include "cli/source_flags.h"
+#include "cli/suite_flags.h"
 #include "cli/terminal.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "fireline/check.h"
 #include "report/formats.h"
 
 namespace fireline::cli {
@@ -39,12 +46,38 @@ bool IsSamePath(const std::filesystem::path& left, const std::filesystem::path& 
   return !unknown && resolved == weakly_canonical(absolute(right, unknown), unknown);
 }
 
-}  // namespace
+class CheckCommand : public Subcommand {
+ public:
+  CheckCommand(CLI::App& program, const Invocation& invocation);
+
+  [[nodiscard]] Result<ExitCode> Run() override;
+
+ private:
+  struct Output {
+    std::string format;
+    std::string path;
+  };
+
+  void AddRowFlags(CLI::App& command);
+  void AddHistoryFlags(CLI::App& command);
+  [[nodiscard]] Result<std::vector<Output>> Outputs() const;
+  [[nodiscard]] Result<ExitCode> RunHere(const std::vector<Output>& outputs) const;
+
+  DetachFlag detach_;
+  SourceFlags source_;
+  SuiteFlags suite_;
+  PublishFlags publish_;
+  CheckOptions options_;
+  bool show_sql_ = false;
+  std::string format_ = "table";
+  std::vector<std::string> outputs_;
+  std::optional<std::string> at_;
+  std::vector<std::string> tags_;
+};
 
 CheckCommand::CheckCommand(CLI::App& program, const Invocation& invocation)
-    : parser_(program.add_subcommand("check", "Check a table against a suite of rules")),
-      detach_(invocation) {
-  CLI::App& command = *parser_;
+    : Subcommand(program, "check", "Check a table against a suite of rules"), detach_(invocation) {
+  CLI::App& command = parser();
   command.footer(kCheckFooter);
   suite_.AddTo(command, options_);
   command.add_flag("--show-sql", show_sql_, "Print the queries that a server would run, and stop");
@@ -138,8 +171,6 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
   return outputs;
 }
 
-bool CheckCommand::IsChosen() const { return parser_->parsed(); }
-
 Result<ExitCode> CheckCommand::Run() {
   FIRELINE_TRY(suite_.Complete(options_));
   const std::vector<Output> outputs = FIRELINE_TRY(Outputs());
@@ -175,6 +206,12 @@ Result<ExitCode> CheckCommand::RunHere(const std::vector<Output>& outputs) const
   FIRELINE_TRY(WriteStandardOutput(RenderReport(report, format_, WantsColour(stdout))));
   publish_.Publish(report, options_);
   return ExitCodeOf(report.status);
+}
+
+}  // namespace
+
+std::unique_ptr<Command> MakeCheckCommand(CLI::App& program, const Invocation& invocation) {
+  return std::make_unique<CheckCommand>(program, invocation);
 }
 
 }  // namespace fireline::cli

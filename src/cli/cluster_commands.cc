@@ -1,7 +1,6 @@
-#include "cli/cluster_commands.h"
-
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/json_output.h"
 #include "cli/output.h"
 #include "cli/scq_settings.h"

@@ -29,4 +29,18 @@ class Command {
   [[nodiscard]] virtual bool FailsInJson() const { return false; }
 };
 
+/// A command, or a verb of one, that is a single word to the parser.
+class Subcommand : public Command {
+ public:
+  Subcommand(CLI::App& parent, const std::string& name, const std::string& summary);
+
+  [[nodiscard]] bool IsChosen() const final;
+
+ protected:
+  [[nodiscard]] CLI::App& parser() const { return *parser_; }
+
+ private:
+  CLI::App* parser_;
+};
+
 }  // namespace fireline::cli

@@ -1,10 +1,9 @@
-#include "cli/completion_command.h"
-
 #include <iostream>
 #include <vector>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/detach.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"

@@ -1,10 +1,11 @@
-#include "cli/convert_command.h"
-
 #include <cstdio>
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"
 #include "core/error.h"
@@ -27,12 +28,22 @@ std::string WayBetweenFolders(const std::filesystem::path& from, const std::file
   return way == "." ? "" : way;
 }
 
-}  // namespace
+class ConvertCommand : public Subcommand {
+ public:
+  explicit ConvertCommand(CLI::App& program);
+
+  [[nodiscard]] Result<ExitCode> Run() override;
+
+ private:
+  std::string suite_;
+  std::string output_;
+  std::string object_;
+  std::vector<std::string> parameters_;
+};
 
 ConvertCommand::ConvertCommand(CLI::App& program)
-    : parser_(
-          program.add_subcommand("convert", "Rewrite a suite of any format as Fireline's YAML")) {
-  CLI::App& command = *parser_;
+    : Subcommand(program, "convert", "Rewrite a suite of any format as Fireline's YAML") {
+  CLI::App& command = parser();
   command.footer(kConvertFooter);
   command.add_option("SUITE", suite_, "A suite in any format that check takes")
       ->required()
@@ -47,8 +58,6 @@ ConvertCommand::ConvertCommand(CLI::App& program)
       ->type_name("K=V")
       ->allow_extra_args(false);
 }
-
-bool ConvertCommand::IsChosen() const { return parser_->parsed(); }
 
 Result<ExitCode> ConvertCommand::Run() {
   ConversionRequest request{.path = suite_, .choice = {object_}};
@@ -74,6 +83,12 @@ Result<ExitCode> ConvertCommand::Run() {
   if (output_.empty() && conversion.has_relative_paths)
     fmt::println(stderr, "The paths are relative: save this beside {}, or use --output.", suite_);
   return kPassed;
+}
+
+}  // namespace
+
+std::unique_ptr<Command> MakeConvertCommand(CLI::App& program) {
+  return std::make_unique<ConvertCommand>(program);
 }
 
 }  // namespace fireline::cli

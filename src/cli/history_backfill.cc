@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/history_command.h"
+#include "cli/history_verb.h"
 #include "cli/source_flags.h"
 #include "cli/suite_flags.h"
 #include "cli/terminal.h"

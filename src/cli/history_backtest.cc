@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/history_command.h"
+#include "cli/history_verb.h"
 #include "cli/metric_flags.h"
 #include "cli/terminal.h"
 #include "cli/values_file.h"

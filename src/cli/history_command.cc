@@ -1,8 +1,10 @@
-#include "cli/history_command.h"
-
 #include <algorithm>
+#include <vector>
 
 #include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+#include "cli/history_verb.h"
 
 namespace fireline::cli {
 namespace {
@@ -15,11 +17,21 @@ constexpr const char* kHistoryFooter = R"(Examples:
   fireline history exclude 12 --store runs.db
   fireline history backfill lake/orders --suite orders.yaml --by day --store runs.db)";
 
-}  // namespace
+/// `fireline history`, which lists runs unless a verb follows.
+class HistoryCommand : public Subcommand {
+ public:
+  explicit HistoryCommand(CLI::App& program);
+
+  [[nodiscard]] Result<ExitCode> Run() override;
+
+ private:
+  HistoryFlags flags_;
+  std::vector<std::unique_ptr<HistoryVerb>> verbs_;
+};
 
 HistoryCommand::HistoryCommand(CLI::App& program)
-    : parser_(program.add_subcommand("history", "Look at the runs that a store keeps")) {
-  CLI::App& history = *parser_;
+    : Subcommand(program, "history", "Look at the runs that a store keeps") {
+  CLI::App& history = parser();
   history.footer(kHistoryFooter);
   flags_.AddStoreTo(history);
   flags_.AddDatasetTo(history);
@@ -36,11 +48,15 @@ HistoryCommand::HistoryCommand(CLI::App& program)
   verbs_.push_back(MakeImportVerb(history, flags_));
 }
 
-bool HistoryCommand::IsChosen() const { return parser_->parsed(); }
-
 Result<ExitCode> HistoryCommand::Run() {
   const auto chosen = std::ranges::find_if(verbs_, &HistoryVerb::IsChosen);
   return (chosen == verbs_.end() ? verbs_.front() : *chosen)->Run();
+}
+
+}  // namespace
+
+std::unique_ptr<Command> MakeHistoryCommand(CLI::App& program) {
+  return std::make_unique<HistoryCommand>(program);
 }
 
 }  // namespace fireline::cli

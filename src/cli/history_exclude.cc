@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
-#include "cli/history_command.h"
+#include "cli/history_verb.h"
 #include "core/error.h"
 #include "report/history/run_list.h"
 

@@ -1,7 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/connection_flags.h"
-#include "cli/history_command.h"
+#include "cli/history_verb.h"
 #include "cli/stop_requests.h"
 #include "core/error.h"
 #include "core/text.h"

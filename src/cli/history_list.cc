@@ -1,4 +1,4 @@
-#include "cli/history_command.h"
+#include "cli/history_verb.h"
 #include "cli/terminal.h"
 #include "core/error.h"
 #include "report/history/run_list.h"

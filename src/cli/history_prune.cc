@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/flag_values.h"
-#include "cli/history_command.h"
+#include "cli/history_verb.h"
 #include "core/clock.h"
 #include "core/duration.h"
 #include "core/error.h"

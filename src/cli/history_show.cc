@@ -1,6 +1,6 @@
 #include <CLI/CLI.hpp>
 
-#include "cli/history_command.h"
+#include "cli/history_verb.h"
 #include "cli/terminal.h"
 #include "core/error.h"
 

@@ -90,12 +90,10 @@ Result<RunFilter> HistoryFlags::FilterOfOneDataset(RunStore& store) const {
 
 HistoryVerb::HistoryVerb(CLI::App& history, HistoryFlags& flags, const std::string& name,
                          const std::string& summary)
-    : parser_(history.add_subcommand(name, summary)), flags_(&flags) {
-  parser_->footer("");
-  flags.AddStoreTo(*parser_);
+    : Subcommand(history, name, summary), flags_(&flags) {
+  parser().footer("");
+  flags.AddStoreTo(parser());
 }
-
-bool HistoryVerb::IsChosen() const { return parser_->parsed(); }
 
 Result<ExitCode> HistoryVerb::Print(std::string_view output) {
   FIRELINE_TRY(WriteStandardOutput(output));

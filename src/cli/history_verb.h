@@ -42,22 +42,31 @@ class HistoryFlags {
 };
 
 /// A verb of `history`. Its constructor adds its flags to `parser()`.
-class HistoryVerb : public Command {
+class HistoryVerb : public Subcommand {
  public:
   HistoryVerb(CLI::App& history, HistoryFlags& flags, const std::string& name,
               const std::string& summary);
 
-  [[nodiscard]] bool IsChosen() const override;
-
  protected:
-  [[nodiscard]] CLI::App& parser() const { return *parser_; }
   [[nodiscard]] const HistoryFlags& flags() const { return *flags_; }
   /// Writes the verb's output, and gives the exit code of success.
   static Result<ExitCode> Print(std::string_view output);
 
  private:
-  CLI::App* parser_;
   const HistoryFlags* flags_;
 };
+
+// Each verb is in a file of its own, and has a line in history_command.cc.
+
+std::unique_ptr<HistoryVerb> MakeListVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeShowVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeMetricVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeCompareVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeExcludeVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeIncludeVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakePruneVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeBackfillVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeBacktestVerb(CLI::App& history, HistoryFlags& flags);
+std::unique_ptr<HistoryVerb> MakeImportVerb(CLI::App& history, HistoryFlags& flags);
 
 }  // namespace fireline::cli

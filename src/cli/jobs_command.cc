@@ -1,11 +1,10 @@
-#include "cli/jobs_command.h"
-
 #include <algorithm>
 #include <cstdio>
 #include <vector>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/connection_flags.h"
 #include "cli/detach.h"
 #include "cli/json_output.h"

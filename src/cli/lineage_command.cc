@@ -1,7 +1,6 @@
-#include "cli/lineage_command.h"
-
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/conf_flags.h"
 #include "cli/connection_flags.h"
 #include "cli/flag_values.h"
@@ -23,13 +22,12 @@ constexpr const char* kLineageFooter = R"(Examples:
   fireline lineage show sales.revenue.total --store runs.db
   fireline lineage resend --conf-file datahub.conf)";
 
-class LineageCommand : public Command {
+class LineageCommand : public Subcommand {
  public:
   explicit LineageCommand(CLI::App& program)
-      : parser_(program.add_subcommand("lineage",
-                                       "Send Spark's lineage to a catalogue, and follow it")) {
-    parser_->footer(kLineageFooter)->require_subcommand(1);
-    emit_ = parser_->add_subcommand("emit", "Find the lineage in a spool or a Spark event log");
+      : Subcommand(program, "lineage", "Send Spark's lineage to a catalogue, and follow it") {
+    parser().footer(kLineageFooter)->require_subcommand(1);
+    emit_ = parser().add_subcommand("emit", "Find the lineage in a spool or a Spark event log");
     emit_->add_option("PATH", options_.paths, "A file or a folder; '-' is standard input")
         ->required()
         ->type_name("");
@@ -39,16 +37,14 @@ class LineageCommand : public Command {
         ->check(OneOf({"datahub", "openlineage"}))
         ->type_name("FORMAT");
     emit_->add_flag("--for-listener", options_.for_listener)->group("");
-    resend_ = parser_->add_subcommand("resend", "Send again what could not be delivered");
+    resend_ = parser().add_subcommand("resend", "Send again what could not be delivered");
     for (CLI::App* verb : {emit_, resend_}) {
       AddStore(*verb, "Keep the lineage there, for 'show' and 'why'");
       conf_.AddTo(*verb);
     }
     AddShow(
-        *parser_->add_subcommand("show", "Show where a dataset or a column comes from, or goes"));
+        *parser().add_subcommand("show", "Show where a dataset or a column comes from, or goes"));
   }
-
-  [[nodiscard]] bool IsChosen() const override { return parser_->parsed(); }
 
   Result<ExitCode> Run() override {
     if (!emit_->parsed() && !resend_->parsed()) return Show();
@@ -102,7 +98,6 @@ class LineageCommand : public Command {
     return kPassed;
   }
 
-  CLI::App* parser_;
   CLI::App* emit_;
   CLI::App* resend_;
   EmitOptions options_;
@@ -114,19 +109,17 @@ class LineageCommand : public Command {
   int depth_ = 100;
 };
 
-class WhyCommand : public Command {
+class WhyCommand : public Subcommand {
  public:
   explicit WhyCommand(CLI::App& program)
-      : parser_(
-            program.add_subcommand("why", "Trace a dataset's failed rules to where they began")) {
-    parser_->footer("Examples:\n  fireline why sales.revenue --store runs.db");
-    parser_->add_option("DATASET", dataset_, "As 'history' or 'lineage show' names it")
+      : Subcommand(program, "why", "Trace a dataset's failed rules to where they began") {
+    parser().footer("Examples:\n  fireline why sales.revenue --store runs.db");
+    parser()
+        .add_option("DATASET", dataset_, "As 'history' or 'lineage show' names it")
         ->required()
         ->type_name("");
-    flags_.AddStoreTo(*parser_);
+    flags_.AddStoreTo(parser());
   }
-
-  [[nodiscard]] bool IsChosen() const override { return parser_->parsed(); }
 
   Result<ExitCode> Run() override {
     const auto store = FIRELINE_TRY(flags_.Open());
@@ -137,7 +130,6 @@ class WhyCommand : public Command {
   }
 
  private:
-  CLI::App* parser_;
   HistoryFlags flags_;
   std::string dataset_;
 };

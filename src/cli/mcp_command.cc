@@ -1,7 +1,6 @@
-#include "cli/mcp_command.h"
-
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/connection_flags.h"
 #include "cli/flag_values.h"
 #include "cli/program.h"

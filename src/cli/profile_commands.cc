@@ -1,12 +1,17 @@
-#include "cli/profile_commands.h"
+#include <cstddef>
+#include <string>
 
 #include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
+#include "cli/detach.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"
+#include "cli/source_flags.h"
 #include "cli/terminal.h"
 #include "core/error.h"
+#include "fireline/profile.h"
 
 namespace fireline::cli {
 namespace {
@@ -21,17 +26,35 @@ constexpr const char* kSuggestFooter = R"(Examples:
   fireline suggest orders.csv --delimiter ';' --decimal ,
   fireline suggest sales.orders --engine sc://spark:15002 --format deequ)";
 
-}  // namespace
+/// `fireline profile` or `fireline suggest`, which take the same flags.
+class ProfileCommand : public Subcommand {
+ public:
+  enum class Product { kProfile, kSuite };
+
+  ProfileCommand(CLI::App& program, const Invocation& invocation, Product product);
+
+  [[nodiscard]] Result<ExitCode> Run() override;
+
+ private:
+  [[nodiscard]] Result<std::string> Produce(const SourceOptions& source) const;
+
+  Product product_;
+  DetachFlag detach_;
+  SourceFlags source_;
+  std::size_t histogram_limit_ = ProfileOptions().histogram_limit;
+  std::size_t examples_ = 3;
+  std::string format_;
+};
 
 ProfileCommand::ProfileCommand(CLI::App& program, const Invocation& invocation, Product product)
-    : product_(product),
+    : Subcommand(program, product == Product::kProfile ? "profile" : "suggest",
+                 product == Product::kProfile ? "Describe each column of a table"
+                                              : "Write a suite that a table passes today"),
+      product_(product),
       detach_(invocation),
-      parser_(product == Product::kProfile
-                  ? program.add_subcommand("profile", "Describe each column of a table")
-                  : program.add_subcommand("suggest", "Write a suite that a table passes today")),
       format_(product == Product::kProfile ? "table" : "yaml") {
   const bool profiles = product == Product::kProfile;
-  CLI::App& command = *parser_;
+  CLI::App& command = parser();
   command.footer(profiles ? kProfileFooter : kSuggestFooter);
   std::vector<std::string> formats = {format_, "json", "deequ"};
   if (profiles) formats.emplace_back("html");
@@ -55,8 +78,6 @@ ProfileCommand::ProfileCommand(CLI::App& program, const Invocation& invocation, 
   source_.AddTo(command);
 }
 
-bool ProfileCommand::IsChosen() const { return parser_->parsed(); }
-
 Result<std::string> ProfileCommand::Produce(const SourceOptions& source) const {
   const ProfileOptions options{source, histogram_limit_, examples_ > 0};
   if (product_ == Product::kSuite) {
@@ -70,12 +91,22 @@ Result<std::string> ProfileCommand::Produce(const SourceOptions& source) const {
 }
 
 Result<ExitCode> ProfileCommand::Run() {
-  return detach_.Run(parser_->get_name(), source_.source(), [&]() -> Result<ExitCode> {
+  return detach_.Run(parser().get_name(), source_.source(), [&]() -> Result<ExitCode> {
     const std::string output =
         FIRELINE_TRY(source_.Read([&](const SourceOptions& source) { return Produce(source); }));
     FIRELINE_TRY(WriteStandardOutput(output));
     return kPassed;
   });
+}
+
+}  // namespace
+
+std::unique_ptr<Command> MakeProfileCommand(CLI::App& program, const Invocation& invocation) {
+  return std::make_unique<ProfileCommand>(program, invocation, ProfileCommand::Product::kProfile);
+}
+
+std::unique_ptr<Command> MakeSuggestCommand(CLI::App& program, const Invocation& invocation) {
+  return std::make_unique<ProfileCommand>(program, invocation, ProfileCommand::Product::kSuite);
 }
 
 }  // namespace fireline::cli

@@ -8,23 +8,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/agent_command.h"
 #include "cli/arguments.h"
-#include "cli/check_command.h"
-#include "cli/cluster_commands.h"
-#include "cli/completion_command.h"
-#include "cli/convert_command.h"
+#include "cli/commands.h"
 #include "cli/exit.h"
-#include "cli/history_command.h"
-#include "cli/jobs_command.h"
-#include "cli/lineage_command.h"
-#include "cli/mcp_command.h"
-#include "cli/profile_commands.h"
-#include "cli/query_commands.h"
-#include "cli/records_command.h"
-#include "cli/serve_command.h"
-#include "cli/skill_command.h"
-#include "cli/sync_command.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -61,19 +47,19 @@ class CommandLine {
     parser_.get_formatter()->column_width(34);
     parser_.get_formatter()->long_option_alignment_ratio(0.15F);
     if (!as_scq_) {
-      commands_.push_back(std::make_unique<CheckCommand>(parser_, invocation));
-      for (const auto product : {ProfileCommand::kProfile, ProfileCommand::kSuite})
-        commands_.push_back(std::make_unique<ProfileCommand>(parser_, invocation, product));
-      commands_.push_back(std::make_unique<ConvertCommand>(parser_));
+      commands_.push_back(MakeCheckCommand(parser_, invocation));
+      commands_.push_back(MakeProfileCommand(parser_, invocation));
+      commands_.push_back(MakeSuggestCommand(parser_, invocation));
+      commands_.push_back(MakeConvertCommand(parser_));
       commands_.push_back(MakeAgentCommand(parser_));
-      commands_.push_back(std::make_unique<HistoryCommand>(parser_));
-      commands_.push_back(std::make_unique<RecordsCommand>(parser_));
+      commands_.push_back(MakeHistoryCommand(parser_));
+      commands_.push_back(MakeRecordsCommand(parser_));
       commands_.push_back(MakeLineageCommand(parser_));
       commands_.push_back(MakeWhyCommand(parser_));
-      commands_.push_back(std::make_unique<ServeCommand>(parser_));
+      commands_.push_back(MakeServeCommand(parser_));
       commands_.push_back(MakeMcpCommand(parser_));
     }
-    commands_.push_back(std::make_unique<QueryCommands>(parser_, invocation));
+    commands_.push_back(MakeQueryCommands(parser_, invocation));
     commands_.push_back(MakeSyncCommand(parser_, invocation));
     commands_.push_back(MakeJobsCommand(parser_));
     commands_.push_back(MakeExecCommand(parser_));

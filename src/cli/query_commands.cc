@@ -1,20 +1,27 @@
-#include "cli/query_commands.h"
-
 #include <algorithm>
+#include <functional>
 #include <iostream>
 #include <iterator>
+#include <stop_token>
+#include <string>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
+#include "cli/connection_flags.h"
+#include "cli/detach.h"
 #include "cli/result_pipe.h"
 #include "cli/scq_settings.h"
 #include "cli/stop_requests.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/connect.h"
+#include "query/catalog.h"
 #include "query/statement.h"
 #include "report/json_writer.h"
 #include "report/rows/metadata_json.h"
+#include "report/rows/row_writer.h"
 
 namespace fireline::cli {
 namespace {
@@ -42,7 +49,57 @@ Error WithGuardHint(Error error) {
   return error;
 }
 
-}  // namespace
+/// `query`, `databases`, `tables`, `describe` and `meta`: their flags, and what they print.
+class QueryCommands : public Command {
+ public:
+  QueryCommands(CLI::App& program, const Invocation& invocation);
+
+  [[nodiscard]] bool IsChosen() const override;
+  [[nodiscard]] Result<ExitCode> Run() override;
+  [[nodiscard]] bool FailsInJson() const override { return true; }
+
+ private:
+  /// What every command works with.
+  struct Context {
+    std::string engine;
+    ConnectionOptions connection;
+    std::stop_token stop;
+    RowWriter::Output output;
+  };
+  using Action = Status (QueryCommands::*)(const Context&) const;
+  struct Verb {
+    const CLI::App* parser;
+    Action action;
+  };
+
+  CLI::App& Add(CLI::App& program, const char* name, const char* summary, const char* examples,
+                Action action);
+
+  [[nodiscard]] Result<ExitCode> RunHere() const;
+  [[nodiscard]] Status Query(const Context& context) const;
+  [[nodiscard]] Status Databases(const Context& context) const;
+  [[nodiscard]] Status Tables(const Context& context) const;
+  [[nodiscard]] Status Describe(const Context& context) const;
+  [[nodiscard]] Status Meta(const Context& context) const;
+
+  [[nodiscard]] RowStyle Style() const;
+  [[nodiscard]] Status Print(const CatalogListing& listing, const Context& context) const;
+  static Result<std::unique_ptr<SqlSession>> OpenCatalog(const Context& context);
+
+  bool as_scq_;
+  DetachFlag detach_;
+  std::vector<Verb> commands_;
+  ConnectionFlags connection_;
+  std::string engine_;
+  std::string format_ = "jsoneachrow";
+  std::string sql_;
+  std::string max_rows_;
+  std::string database_;
+  std::string like_;
+  std::string table_;
+  bool allow_writes_ = false;
+  bool count_rows_ = false;
+};
 
 QueryCommands::QueryCommands(CLI::App& program, const Invocation& invocation)
     : as_scq_(invocation.as_scq), detach_(invocation) {
@@ -177,6 +234,12 @@ Status QueryCommands::Meta(const Context& context) const {
   const auto session = FIRELINE_TRY(OpenCatalog(context));
   return context.output(
       RenderMetadata(FIRELINE_TRY(ReadTableMetadata(*session, table_, count_rows_))));
+}
+
+}  // namespace
+
+std::unique_ptr<Command> MakeQueryCommands(CLI::App& program, const Invocation& invocation) {
+  return std::make_unique<QueryCommands>(program, invocation);
 }
 
 }  // namespace fireline::cli

@@ -1,15 +1,18 @@
-#include "cli/records_command.h"
-
 #include <algorithm>
 #include <filesystem>
+#include <string>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/flag_values.h"
+#include "cli/records_flags.h"
 #include "cli/result_pipe.h"
+#include "cli/source_flags.h"
 #include "core/text.h"
 #include "report/json_writer.h"
 #include "report/records_report.h"
+#include "report/rows/row_writer.h"
 
 namespace fireline::cli {
 namespace {
@@ -62,12 +65,30 @@ ResultSink TextLines(const RowWriter::Output& print) {
           }};
 }
 
-}  // namespace
+class RecordsCommand final : public Subcommand {
+ public:
+  explicit RecordsCommand(CLI::App& program);
+
+  [[nodiscard]] Result<ExitCode> Run() override;
+
+ private:
+  [[nodiscard]] Result<const RecordsVerb*> ChosenVerb() const;
+  [[nodiscard]] Result<ExitCode> Answer(const RecordsVerb& verb,
+                                        const records::QueryOptions& options,
+                                        const RowWriter::Output& print) const;
+  [[nodiscard]] Status PrintRows(const RecordsVerb& verb, const records::StoredRecords& stored,
+                                 const RowWriter::Output& print) const;
+  [[nodiscard]] bool as_json() const { return format_.starts_with("json"); }
+
+  std::string first_word_;  ///< The verb, or SOURCE if there is no verb.
+  SourceFlags source_;
+  RecordsFlags flags_;
+  std::string format_ = "table";
+};
 
 RecordsCommand::RecordsCommand(CLI::App& program)
-    : parser_(program.add_subcommand(
-          "records", "Find what went wrong in data in the Spark Records envelope")) {
-  CLI::App& command = *parser_;
+    : Subcommand(program, "records", "Find what went wrong in data in the Spark Records envelope") {
+  CLI::App& command = parser();
   command.footer(RecordsFooter());
   command.add_option("VERB", first_word_, "One of those below; it may be left out")->type_name("");
   std::vector<std::string> formats(kRowFormatNames.begin(), kRowFormatNames.end());
@@ -79,11 +100,9 @@ RecordsCommand::RecordsCommand(CLI::App& program)
   flags_.AddTo(command);
 }
 
-bool RecordsCommand::IsChosen() const { return parser_->parsed(); }
-
 Result<const RecordsVerb*> RecordsCommand::ChosenVerb() const {
   const RecordsVerb* verb = FindRecordsVerb(first_word_);
-  const bool has_source = !source_.source().empty() || parser_->count("--query") > 0;
+  const bool has_source = !source_.source().empty() || parser().count("--query") > 0;
   if (first_word_.empty()) return &RecordsVerbs().front();
   if (!has_source) {
     // A folder may well be called `records` or `data`.
@@ -156,6 +175,12 @@ Status RecordsCommand::PrintRows(const RecordsVerb& verb, const records::StoredR
   records::Answer answer(writer.Sink(), limit);
   FIRELINE_TRY(verb.query(stored, answer));
   return writer.Finish();
+}
+
+}  // namespace
+
+std::unique_ptr<Command> MakeRecordsCommand(CLI::App& program) {
+  return std::make_unique<RecordsCommand>(program);
 }
 
 }  // namespace fireline::cli

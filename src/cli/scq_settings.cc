@@ -64,11 +64,9 @@ std::string ExamplesFor(const CLI::App& program, std::string_view examples) {
 
 JsonCommand::JsonCommand(CLI::App& program, const char* name, const char* summary,
                          std::string_view examples)
-    : parser_(program.add_subcommand(name, summary)) {
-  parser_->footer("Examples:\n" + ExamplesFor(program, examples));
-  parser_->option_defaults()->take_last();
+    : Subcommand(program, name, summary) {
+  parser().footer("Examples:\n" + ExamplesFor(program, examples));
+  parser().option_defaults()->take_last();
 }
-
-bool JsonCommand::IsChosen() const { return parser_->parsed(); }
 
 }  // namespace fireline::cli

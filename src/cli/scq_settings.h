@@ -37,18 +37,11 @@ void AcceptRemote(CLI::App& command);
 std::string ExamplesFor(const CLI::App& program, std::string_view examples);
 
 /// A command that prints JSON, and fails in it.
-class JsonCommand : public Command {
+class JsonCommand : public Subcommand {
  public:
   JsonCommand(CLI::App& program, const char* name, const char* summary, std::string_view examples);
 
-  [[nodiscard]] bool IsChosen() const override;
   [[nodiscard]] bool FailsInJson() const override { return true; }
-
- protected:
-  [[nodiscard]] CLI::App& parser() const { return *parser_; }
-
- private:
-  CLI::App* parser_;
 };
 
 }  // namespace fireline::cli

@@ -1,9 +1,10 @@
-#include "cli/serve_command.h"
-
 #include <cstdio>
+#include <string>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
+#include "cli/conf_flags.h"
 #include "cli/connection_flags.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"
@@ -14,6 +15,7 @@
 #include "core/environment.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "server/server.h"
 
 namespace fireline::cli {
 namespace {
@@ -29,13 +31,23 @@ void LogLine(const std::string& line) {
              stderr);
 }
 
-}  // namespace
+class ServeCommand : public Subcommand {
+ public:
+  explicit ServeCommand(CLI::App& program);
+
+  [[nodiscard]] Result<ExitCode> Run() override;
+
+ private:
+  server::ServerOptions options_;
+  ConfFlags conf_;
+  std::string token_file_;
+};
 
 ServeCommand::ServeCommand(CLI::App& program)
-    : parser_(program.add_subcommand("serve", "Hand suites to agents, and keep their results")) {
-  parser_->footer(kServeFooter);
+    : Subcommand(program, "serve", "Hand suites to agents, and keep their results") {
+  parser().footer(kServeFooter);
   const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
-    return parser_->add_option(flag, target, help)->type_name(value)->check(RefuseEmpty);
+    return parser().add_option(flag, target, help)->type_name(value)->check(RefuseEmpty);
   };
   server::ListenOptions& listen = options_.listen;
   add("--store", options_.store, "FILE", "Keeps the tables, suites and runs")->required();
@@ -50,10 +62,8 @@ ServeCommand::ServeCommand(CLI::App& program)
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(CLI::Range(std::size_t{1}, std::size_t{1} << 30).description(""));
   add("--discovery-hub", options_.hub_url, "URL", "Take the ids of tables from this service");
-  conf_.AddTo(*parser_, "LINEAGE");
+  conf_.AddTo(parser(), "LINEAGE");
 }
-
-bool ServeCommand::IsChosen() const { return parser_->parsed(); }
 
 Result<ExitCode> ServeCommand::Run() {
   options_.token = FIRELINE_TRY(ServerToken(token_file_));
@@ -69,6 +79,12 @@ Result<ExitCode> ServeCommand::Run() {
   options_.stop = stops.token();
   FIRELINE_TRY(server::Serve(options_));
   return kPassed;
+}
+
+}  // namespace
+
+std::unique_ptr<Command> MakeServeCommand(CLI::App& program) {
+  return std::make_unique<ServeCommand>(program);
 }
 
 }  // namespace fireline::cli

@@ -1,9 +1,8 @@
-#include "cli/skill_command.h"
-
 #include <filesystem>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/json_output.h"
 #include "cli/output.h"
 #include "cli/scq_settings.h"

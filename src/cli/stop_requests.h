@@ -1,12 +1,12 @@
 #pragma once
 
 #include <atomic>
+#include <csignal>
 #include <cstdint>
 #include <optional>
 #include <stop_token>
 #include <thread>
 
-#include <csignal>
 #include "fireline/error.h"
 
 namespace fireline::cli {

@@ -1,10 +1,9 @@
-#include "cli/sync_command.h"
-
 #include <limits>
 #include <tuple>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/connection_flags.h"
 #include "cli/detach.h"
 #include "cli/flag_values.h"
