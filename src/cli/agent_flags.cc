@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/flag_values.h"
+#include "cli/settings.h"
 #include "cli/terminal.h"
 #include "core/clock.h"
 #include "core/environment.h"
@@ -53,7 +54,7 @@ Result<agent::Service> AgentFlags::MakeService(const std::stop_token& stop) cons
   if (service_.url.empty()) return UsageError("--url is needed (see --help)");
   agent::ServiceOptions options = service_;
   options.token = FIRELINE_TRY(ServerToken(token_file_));
-  if (options.ca_file.empty()) options.ca_file = FromEnvironment("FIRELINE_SERVER_CA_FILE");
+  options.ca_file = SettingOf(options.ca_file, "FIRELINE_SERVER_CA_FILE");
   options.time_limit = std::chrono::ceil<std::chrono::milliseconds>(
       std::chrono::microseconds(FIRELINE_TRY(TimeLimit("--request-timeout", request_timeout_))));
   options.stop = stop;

@@ -3,7 +3,8 @@
 #include "cli/commands.h"
 #include "cli/json_output.h"
 #include "cli/output.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
+#include "cli/settings.h"
 #include "cluster/application.h"
 #include "cluster/summary.h"
 #include "cluster/yarn.h"
@@ -45,11 +46,11 @@ class RestCommand : public JsonCommand {
 
   [[nodiscard]] Result<cluster::RestApi> ApiAt(const std::string& url) const {
     FIRELINE_TRY(cluster::CheckRestPath(path_));
-    return cluster::RestApi::At(url, SettingOf(ca_file_, "FIRELINE_CA_FILE", ""));
+    return cluster::RestApi::At(url, SettingOf(ca_file_, "FIRELINE_CA_FILE"));
   }
 
   [[nodiscard]] Result<cluster::RestApi> ResourceManager(std::string_view other_way) const {
-    const std::string url = SettingOf(resource_manager_, "SCQ_YARN_RM", "");
+    const std::string url = SettingOf(resource_manager_, "SCQ_YARN_RM");
     if (url.empty())
       return UsageError("name YARN's ResourceManager with --rm or $SCQ_YARN_RM{}", other_way);
     return ApiAt(url);

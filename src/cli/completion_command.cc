@@ -7,7 +7,7 @@
 #include "cli/detach.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
 #include "cluster/yarn.h"
 #include "core/text.h"
 

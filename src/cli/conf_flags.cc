@@ -1,7 +1,6 @@
 #include "cli/conf_flags.h"
 
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <fstream>
 
@@ -47,10 +46,6 @@ Result<lineage::Settings> ConfFlags::Settings() const {
     settings.Set(name, value);
   }
   return read_.emplace(std::move(settings));
-}
-
-void Note(const std::string& line) {
-  std::fputs(("fireline: " + Printable(line) + '\n').c_str(), stderr);
 }
 
 }  // namespace fireline::cli

@@ -21,7 +21,4 @@ class ConfFlags {
   mutable std::optional<lineage::Settings> read_;  ///< The file may be a pipe, which reads once.
 };
 
-/// One line on standard error.
-void Note(const std::string& line);
-
 }  // namespace fireline::cli

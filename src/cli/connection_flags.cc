@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/settings.h"
 #include "cli/terminal.h"
 #include "core/duration.h"
 #include "core/environment.h"
@@ -52,16 +53,14 @@ void ConnectionFlags::AddTo(CLI::App& command, const char* token_flag) {
 }
 
 Result<ConnectionOptions> ConnectionFlags::Options() const {
-  const auto flag_or = [](const std::string& flag, const char* variable) {
-    return flag.empty() ? FromEnvironment(variable) : flag;
-  };
   ConnectionOptions options;
   options.token =
-      FIRELINE_TRY(Secret(flag_or(token_file_, "FIRELINE_TOKEN_FILE"), "FIRELINE_TOKEN"));
-  options.password =
-      FIRELINE_TRY(Secret(flag_or(password_file_, "FIRELINE_PASSWORD_FILE"), "FIRELINE_PASSWORD"));
-  options.ca_file = flag_or(ca_file_, "FIRELINE_CA_FILE");
-  if (const std::string limit = flag_or(connect_timeout_, "SCQ_CONNECT_TIMEOUT"); !limit.empty()) {
+      FIRELINE_TRY(Secret(SettingOf(token_file_, "FIRELINE_TOKEN_FILE"), "FIRELINE_TOKEN"));
+  options.password = FIRELINE_TRY(
+      Secret(SettingOf(password_file_, "FIRELINE_PASSWORD_FILE"), "FIRELINE_PASSWORD"));
+  options.ca_file = SettingOf(ca_file_, "FIRELINE_CA_FILE");
+  if (const std::string limit = SettingOf(connect_timeout_, "SCQ_CONNECT_TIMEOUT");
+      !limit.empty()) {
     options.connect_timeout = FIRELINE_TRY(TimeLimit("the connect time-out", limit));
   }
   return options;
@@ -81,7 +80,7 @@ std::vector<std::string> ConnectionFlags::AsArguments() const {
 }
 
 Result<std::string> ServerToken(const std::string& file) {
-  const std::string path(file.empty() ? FromEnvironment("FIRELINE_SERVER_TOKEN_FILE") : file);
+  const std::string path = SettingOf(file, "FIRELINE_SERVER_TOKEN_FILE");
   std::string token(TrimBlanks(FIRELINE_TRY(Secret(path, "FIRELINE_SERVER_TOKEN"))));
   if (token.empty() && !path.empty()) return UsageError("the first line of {} is empty", path);
   return token;

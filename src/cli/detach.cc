@@ -8,7 +8,7 @@
 
 #include "cli/arguments.h"
 #include "cli/json_output.h"
-#include "cli/scq_settings.h"
+#include "cli/settings.h"
 #include "core/secrets.h"
 #include "jobs/worker.h"
 

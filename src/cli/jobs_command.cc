@@ -9,7 +9,7 @@
 #include "cli/detach.h"
 #include "cli/json_output.h"
 #include "cli/output.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
 #include "core/calendar.h"
 #include "core/clock.h"
 #include "jobs/control.h"

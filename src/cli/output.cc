@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace fireline::cli {
 namespace {
@@ -49,6 +50,10 @@ Status WriteStandardOutput(std::string_view content) {
   const bool written = std::fwrite(content.data(), 1, content.size(), stdout) == content.size();
   if (std::fflush(stdout) != 0 || !written) return CannotWrite("to standard output", errno);
   return {};
+}
+
+void Note(const std::string& line) {
+  std::fputs(("fireline: " + Printable(line) + '\n').c_str(), stderr);
 }
 
 }  // namespace fireline::cli

@@ -16,4 +16,7 @@ Status WriteFile(const std::string& path, std::string_view content);
 
 Status WriteStandardOutput(std::string_view content);
 
+/// One line on standard error, after the program's name.
+void Note(const std::string& line);
+
 }  // namespace fireline::cli

@@ -3,7 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/flag_values.h"
-#include "cli/scq_settings.h"
+#include "cli/output.h"
+#include "cli/settings.h"
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/uuid.h"
@@ -31,7 +32,7 @@ void PublishFlags::AddTo(CLI::App& command) {
 }
 
 Status PublishFlags::Validate(const std::string& source) const {
-  const bool has_webhook = !SettingOf(webhook_, "FIRELINE_WEBHOOK", "").empty();
+  const bool has_webhook = !SettingOf(webhook_, "FIRELINE_WEBHOOK").empty();
   const lineage::Settings settings = FIRELINE_TRY(conf_.Settings());
   if (!publishes_ || (has_webhook && settings.values().empty())) return {};
   if (source.empty()) return UsageError("--publish needs a SOURCE, which names the dataset");
@@ -40,7 +41,7 @@ Status PublishFlags::Validate(const std::string& source) const {
 }
 
 void PublishFlags::Publish(const Report& report, const CheckOptions& options) const {
-  const std::string webhook = SettingOf(webhook_, "FIRELINE_WEBHOOK", "");
+  const std::string webhook = SettingOf(webhook_, "FIRELINE_WEBHOOK");
   if (!webhook.empty() && report.status >= RunStatus::kFail) {
     const bool for_slack = webhook_format_.empty() ? webhook.starts_with("https://hooks.slack.com/")
                                                    : webhook_format_ == "slack";

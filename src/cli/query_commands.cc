@@ -12,7 +12,7 @@
 #include "cli/connection_flags.h"
 #include "cli/detach.h"
 #include "cli/result_pipe.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
 #include "cli/stop_requests.h"
 #include "core/error.h"
 #include "core/text.h"

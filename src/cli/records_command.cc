@@ -170,8 +170,7 @@ Status RecordsCommand::PrintRows(const RecordsVerb& verb, const records::StoredR
     records::Answer answer(TextLines(print), limit);
     return verb.query(stored, answer);
   }
-  const auto format = std::ranges::find(kRowFormatNames, format_) - kRowFormatNames.begin();
-  RowWriter writer({static_cast<RowFormat>(format)}, print);
+  RowWriter writer({RowFormatNamed(format_)}, print);
   records::Answer answer(writer.Sink(), limit);
   FIRELINE_TRY(verb.query(stored, answer));
   return writer.Finish();

@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "cli/json_output.h"
 #include "cli/output.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view kSkill =
 #include "SKILL.md.inc"
+#include "cli/settings.h"
     ;
 
 class SkillCommand : public JsonCommand {

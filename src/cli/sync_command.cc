@@ -8,7 +8,8 @@
 #include "cli/detach.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
+#include "cli/settings.h"
 #include "cli/stop_requests.h"
 #include "core/clock.h"
 #include "core/text.h"
@@ -115,7 +116,7 @@ class SyncCommand : public JsonCommand {
     options.remote = RemoteOf(options_.remote);
     options.connection = FIRELINE_TRY(connection_.Options());
     options.connection.keep_server_settings = invocation_.as_scq;
-    options.jdbc_url = SettingOf(options_.jdbc_url, "SCQ_CH_JDBC", "");
+    options.jdbc_url = SettingOf(options_.jdbc_url, "SCQ_CH_JDBC");
     options.driver =
         SettingOf(options_.driver, "SCQ_CH_DRIVER", "com.clickhouse.jdbc.ClickHouseDriver");
     options.batch_size =

@@ -1,5 +1,6 @@
 #include "report/rows/row_writer.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/error.h"
@@ -11,6 +12,10 @@ namespace {
 constexpr std::size_t kBytesPerWrite = 64 << 10;
 
 }  // namespace
+
+RowFormat RowFormatNamed(std::string_view name) {
+  return static_cast<RowFormat>(std::ranges::find(kRowFormatNames, name) - kRowFormatNames.begin());
+}
 
 RowWriter::RowWriter(RowStyle style, Output output) : style_(style), output_(std::move(output)) {}
 

@@ -17,6 +17,9 @@ enum class RowFormat { kJsonEachRow, kJson, kCsv, kTsv, kTable };
 inline constexpr auto kRowFormatNames =
     std::to_array<std::string_view>({"jsoneachrow", "json", "csv", "tsv", "table"});
 
+/// `name` is one of those.
+RowFormat RowFormatNamed(std::string_view name);
+
 struct RowStyle {
   RowFormat format = RowFormat::kJsonEachRow;
   bool python_booleans = false;  ///< `True` and `False` outside JSON, as scq prints them.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,20 +14,10 @@ namespace fireline::cli {
 
 inline constexpr const char* kDefaultRemote = "sc://localhost:15002";
 
-/// The flag, or else the variable, or else the default.
-std::string SettingOf(const std::string& flag, const char* variable, std::string_view otherwise);
-/// The same for a whole number. `name` is the flag's.
-Result<std::int64_t> NumberSetting(const char* name, const std::string& flag, const char* variable,
-                                   std::int64_t otherwise);
-/// The same for a folder, whose default is in the user's home.
-Result<std::filesystem::path> FolderSetting(const std::string& flag, const char* variable,
-                                            std::string_view in_home);
-
 std::string RemoteOf(const std::string& flag);
 Result<std::optional<std::int64_t>> RowCap(const std::string& flag);
 
 void AddRowFormatFlag(CLI::App& command, std::string& format);
-RowFormat RowFormatNamed(std::string_view name);
 
 /// scq's `--remote` may stand before any command, even one that does not use it.
 void AcceptRemote(CLI::App& command);
