@@ -61,10 +61,7 @@ ConvertCommand::ConvertCommand(CLI::App& program)
 
 Result<ExitCode> ConvertCommand::Run() {
   ConversionRequest request{.path = suite_, .choice = {object_}};
-  for (const std::string& parameter : parameters_) {
-    auto [name, value] = FIRELINE_TRY(SplitPair(parameter, "--param takes K=V, and"));
-    request.parameters[name] = value;
-  }
+  request.parameters = FIRELINE_TRY(ParametersOfFlags(parameters_));
   const auto read_input = [&](const std::string& path) -> Result<std::string> {
     std::error_code absent;
     if (std::filesystem::equivalent(path, output_, absent))

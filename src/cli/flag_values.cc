@@ -49,6 +49,16 @@ std::vector<std::string> ChoicesOf(CLI::Option& option) {
   }
 }
 
+Result<std::map<std::string, std::string, std::less<>>> ParametersOfFlags(
+    const std::vector<std::string>& flags) {
+  std::map<std::string, std::string, std::less<>> parameters;
+  for (const std::string& flag : flags) {
+    const auto [name, value] = FIRELINE_TRY(SplitPair(flag, "--param takes K=V, and"));
+    parameters[name] = value;
+  }
+  return parameters;
+}
+
 Result<std::map<std::string, std::string, std::less<>>> TagsOfFlags(
     const std::vector<std::string>& flags) {
   std::map<std::string, std::string, std::less<>> tags;

@@ -30,6 +30,10 @@ std::string RefuseEmpty(const std::string& text);
 CLI::Validator OneOf(const std::vector<std::string>& words);
 std::vector<std::string> ChoicesOf(CLI::Option& option);
 
+/// The values of `--param`. Of two for one name, the later wins.
+Result<std::map<std::string, std::string, std::less<>>> ParametersOfFlags(
+    const std::vector<std::string>& flags);
+
 /// The values of `--tag`.
 Result<std::map<std::string, std::string, std::less<>>> TagsOfFlags(
     const std::vector<std::string>& flags);

@@ -75,10 +75,7 @@ void SourceFlags::AddReadFlags(CLI::App& command) {
 Result<SourceOptions> SourceFlags::Options() const {
   SourceOptions options = options_;
   options.connection = FIRELINE_TRY(connection_.Options());
-  for (const std::string& parameter : parameters_) {
-    auto [name, value] = FIRELINE_TRY(SplitPair(parameter, "--param takes K=V, and"));
-    options.parameters[name] = value;
-  }
+  options.parameters = FIRELINE_TRY(ParametersOfFlags(parameters_));
   if (now_) options.now = FIRELINE_TRY(TimeOfFlag("--now", *now_));
   for (const auto& [name, text] : read_settings_) {
     if (text) FIRELINE_TRY(SetReadSetting(options.read, name, *text));

@@ -141,8 +141,7 @@ class SyncCommand : public JsonCommand {
     } else {
       check.query = sync.filtered_query();
     }
-    for (const std::string& parameter : parameters_)
-      check.parameters.insert(FIRELINE_TRY(SplitPair(parameter, "--param takes K=V, and")));
+    check.parameters = FIRELINE_TRY(ParametersOfFlags(parameters_));
     return check;
   }
 
