@@ -9,15 +9,6 @@ namespace {
 
 constexpr int kReportVersion = 1;
 
-template <class Items, class ToJson>
-std::string JsonList(const Items& items, const ToJson& to_json,
-                     std::optional<int> indent = std::nullopt) {
-  std::vector<std::string> parts;
-  parts.reserve(items.size());
-  for (const auto& item : items) parts.push_back(to_json(item));
-  return JsonArray(parts, indent);
-}
-
 void AddOutcome(const Outcome& outcome, JsonObject& object) {
   object.Text("status", ToString(outcome.status))
       .ValueIfAny("value", outcome.value)

@@ -21,12 +21,7 @@ std::string Enclose(char open, const std::vector<std::string>& items, char close
 
 std::string JsonNested(const Value& value) {
   const std::vector<Value>& items = value.items();
-  if (value.type().id() == TypeId::kArray) {
-    std::vector<std::string> elements;
-    elements.reserve(items.size());
-    for (const Value& item : items) elements.push_back(JsonValue(item));
-    return JsonArray(elements);
-  }
+  if (value.type().id() == TypeId::kArray) return JsonList(items, JsonValue);
   JsonObject object;
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::string key =

@@ -27,6 +27,16 @@ std::string JsonRange(const ExpectedRange& range);
 std::string JsonArray(const std::vector<std::string>& items,
                       std::optional<int> indent = std::nullopt);
 
+/// The same, of what `to_json` makes of each item.
+template <class Items, class ToJson>
+std::string JsonList(const Items& items, const ToJson& to_json,
+                     std::optional<int> indent = std::nullopt) {
+  std::vector<std::string> parts;
+  parts.reserve(items.size());
+  for (const auto& item : items) parts.push_back(to_json(item));
+  return JsonArray(parts, indent);
+}
+
 class JsonObject {
  public:
   JsonObject& Json(std::string_view key, std::string_view json);

@@ -154,11 +154,8 @@ std::string RenderDeequ(const Report& report) {
       .Json("checks", JsonArray(checks, 2))
       .Json("metrics", JsonArray(SuccessMetrics(report), 2))
       .Json("checkResults", JsonArray(details, 2));
-  if (report.row_results) {
-    std::vector<std::string> rows;
-    for (const Value& row : *report.row_results) rows.push_back(JsonValue(row));
-    object.Json("rowLevelResults", JsonArray(rows, 2));
-  }
+  if (report.row_results)
+    object.Json("rowLevelResults", JsonList(*report.row_results, JsonValue, 2));
   return object.Json("notes", JsonArray(notes, 2)).ToString(0) + '\n';
 }
 

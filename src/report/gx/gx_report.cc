@@ -23,8 +23,7 @@ Expectation AsExpectation(const RuleResult& result, const SuitePtr& suite) {
   JsonObject kwargs;
   if (result.columns.size() == 1) kwargs.Text("column", result.columns[0]);
   if (result.columns.size() > 1) {
-    kwargs.Json("column_list",
-                JsonArray({std::from_range, std::views::transform(result.columns, JsonString)}));
+    kwargs.Json("column_list", JsonList(result.columns, JsonString));
   }
   return {.type = "fireline_" + result.rule,
           .filled_kwargs = kwargs.ToString(),
@@ -98,7 +97,7 @@ std::string MetaJson(const Report& report, const ExpectationSuite& suite) {
   meta.Json(
       "batch_spec",
       JsonObject().Text("data_asset_name", report.source).Text("engine", report.engine).ToString());
-  meta.Json("notes", JsonArray({std::from_range, std::views::transform(report.notes, JsonString)}));
+  meta.Json("notes", JsonList(report.notes, JsonString));
   return meta.ToString();
 }
 

@@ -20,9 +20,7 @@ using Row = std::span<const Value>;
 
 std::string CellJson(const Value& value);
 
-std::string ArrayJson(Row items) {
-  return JsonArray({std::from_range, std::views::transform(items, CellJson)});
-}
+std::string ArrayJson(Row items) { return JsonList(items, CellJson); }
 
 /// Differs from our own JSON in its times, and in having null for NaN.
 std::string CellJson(const Value& value) {
@@ -59,9 +57,7 @@ class ListWriter {
     const bool has_values = !format_.without_values;
     if (has_values) fields.Json("partial_unexpected_list", Values(partial));
     if (has_index) {
-      fields.Json(
-          "unexpected_index_column_names",
-          JsonArray({std::from_range, std::views::transform(format_.index_columns, JsonString)}));
+      fields.Json("unexpected_index_column_names", JsonList(format_.index_columns, JsonString));
     }
     if (format_.with_rows) fields.Json("unexpected_rows", WholeRows(is_legacy_ ? rows_ : partial));
     if (format_.level >= Level::kSummary && format_.partial_count > 0) {
@@ -110,7 +106,7 @@ class ListWriter {
       JsonObject lists;
       for (std::size_t i = width_; i < end; ++i) {
         const auto cell = [i](Row row) { return CellJson(row[i]); };
-        lists.Json(names_[i], JsonArray({std::from_range, std::views::transform(rows, cell)}));
+        lists.Json(names_[i], JsonList(rows, cell));
       }
       return JsonArray({lists.ToString()});
     }

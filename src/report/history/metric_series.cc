@@ -117,10 +117,9 @@ std::string RenderSeries(std::span<const MetricSeries> metrics, bool colour) {
 std::string RenderSeriesJson(std::string_view dataset, std::span<const MetricSeries> metrics) {
   std::vector<std::string> items;
   for (const MetricSeries& series : metrics) {
-    std::vector<std::string> points;
-    for (const MetricPoint& point : series.points) points.push_back(PointJson(point));
-    items.push_back(
-        MetricIdentityJson(series.metric).Json("points", JsonArray(points, 6)).ToString(4));
+    items.push_back(MetricIdentityJson(series.metric)
+                        .Json("points", JsonList(series.points, PointJson, 6))
+                        .ToString(4));
   }
   return HistoryJson().Text("dataset", dataset).Json("metrics", JsonArray(items, 2)).ToString(0) +
          '\n';

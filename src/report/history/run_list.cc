@@ -65,13 +65,9 @@ std::string RenderRuns(std::span<const RunSummary> runs, bool colour) {
 }
 
 std::string RenderRunsJson(std::span<const RunSummary> runs, std::span<const std::string> notes) {
-  std::vector<std::string> items;
-  for (const RunSummary& run : runs) items.push_back(RunJson(run));
-  std::vector<std::string> texts;
-  for (const std::string& note : notes) texts.push_back(JsonString(note));
   return HistoryJson()
-             .Json("runs", JsonArray(items, 2))
-             .Json("notes", JsonArray(texts, 2))
+             .Json("runs", JsonList(runs, RunJson, 2))
+             .Json("notes", JsonList(notes, JsonString, 2))
              .ToString(0) +
          '\n';
 }

@@ -2,6 +2,7 @@
 
 #include "core/calendar.h"
 #include "core/text.h"
+#include "report/history/run_list.h"
 #include "report/lineage/lineage_report.h"
 
 namespace fireline::lineage {
@@ -12,8 +13,8 @@ const std::string kWhyMargin(9, ' ');
 std::string WrittenBy(const Graph& graph, std::size_t dataset) {
   const std::optional<JobRun> run = graph.WriterOf(dataset);
   if (!run) return "which no known job writes";
-  return Printable(fmt::format("written by {} ({}) at {}", run->job, run->application,
-                               FormatTimestamp(run->at - (run->at % kMicrosPerSecond))));
+  return Printable(
+      fmt::format("written by {} ({}) at {}", run->job, run->application, RunTimePhrase(run->at)));
 }
 
 std::string OriginInWords(const Diagnosis& diagnosis, const Cause& cause, const Painter& paint) {
@@ -48,9 +49,8 @@ Json JsonOfTrouble(const Graph& graph, const Trouble& trouble) {
 
 std::string RenderDiagnosis(const Diagnosis& diagnosis, const Painter& paint) {
   const RunSummary& run = diagnosis.run;
-  std::string text =
-      fmt::format("{}, run {} at {}\n", paint.Bold(Printable(run.key.dataset)), run.id,
-                  FormatTimestamp(run.key.at - (run.key.at % kMicrosPerSecond)));
+  std::string text = fmt::format("{}, run {} at {}\n", paint.Bold(Printable(run.key.dataset)),
+                                 run.id, RunTimePhrase(run.key.at));
   if (diagnosis.causes.empty()) return text + "\nNo rule failed.\n";
   for (const Cause& cause : diagnosis.causes) {
     text += fmt::format("\n  {}  {}\n{}{}\n", paint.Label(cause.rule), Printable(cause.rule.name),

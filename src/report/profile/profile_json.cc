@@ -89,16 +89,13 @@ std::string RenderDeequJson(const Profile& profile) {
 }
 
 std::string RenderJson(const Profile& profile) {
-  std::vector<std::string> notes;
-  notes.reserve(profile.notes.size());
-  for (const std::string& note : profile.notes) notes.push_back(JsonString(note));
   return JsonObject()
              .Json("version", "1")
              .Text("source", profile.source)
              .Text("engine", profile.engine)
              .CountIfAny("rows", profile.rows)
              .Json("columns", ColumnsJson(profile, false))
-             .Json("notes", JsonArray(notes, 2))
+             .Json("notes", JsonList(profile.notes, JsonString, 2))
              .ToString(0) +
          '\n';
 }

@@ -27,11 +27,6 @@ std::string CellJson(const Value& value) {
   return json;
 }
 
-std::string NamesJson(std::vector<std::string> names) {
-  for (std::string& name : names) name = JsonString(name);
-  return JsonArray(names, 2);
-}
-
 std::string ColumnsJson(std::span<const TableMetadata::Column> columns) {
   std::vector<std::string> objects;
   for (const TableMetadata::Column& column : columns) {
@@ -63,13 +58,13 @@ std::string RenderMetadata(const TableMetadata& table) {
     const auto detail = table.details.find(label);
     document.Json(key, detail == table.details.end() ? "null" : JsonString(detail->second));
   }
-  document.Json("partitionColumns", NamesJson(table.partition_columns));
+  document.Json("partitionColumns", JsonList(table.partition_columns, JsonString, 2));
   document.Json("columns", ColumnsJson(table.columns));
   if (table.partitions) {
     std::vector<std::string> names = table.partitions->first_names;
     if (std::ssize(names) < table.partitions->count) names.emplace_back("…");
     document.CountIfAny("partitionCount", table.partitions->count);
-    document.Json("partitions", NamesJson(std::move(names)));
+    document.Json("partitions", JsonList(names, JsonString, 2));
   }
   if (table.files) document.Json("files", FilesJson(*table.files));
   document.ValueIfAny("rowCount", table.rows);
