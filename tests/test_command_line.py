@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import signal
 import subprocess
 from xml.etree import ElementTree
 
@@ -150,3 +151,29 @@ def test_help_has_examples(ws, command):
 )
 def test_a_suites_sql_is_guarded_before_connecting(ws, engine, rule):
     assert ws.check("t", {"table": [rule]}, "--engine", engine).code == 3
+
+
+def test_a_signal_ends_a_check_whose_reader_has_stalled(ws):
+    source = ws.parquet({"k": range(3000)})
+    suite = ws.write("suite.yaml", "table: [{size: {min: 1}, by: k}]")
+    command = [PROGRAM, "check", source, "--suite", suite, "--format", "json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert os.read(process.stdout.fileno(), 1) == b"{"
+        process.terminate()
+        assert process.wait(10) == -signal.SIGTERM
+
+
+def test_a_private_report_stays_private_when_it_is_replaced(ws, source):
+    report = ws.write("report.json", "")
+    report.chmod(0o600)
+    run = ws.check(source, SUITE, "--output", "json=report.json")
+    assert (report.read_text(), report.stat().st_mode & 0o777) == (run.out, 0o600)
+
+
+def test_a_misspelt_filter_is_found_before_any_row_is_read(ws):
+    source = ws.parquet({"n": range(1000)})
+    content = source.read_bytes()
+    source.write_bytes(content[:4] + b"\xff" * 56 + content[60:])
+    suite = {"columns": {"n": ["unique"]}}
+    assert "corrupt" in ws.check(source, suite).error
+    assert ws.check(source, suite, "--where", "m = 1").error.startswith("--where: ")

@@ -1,14 +1,13 @@
-#include "cli/completion_command.h"
-
 #include <iostream>
 #include <vector>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/detach.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
 #include "cluster/yarn.h"
 #include "core/text.h"
 

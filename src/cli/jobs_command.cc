@@ -1,16 +1,15 @@
-#include "cli/jobs_command.h"
-
 #include <algorithm>
 #include <cstdio>
 #include <vector>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/connection_flags.h"
 #include "cli/detach.h"
 #include "cli/json_output.h"
 #include "cli/output.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
 #include "core/calendar.h"
 #include "core/clock.h"
 #include "jobs/control.h"

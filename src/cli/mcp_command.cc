@@ -1,11 +1,11 @@
-#include "cli/mcp_command.h"
-
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/connection_flags.h"
 #include "cli/flag_values.h"
 #include "cli/program.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
+#include "cli/settings.h"
 #include "core/error.h"
 #include "engines/connect.h"
 #include "mcp/server.h"

@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace fireline::cli {
 namespace {
@@ -36,6 +37,7 @@ Status WriteFile(const std::string& path, std::string_view content) {
   const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
   const std::string written = in_place ? path : fmt::format("{}.{}.partial", path, getpid());
   std::ofstream file(written, std::ios::binary);
+  if (fs::is_regular_file(status)) fs::permissions(written, status.permissions(), error);
   file.write(content.data(), std::ssize(content));
   file.close();
   if (file && (in_place || std::rename(written.c_str(), path.c_str()) == 0)) return {};
@@ -48,6 +50,10 @@ Status WriteStandardOutput(std::string_view content) {
   const bool written = std::fwrite(content.data(), 1, content.size(), stdout) == content.size();
   if (std::fflush(stdout) != 0 || !written) return CannotWrite("to standard output", errno);
   return {};
+}
+
+void Note(const std::string& line) {
+  std::fputs(("fireline: " + Printable(line) + '\n').c_str(), stderr);
 }
 
 }  // namespace fireline::cli

@@ -1,15 +1,15 @@
-#include "cli/sync_command.h"
-
 #include <limits>
 #include <tuple>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "cli/connection_flags.h"
 #include "cli/detach.h"
 #include "cli/flag_values.h"
 #include "cli/output.h"
-#include "cli/scq_settings.h"
+#include "cli/scq_command.h"
+#include "cli/settings.h"
 #include "cli/stop_requests.h"
 #include "core/clock.h"
 #include "core/text.h"
@@ -116,7 +116,7 @@ class SyncCommand : public JsonCommand {
     options.remote = RemoteOf(options_.remote);
     options.connection = FIRELINE_TRY(connection_.Options());
     options.connection.keep_server_settings = invocation_.as_scq;
-    options.jdbc_url = SettingOf(options_.jdbc_url, "SCQ_CH_JDBC", "");
+    options.jdbc_url = SettingOf(options_.jdbc_url, "SCQ_CH_JDBC");
     options.driver =
         SettingOf(options_.driver, "SCQ_CH_DRIVER", "com.clickhouse.jdbc.ClickHouseDriver");
     options.batch_size =
@@ -141,8 +141,7 @@ class SyncCommand : public JsonCommand {
     } else {
       check.query = sync.filtered_query();
     }
-    for (const std::string& parameter : parameters_)
-      check.parameters.insert(FIRELINE_TRY(SplitPair(parameter, "--param takes K=V, and")));
+    check.parameters = FIRELINE_TRY(ParametersOfFlags(parameters_));
     return check;
   }
 

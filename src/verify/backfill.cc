@@ -99,7 +99,7 @@ Result<Backfilled> Backfill(const BackfillOptions& options) {
   const std::unique_ptr<RunStore> store = FIRELINE_TRY(OpenStoreOf(options));
 
   SlicedDataset dataset(source, options.by, options.parameters, options.examples > 0);
-  const ComparedSources others(source, options, {{}, options.examples > 0});
+  const ComparedSources others(source, options, {.shows_cells = options.examples > 0});
   VerificationOptions verification{
       .now = source.now, .examples = options.examples, .others = &others, .is_slice = true};
   // This is the scan. Its report is of no rows.
@@ -120,6 +120,7 @@ Result<Backfilled> Backfill(const BackfillOptions& options) {
     verification.at = at;
     Report report = FIRELINE_TRY(Verify(suite, dataset, verification));
     report.source = source.name;
+    report.location = LocationOf(source, options);
     report.engine = source.engine;
     const SavedRun saved = FIRELINE_TRY(KeepRun(*store, key, dataset.schema(), report));
     done.runs.push_back(FIRELINE_TRY(store->Load(saved.id)).summary);
