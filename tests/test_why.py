@@ -68,6 +68,15 @@ def test_a_jobs_last_good_run_counts_and_a_cycle_ends(ws, lake):
     assert (len(lines), "bi.chart.height" in lines[1], "see above" in lines[2]) == (3, True, True)
 
 
+def test_depth_counts_along_the_shortest_path(ws):
+    # `fork` is three steps from `top` by way of `a`, and two by way of `b`.
+    flows = ["a top", "b top", "c a", "fork c", "fork b", "far fork", "beyond far"]
+    jobs = [spool(write(*(f"d.{n}" for n in flow.split()), x="x"), name=flow) for flow in flows]
+    ws.run("lineage", "emit", ws.write("spool", "".join(jobs)), *STORE)
+    tree = ws.run("lineage", "show", "d.top", "--depth", "3", *STORE).out
+    assert ("d.far" in tree, "d.beyond" in tree) == (True, False)
+
+
 def test_why_names_the_furthest_column_that_went_wrong(ws, lake):
     check(ws, "report", {"total": [-1]}, "total: [between: [0, null]]")
     assert origin(ws) is None

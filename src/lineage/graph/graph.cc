@@ -21,17 +21,6 @@ std::string KeyOfName(const std::string& name) {
   return name.contains('/') ? name : AsciiLower(name);
 }
 
-void Grow(const Graph& graph, const Spot& spot, Direction direction, int depth,
-          std::set<Spot>& seen, std::vector<Branch>& branches) {
-  if (depth == 0) return;
-  // All of a level are marked first, so that a spot is opened where it is nearest.
-  for (const Link& link : graph.LinksOf(spot, direction))
-    branches.push_back({link, !seen.insert(link.to).second});
-  for (Branch& branch : branches) {
-    if (!branch.is_repeat) Grow(graph, branch.link.to, direction, depth - 1, seen, branch.branches);
-  }
-}
-
 }  // namespace
 
 Graph::Graph(std::span<const StoredWrite> writes) {
@@ -194,10 +183,21 @@ std::optional<JobRun> Graph::WriterOf(std::size_t dataset) const {
 
 std::vector<Branch> BranchesOf(const Graph& graph, const Spot& spot, Direction direction,
                                int depth) {
+  Branch root{{spot}};
   std::set<Spot> seen = {spot};
-  std::vector<Branch> branches;
-  Grow(graph, spot, direction, depth, seen, branches);
-  return branches;
+  // A level at a time, so that a spot is opened where it is nearest and has most depth left.
+  for (std::vector level = {&root}; depth > 0 && !level.empty(); --depth) {
+    std::vector<Branch*> next;
+    for (Branch* parent : level) {
+      for (const Link& link : graph.LinksOf(parent->link.to, direction))
+        parent->branches.push_back({link, !seen.insert(link.to).second});
+      for (Branch& branch : parent->branches) {
+        if (!branch.is_repeat) next.push_back(&branch);
+      }
+    }
+    level = std::move(next);
+  }
+  return std::move(root.branches);
 }
 
 }  // namespace fireline::lineage

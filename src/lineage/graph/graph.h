@@ -85,7 +85,8 @@ class Graph {
   std::vector<Write> writes_;
 };
 
-/// A spot, and those that it leads to. One that has appeared before has no branches.
+/// A spot, and those that it leads to. It has branches only where it is nearest the
+/// root, and is a repeat anywhere else.
 struct Branch {
   Link link;
   bool is_repeat = false;
