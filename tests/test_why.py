@@ -1,5 +1,8 @@
 """`lineage show` and `why`, on three jobs in a row."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from spools import START, spool, write
 
@@ -75,6 +78,14 @@ def test_depth_counts_along_the_shortest_path(ws):
     ws.run("lineage", "emit", ws.write("spool", "".join(jobs)), *STORE)
     tree = ws.run("lineage", "show", "d.top", "--depth", "3", *STORE).out
     assert ("d.far" in tree, "d.beyond" in tree) == (True, False)
+
+
+def test_a_damaged_write_costs_only_its_own_links(ws, lake):
+    nested = '{"inputs":' + "[" * 200_000 + "]" * 200_000 + "}"
+    with closing(sqlite3.connect(lake / "runs.db")) as store, store:
+        store.execute("UPDATE lineage SET details = ? WHERE job = 'load'", [nested])
+    run = ws.run("lineage", "show", "report.total", *STORE)
+    assert (run.code, "raw.cents" in run.out, "feed" in run.out) == (0, True, False)
 
 
 def test_why_names_the_furthest_column_that_went_wrong(ws, lake):

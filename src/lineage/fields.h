@@ -23,6 +23,11 @@ inline std::int64_t IntegerAt(const Json& object, std::string_view key,
   return member.is_number_integer() ? member.get<std::int64_t>() : otherwise;
 }
 
+/// Null unless the text is JSON, and shallow enough to be copied without exhausting the stack.
+inline Json ParsedOrNull(std::string_view text) {
+  return repository::CheckJson(text) ? repository::ParseJson(text) : Json();
+}
+
 /// On one line, in ASCII, whatever bytes its strings hold.
 inline std::string Dumped(const Json& json) {
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);

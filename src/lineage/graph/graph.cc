@@ -25,8 +25,7 @@ std::string KeyOfName(const std::string& name) {
 
 Graph::Graph(std::span<const StoredWrite> writes) {
   std::vector<Json> details;
-  for (const StoredWrite& write : writes)
-    details.push_back(Json::parse(write.details, nullptr, false));
+  for (const StoredWrite& write : writes) details.push_back(ParsedOrNull(write.details));
   // Tables first, since they tie a name to a folder.
   for (const Json& each : details) {
     Json datasets = MemberOf(each, "inputs");

@@ -88,7 +88,7 @@ std::optional<Json> EventLogTranslator::EndJob(const Json& event) {
   Json rdds = Json::array();
   for (const Json& stage : MemberOf(start.mapped(), "Stage Infos")) {
     for (const Json& rdd : MemberOf(stage, "RDD Info")) {
-      const Json scope = Json::parse(TextAt(rdd, "Scope"), nullptr, false);
+      const Json scope = ParsedOrNull(TextAt(rdd, "Scope"));
       rdds.push_back({{"scope", TextAt(scope, "name")}, {"name", TextAt(rdd, "Name")}});
     }
   }

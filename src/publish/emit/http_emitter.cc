@@ -77,7 +77,7 @@ class HttpEmitter final : public Emitter {
     const std::string place = WithoutCredentials(terms_.url);
     if (!response) return fmt::format("cannot reach {}: {}", place, response.error().message);
     std::string said =
-        lineage::TextAt(Json::parse(response->body.substr(0, 1 << 16), nullptr, false), "message");
+        lineage::TextAt(lineage::ParsedOrNull(response->body.substr(0, 1 << 16)), "message");
     if (!terms_.token.empty()) said = ReplaceAll(said, terms_.token, "***");
     return fmt::format("{} answered {}{}{}", place, response->status, said.empty() ? "" : ": ",
                        Printable(said, 300));

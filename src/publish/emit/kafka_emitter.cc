@@ -77,8 +77,7 @@ class KafkaEmitter final : public Emitter {
         HttpClient(kRegistryPatience, FromEnvironment("FIRELINE_CA_FILE")).Send(request, {});
     const std::string place = WithoutCredentials(request.url);
     if (!response) return SourceError("cannot reach {}: {}", place, response.error().message);
-    const Json answer =
-        repository::CheckJson(response->body) ? repository::ParseJson(response->body) : Json();
+    const Json answer = lineage::ParsedOrNull(response->body);
     const std::string schema = lineage::TextAt(answer, "schema");
     if (!repository::CheckJson(schema))
       return SourceError("{} answered {}, with no schema", place, response->status);
