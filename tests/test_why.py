@@ -115,3 +115,10 @@ def test_why_says_when_it_has_nothing_to_go_on(ws, lake):
     assert "No rule failed" in ws.run("why", "report", *STORE).out
     check(ws, "other", {"n": [None, 1]}, "n: [not_null]")
     assert "no lineage of this dataset" in ws.run("why", "other", *STORE).out
+
+
+@pytest.mark.parametrize(("name", "code"), [("logs.snappy/app", 0), ("logs/app.snappy", 2)])
+def test_only_a_logs_own_name_tells_its_codec(ws, name, code):
+    (ws.folder / name).parent.mkdir()
+    (ws.folder / name).write_text(spool(write("d.a", "d.b", x="x")))
+    assert ws.run("lineage", "emit", ws.folder / name, *STORE).code == code

@@ -42,7 +42,7 @@ Status SpoolReader::ReadPath(const std::string& path) {
 
 Status SpoolReader::ReadFile(const std::string& path) {
   for (const char* codec : {".lz4", ".lzf", ".snappy"}) {
-    if (path.contains(codec))
+    if (std::filesystem::path(path).filename().string().contains(codec))
       return SourceError("{}: of Spark's codecs only zstd can be read", path);
   }
   const auto named = [&](Error error) {
