@@ -106,6 +106,14 @@ def test_a_catalogue_that_is_down_does_not_change_the_verdict(ws, catalogue, out
     assert "lineage resend" in run.err
 
 
+def test_an_s3_filename_must_name_an_object(ws):
+    settings = {"emitter": "s3", "s3.bucket": "b", "s3.filename": "/"}
+    lines = ws.write("spool", spool(write("d.a", "d.t", x="n")))
+    assert (
+        "must not end with a slash" in ws.run("lineage", "emit", lines, *conf_flags(settings)).err
+    )
+
+
 def test_a_webhook_is_called_only_for_a_failure_and_its_url_stays_secret(ws, catalogue):
     hook = ("--webhook", f"{catalogue.url}/T0/hush")
     ws.check(ws.parquet({"n": [1]}), SUITE, *hook)

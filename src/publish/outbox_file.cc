@@ -67,7 +67,9 @@ Status OutboxFile::Write(const Parcel& parcel) {
       return {};
     }
   }
-  return SourceError("cannot write {}: {}", path_.string(), std::strerror(errno));
+  const auto failure = SourceError("cannot write {}: {}", path_.string(), std::strerror(errno));
+  remove(partial, error);
+  return failure;
 }
 
 Status OutboxFile::Remove() {

@@ -45,9 +45,10 @@ Status PutInFile(const std::filesystem::path& path, const std::string& content) 
   return SourceError("cannot write {}: {}", path.string(), error.message());
 }
 
-std::string S3KeyOf(const Settings& settings) {
+Result<std::string> S3KeyOf(const Settings& settings) {
   const std::string name =
       settings.Text("s3.filename", "datahub_ingest_" + NewUuid() + "_mcps.json");
+  if (name.ends_with('/')) return UsageError("spark.datahub.s3.filename must not end with a slash");
   const std::string key = ReplaceAll(settings.Text("s3.prefix") + '/' + name, "//", "/");
   return key.substr(key.find_first_not_of('/'));
 }
@@ -65,8 +66,10 @@ Result<std::unique_ptr<Emitter>> MakeEmitter(Format format, const Settings& sett
   const char* needed = kind == "file" ? "file.filename" : "s3.bucket";
   if (!settings.Find(needed))
     return UsageError("the {} emitter needs spark.datahub.{}", kind, needed);
-  if (kind == "s3")
-    return std::make_unique<ArrayEmitter>(std::bind_front(PutInS3, settings, S3KeyOf(settings)));
+  if (kind == "s3") {
+    const std::string key = FIRELINE_TRY(S3KeyOf(settings));
+    return std::make_unique<ArrayEmitter>(std::bind_front(PutInS3, settings, key));
+  }
   return std::make_unique<ArrayEmitter>(std::bind_front(PutInFile, settings.Text(needed)));
 }
 
