@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from difflib import get_close_matches
 from typing import Any, TypeAlias, TypedDict
@@ -94,10 +95,13 @@ def _texts(values: Mapping[str, object]) -> dict[str, str]:
 
 def _micros(key: str, when: Time) -> int:
     """A time without a zone is in UTC."""
-    try:
-        moment = datetime.fromisoformat(when) if isinstance(when, str) else when
-    except ValueError:
-        raise UsageError(f"{key} must be a date or a time in ISO 8601, not {when!r}") from None
+    moment: object = when
+    if isinstance(when, str):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(when)
+    # pandas' NaT is a datetime, and equal to nothing.
+    if not isinstance(moment, date) or moment != moment:
+        raise UsageError(f"{key} must be a date or a time in ISO 8601, not {when!r}")
     if not isinstance(moment, datetime):
         moment = datetime.combine(moment, time())
     since = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)

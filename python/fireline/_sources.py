@@ -56,6 +56,12 @@ def _stream_of(table: Any) -> Any:
         # An index without a name only numbers the rows, but would become a column.
         unnamed = [level for level, name in enumerate(table.index.names) if name is None]
         table = table.reset_index(level=unnamed, drop=True) if unnamed else table
+    polars = sys.modules.get("polars")
+    if polars and isinstance(table, polars.DataFrame):
+        # Polars exports these in a format of its own, and Arrow's refusal names no column.
+        for name, kind in table.schema.items():
+            if str(kind) in ("Int128", "UInt128"):
+                raise SourceError(f"column {name!r} is {kind}, which Arrow lacks; cast it first")
     try:
         return table.__arrow_c_stream__()
     except (TypeError, ValueError, NotImplementedError) as error:

@@ -24,7 +24,7 @@ nb::object ValueToPython(const Value& value) {
       .attr("fromisoformat")(ToPython(is_date ? value.ToString() : FormatInstant(value.integer())));
 }
 
-/// `judge` is a `fireline._suites.Judge`.
+/// `judge` is a `fireline._judges.Judge`.
 Result<CustomCondition::Ruling> AskJudge(nb::handle judge, const CustomCondition::Input& input) {
   nb::dict metrics;
   for (const Metric& metric : input.metrics)
