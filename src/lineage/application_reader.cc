@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/error.h"
+#include "lineage/identifiers.h"
 #include "lineage/log/printed_lineage.h"
 #include "lineage/log/printed_places.h"
 
@@ -91,7 +92,7 @@ void ApplicationReader::Hold(Json line) {
 // One write is several executions, of which the outer ones name the table and the innermost its
 // path. An execution is within another if it started later and ended sooner.
 void ApplicationReader::ResolveGroup(std::span<const Held> group) {
-  std::vector<std::pair<const Json*, Flowing>> resolved;
+  std::vector<std::pair<const Json*, NodeLineage>> resolved;
   while (!group.empty()) {
     const Held& outer = group.back();
     const std::int64_t id = IntegerAt(outer.line, "id");
@@ -103,18 +104,18 @@ void ApplicationReader::ResolveGroup(std::span<const Held> group) {
       inner.push_back(&group.back());
       target.Complete(group.back().target);
     }
-    Flowing rows = outer.line.contains("plan")
-                       ? resolver_.Resolve(DumpedPlan(outer.line["plan"]), target)
-                       : ResolvePrinted(outer, inner, target);
+    NodeLineage rows = outer.line.contains("plan")
+                           ? resolver_.Resolve(DumpedPlan(outer.line["plan"]), target)
+                           : ResolvePrinted(outer, inner, target);
     resolved.emplace_back(&outer.line, std::move(rows));
   }
   for (auto& [line, rows] : std::views::reverse(resolved)) Report(*line, std::move(rows));
 }
 
-Flowing ApplicationReader::ResolvePrinted(const Held& outer, std::span<const Held* const> inner,
-                                          const Place& target) {
+NodeLineage ApplicationReader::ResolvePrinted(const Held& outer, std::span<const Held* const> inner,
+                                              const Place& target) {
   const std::vector<NamedDataset*> targets = naming_.DatasetsAt(target);
-  Flowing rows{.inputs = InputsOfPlanInfo(MemberOf(outer.line, "info"), naming_)};
+  NodeLineage rows{.inputs = InputsOfPlanInfo(MemberOf(outer.line, "info"), naming_)};
   const Held* innermost = &outer;
   for (const Held* each : inner) {
     rows.inputs.merge(InputsOfPlanInfo(MemberOf(each->line, "info"), naming_));
@@ -128,8 +129,8 @@ Flowing ApplicationReader::ResolvePrinted(const Held& outer, std::span<const Hel
   return rows;
 }
 
-Flowing ApplicationReader::ResolveFiles(const Json& line) {
-  Flowing rows;
+NodeLineage ApplicationReader::ResolveFiles(const Json& line) {
+  NodeLineage rows;
   for (const Json& source : MemberOf(line, "sources")) {
     if (source.is_string())
       rows.inputs.insert_range(naming_.DatasetsAt(PlaceDescribed(source.get<std::string>())));
@@ -146,7 +147,7 @@ Flowing ApplicationReader::ResolveFiles(const Json& line) {
   return rows;
 }
 
-void ApplicationReader::Report(const Json& line, Flowing rows) {
+void ApplicationReader::Report(const Json& line, NodeLineage rows) {
   if (rows.inputs.empty() && rows.outputs.empty()) return;
   const std::string kind = TextAt(line, "event");
   const std::int64_t ended = IntegerAt(line, "time");

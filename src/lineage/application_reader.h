@@ -43,10 +43,10 @@ class ApplicationReader {
 
   void Hold(Json line);
   void ResolveGroup(std::span<const Held> group);
-  Flowing ResolvePrinted(const Held& outer, std::span<const Held* const> inner,
-                         const Place& target);
-  Flowing ResolveFiles(const Json& line);
-  void Report(const Json& line, Flowing rows);
+  NodeLineage ResolvePrinted(const Held& outer, std::span<const Held* const> inner,
+                             const Place& target);
+  NodeLineage ResolveFiles(const Json& line);
+  void Report(const Json& line, NodeLineage rows);
 
   Application application_;
   Naming naming_;

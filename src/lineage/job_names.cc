@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "lineage/naming.h"
+#include "lineage/identifiers.h"
 
 namespace fireline::lineage {
 namespace {

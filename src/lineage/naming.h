@@ -39,12 +39,4 @@ class Naming {
   std::map<std::string, NamedDataset*, std::less<>> tables_by_location_;
 };
 
-/// A name within a URN, where `,` and brackets are syntax.
-std::string UrnPart(std::string_view name);
-std::string ColumnUrn(const NamedDataset& dataset, std::string_view column);
-
-std::string Md5Hex(std::string_view text);
-/// The same UUID for the same text.
-std::string UuidOf(std::string_view text);
-
 }  // namespace fireline::lineage

@@ -124,7 +124,7 @@ class Operator {
   const DumpedPlan& plan_;
   std::size_t node_;
   Scope& scope_;
-  Flowing& rows_;
+  NodeLineage& rows_;
   std::string kind_;
   std::vector<std::size_t> children_;
   std::vector<std::size_t> output_;

@@ -48,7 +48,7 @@ void ReadLeaf(const DumpedPlan& plan, std::size_t node, const std::vector<NamedD
 
 }  // namespace
 
-Flowing PlanResolver::Resolve(const DumpedPlan& plan, const Place& more) {
+NodeLineage PlanResolver::Resolve(const DumpedPlan& plan, const Place& more) {
   if (plan.size() == 0) return {};
   const std::size_t root = plan.size() - 1;
   const bool is_stream = plan.KindOf(root).starts_with("WriteToMicroBatch");
@@ -57,7 +57,7 @@ Flowing PlanResolver::Resolve(const DumpedPlan& plan, const Place& more) {
   for (std::size_t node = 0; node < plan.size(); ++node) {
     if (!plan.IsPlan(node)) continue;
     const std::string kind = plan.KindOf(node);
-    Flowing& rows = scope.Of(node);
+    NodeLineage& rows = scope.Of(node);
     if (Place source = plan.SourceOf(node); !source.empty()) {
       if (is_stream && !plan[node].contains("stream") && !source.paths.empty() &&
           std::filesystem::path(source.paths.front()).has_extension())
@@ -83,7 +83,7 @@ Flowing PlanResolver::Resolve(const DumpedPlan& plan, const Place& more) {
       rows.columns.push_back(scope.Find(attribute));
     }
   }
-  const Flowing& result = scope.Of(root);
+  const NodeLineage& result = scope.Of(root);
   if (!result.outputs.empty()) {
     std::ranges::for_each(unknown, unknown_);
   } else if (!result.inputs.empty()) {

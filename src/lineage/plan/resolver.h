@@ -19,13 +19,13 @@ class PlanResolver {
       : naming_(naming), unknown_(std::move(unknown)) {}
 
   /// `more` is what the executions within this one tell of its target.
-  Flowing Resolve(const DumpedPlan& plan, const Place& more);
+  NodeLineage Resolve(const DumpedPlan& plan, const Place& more);
 
  private:
   Naming& naming_;
   std::function<void(const std::string&)> unknown_;
   /// A checkpoint, or the frame of `foreachBatch`, is an RDD with the ids of an earlier result.
-  std::map<std::vector<std::int64_t>, Flowing> results_;
+  std::map<std::vector<std::int64_t>, NodeLineage> results_;
 };
 
 /// Applies what a node of Spark's own operators does to its columns and rows.

@@ -39,7 +39,7 @@ bool Masks(std::string_view kind) {
 
 }  // namespace
 
-void Flowing::Inherit(const Flowing& below) {
+void NodeLineage::Inherit(const NodeLineage& below) {
   of_rows.insert_range(below.of_rows);
   inputs.insert_range(below.inputs);
   outputs.append_range(below.outputs);
@@ -62,7 +62,7 @@ SharedOrigins Scope::Find(std::size_t attribute) const {
 }
 
 // Without recursion, since a chain of a thousand ORs is ordinary.
-void Scope::Trace(std::size_t expression, Step step, Origins& target, Flowing& user) {
+void Scope::Trace(std::size_t expression, Step step, Origins& target, NodeLineage& user) {
   using Visit = std::tuple<std::size_t, Step, bool>;
   std::vector<Visit> waiting = {{expression, step, false}};
   std::set<Visit> visited;
@@ -75,7 +75,7 @@ void Scope::Trace(std::size_t expression, Step step, Origins& target, Flowing& u
     if (kind == "AttributeReference") {
       if (const SharedOrigins origins = Find(node)) AddThrough(target, *origins, outer, masked);
     } else if (const std::optional<std::size_t> subquery = plan_.Part(node, "plan")) {
-      const Flowing& rows = nodes_[*subquery];
+      const NodeLineage& rows = nodes_[*subquery];
       user.inputs.insert_range(rows.inputs);
       user.is_partial |= rows.is_partial;
       AddThrough(target, rows.of_rows, outer, masked);

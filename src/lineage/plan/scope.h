@@ -15,7 +15,7 @@ namespace fireline::lineage {
 using SharedOrigins = std::shared_ptr<const Origins>;
 
 /// The lineage of one plan node's rows.
-struct Flowing {
+struct NodeLineage {
   std::vector<SharedOrigins> columns;  ///< By position; never null.
   Origins of_rows;
   Datasets inputs;
@@ -23,7 +23,7 @@ struct Flowing {
   bool is_partial = false;
 
   /// Takes all but the columns of a node below.
-  void Inherit(const Flowing& below);
+  void Inherit(const NodeLineage& below);
 };
 
 /// What the attributes of a plan stand for, as the plan is read from its leaves up.
@@ -31,7 +31,7 @@ class Scope {
  public:
   explicit Scope(const DumpedPlan& plan) : plan_(plan), nodes_(plan.size()) {}
 
-  [[nodiscard]] Flowing& Of(std::size_t node) { return nodes_[node]; }
+  [[nodiscard]] NodeLineage& Of(std::size_t node) { return nodes_[node]; }
 
   /// Ids repeat across the branches of a plan, so each node takes them from its own children.
   void Enter(std::size_t child);
@@ -41,11 +41,11 @@ class Scope {
   [[nodiscard]] SharedOrigins Find(std::size_t attribute) const;
 
   /// Adds an expression's origins, after one more step. `user` gets the inputs of its subqueries.
-  void Trace(std::size_t expression, Step step, Origins& target, Flowing& user);
+  void Trace(std::size_t expression, Step step, Origins& target, NodeLineage& user);
 
  private:
   const DumpedPlan& plan_;
-  std::vector<Flowing> nodes_;
+  std::vector<NodeLineage> nodes_;
   std::unordered_map<std::int64_t, SharedOrigins> by_id_;
 };
 

@@ -51,7 +51,7 @@ Written WrittenByQuery(const DumpedPlan& plan, std::size_t node, std::size_t que
 
 /// Delta's MERGE, UPDATE and DELETE.
 Written WrittenByClauses(const DumpedPlan& plan, std::size_t node, Scope& scope) {
-  Flowing& rows = scope.Of(node);
+  NodeLineage& rows = scope.Of(node);
   for (const char* field : {"target", "source"}) {
     for (const std::size_t side : plan.Parts(node, field)) {
       scope.Enter(side);
@@ -88,7 +88,7 @@ void ApplyWrite(const DumpedPlan& plan, std::size_t node, const std::vector<Name
   if (!query) query = plan.Part(node, "data");
   const Written written =
       query ? WrittenByQuery(plan, node, *query, scope) : WrittenByClauses(plan, node, scope);
-  Flowing& rows = scope.Of(node);
+  NodeLineage& rows = scope.Of(node);
   if (targets.empty()) return;
   targets.front()->columns = written.schema;
   Output& output = rows.outputs.emplace_back(

@@ -6,8 +6,8 @@
 
 #include "core/calendar.h"
 #include "core/text.h"
+#include "lineage/identifiers.h"
 #include "lineage/job_names.h"
-#include "lineage/naming.h"
 
 namespace fireline::publish {
 namespace {

@@ -1,4 +1,4 @@
-#include "lineage/naming.h"
+#include "lineage/identifiers.h"
 #include "publish/datahub/data_job.h"
 
 namespace fireline::publish {

@@ -1,7 +1,7 @@
 #include "publish/datahub/proposal.h"
 
 #include "core/text.h"
-#include "lineage/naming.h"
+#include "lineage/identifiers.h"
 
 namespace fireline::publish {
 namespace {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "lineage/naming.h"
+#include "lineage/identifiers.h"
 #include "publish/checked.h"
 #include "publish/datahub/proposal.h"
 
