@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "net/certificates.h"
+#include "net/pause.h"
 #include "net/url.h"
 
 namespace fireline {
@@ -27,8 +28,6 @@ HttpHeaders ReceivedHeaders(CURL* handle) {
 }
 
 }  // namespace
-
-std::unexpected<Error> Stopped() { return Fail(ErrorKind::kStopped, "the query was stopped"); }
 
 HttpClient::HttpClient(std::chrono::milliseconds connect_timeout, const std::string& ca_file)
     : connections_(curl_multi_init(), curl_multi_cleanup),

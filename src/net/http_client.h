@@ -60,6 +60,4 @@ class HttpClient {
   CURL* handle_;  ///< The session's, for what cpr has no word for.
 };
 
-std::unexpected<Error> Stopped();
-
 }  // namespace fireline

@@ -5,12 +5,16 @@
 #include <mutex>
 #include <stop_token>
 
-#include "net/http_client.h"
+#include "core/error.h"
 
 namespace fireline {
 
+inline std::unexpected<Error> Stopped() {
+  return Fail(ErrorKind::kStopped, "the query was stopped");
+}
+
 /// Waits before another try, unless it is stopped.
-inline Status Pause(std::chrono::milliseconds time, const std::stop_token& stop) {
+inline Status Pause(std::chrono::microseconds time, const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });

@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "engines/trino/cells.h"
 #include "engines/trino/columns.h"
+#include "net/pause.h"
 
 namespace fireline::trino {
 namespace {

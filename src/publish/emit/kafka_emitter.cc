@@ -1,8 +1,8 @@
 #include <array>
 #include <chrono>
 
+#include <arrow/util/base64.h>
 #include <librdkafka/rdkafka.h>
-#include <openssl/evp.h>
 
 #include "core/environment.h"
 #include "core/error.h"
@@ -16,14 +16,6 @@ namespace fireline::publish {
 namespace {
 
 constexpr std::chrono::seconds kRegistryPatience(10);
-
-std::string Base64Of(const std::string& text) {
-  std::vector<unsigned char> encoded((text.size() * 2) + 5);
-  const int size =
-      EVP_EncodeBlock(encoded.data(), reinterpret_cast<const unsigned char*>(text.data()),
-                      static_cast<int>(text.size()));
-  return {encoded.begin(), encoded.begin() + size};
-}
 
 class KafkaEmitter final : public Emitter {
  public:
@@ -70,7 +62,7 @@ class KafkaEmitter final : public Emitter {
         .url = fmt::format("{}/subjects/{}-value/versions/latest", registry, topic_),
         .time_limit = kRegistryPatience};
     if (const auto user = settings_.Find("kafka.schema_registry_config.basic.auth.user.info"))
-      request.headers.emplace_back("Authorization", "Basic " + Base64Of(*user));
+      request.headers.emplace_back("Authorization", "Basic " + arrow::util::base64_encode(*user));
     if (const auto token = settings_.Find("kafka.schema_registry_config.bearer.auth.token"))
       request.headers.emplace_back("Authorization", "Bearer " + *token);
     const Result<HttpResponse> response =

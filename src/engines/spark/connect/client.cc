@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/uuid.h"
 #include "engines/spark/connect/failures.h"
+#include "net/pause.h"
 
 namespace fireline::spark {
 
@@ -57,7 +58,7 @@ Status Client::Recover() {
       reachable_ = false;
       return Explain(answered.error());
     }
-    Pause(pause, stop_);
+    std::ignore = Pause(pause, stop_);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "core/uuid.h"
 #include "engines/spark/connect/failures.h"
 #include "engines/spark/connect/result_reader.h"
+#include "net/pause.h"
 
 namespace fireline::spark {
 namespace {
@@ -60,7 +62,7 @@ class Execution {
       const bool healthy = responses_ > responses_before ||
                            std::chrono::steady_clock::now() - began >= kHealthyStream;
       fruitless = healthy ? 0 : fruitless + 1;
-      Pause(fruitless * fruitless * 50ms, client_.stop());
+      std::ignore = Pause(fruitless * fruitless * 50ms, client_.stop());
     }
     return std::unexpected(
         Error{ErrorKind::kSource,
@@ -140,7 +142,7 @@ class Execution {
       const RpcResult<void> sent =
           client_.StartTidying("Interrupt", request).Await(response, kTidyingPatience);
       if (!sent || known_to_server || !response.interrupted_ids().empty()) break;
-      Pause(100ms);  // The interrupt may have overtaken the statement.
+      std::this_thread::sleep_for(100ms);  // The interrupt may have overtaken the statement.
     }
     over_ = true;
   }

@@ -1,7 +1,6 @@
 #include "engines/spark/connect/rpc.h"
 
 #include <algorithm>
-#include <condition_variable>
 #include <cstdlib>
 #include <functional>
 #include <limits>
@@ -193,12 +192,6 @@ void Channel::Reconnect() {
   auto channel = grpc::CreateCustomChannel("dns:///" + endpoint_.address, credentials, arguments);
   const std::scoped_lock lock(mutex_);
   channel_ = std::move(channel);
-}
-
-void Pause(Duration duration, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
 }
 
 }  // namespace fireline::spark

@@ -87,7 +87,4 @@ class Channel {
   std::shared_ptr<grpc::Channel> channel_;
 };
 
-/// Sleeps, unless a stop is requested.
-void Pause(Duration duration, const std::stop_token& stop = {});
-
 }  // namespace fireline::spark
