@@ -154,13 +154,12 @@ Result<std::vector<Delivery>> Spool::Flush() const {
     const Claim claim(file);
     if (claim.Try() != Claim::State::kOurs) continue;
     const Result<SpoolEntry> entry = ReadSpoolEntry(file);
+    if (entry && entry->url != service_->url()) continue;
     if (!entry) {
       const std::string name = file.filename().string();
       deliveries.push_back(entry.error().kind == ErrorKind::kUsage
                                ? SetAside(file, name, entry.error().message)
                                : Delivery{name, Delivery::State::kWaiting, entry.error().message});
-    } else if (entry->url != service_->url()) {
-      continue;
     } else if (fruitless >= kMostFruitlessSends) {
       deliveries.push_back(Waiting(file, entry->submission.suite, "the service is away"));
     } else {

@@ -46,13 +46,13 @@ class TableRun {
 
   TableResults Run() {
     for (Task& task : tasks_) Assign(task);
-    const std::array groups = {&main_, &fast_, &custom_};
+    const std::array groups = {&main_, &trino_share_, &custom_};
     ParallelFor(groups.size(), groups.size(), [&](std::size_t i) { Ask(*groups.at(i)); });
     for (const Group* group : groups) Record(*group);
     if (SharesExpectations()) {
       CompareSizes();
-      if (main_.report) HandOver(fast_, Dialect::kSpark);
-      if (fast_.report && !main_.report) HandOver(main_, Dialect::kTrino);
+      if (main_.report) HandOver(trino_share_, Dialect::kSpark);
+      if (trino_share_.report && !main_.report) HandOver(main_, Dialect::kTrino);
     }
     auto next = tasks_.begin();
     for (const SuiteConfig& suite : table_.suites) {
@@ -75,7 +75,7 @@ class TableRun {
 
   Group& GroupOf(const Assertion& assertion) {
     if (assertion.type == kCustomSql && main_.server) return custom_;
-    return SharesExpectations() && SuitsTrino(assertion) ? fast_ : main_;
+    return SharesExpectations() && SuitsTrino(assertion) ? trino_share_ : main_;
   }
 
   void Assign(Task& task) {
@@ -145,11 +145,12 @@ class TableRun {
   }
 
   void CompareSizes() {
-    if (main_.tasks.empty() || fast_.tasks.empty() || !main_.report || !fast_.report) return;
-    if (main_.report->rows == fast_.report->rows) return;
+    if (main_.tasks.empty() || trino_share_.tasks.empty() || !main_.report || !trino_share_.report)
+      return;
+    if (main_.report->rows == trino_share_.report->rows) return;
     results_.notes.push_back(fmt::format("Spark read {}, but Trino {}",
                                          Counted(main_.report->rows, "row"),
-                                         WithCommas(fast_.report->rows)));
+                                         WithCommas(trino_share_.report->rows)));
   }
 
   /// Gives the other server what this group's could not answer. What the guard refused stays so.
@@ -186,8 +187,8 @@ class TableRun {
   const Engines& engines_;
   std::int64_t now_;
   std::vector<Task> tasks_;
-  Group main_;
-  Group fast_{Dialect::kTrino};
+  Group main_;                          ///< Whatever the other two do not take.
+  Group trino_share_{Dialect::kTrino};  ///< Given both servers, the expectations that suit Trino.
   Group custom_{.is_custom_sql = true};
   TableResults results_;
 };

@@ -115,19 +115,19 @@ Status StoredRecords::ForEach(const Visit& visit, const RecordVisitor& visitor) 
   const ExprPtr& scope = visit.errors_only ? error_rows_ : all_rows_;
   if (is_exploded_) return FoldIssues(scope, visitor);
   const ExprPtr issues = Column("issues");
-  if (!issues && visit.with_issues_only) return {};
+  if (!issues) return {};
   RowQuery query{.columns = visit.needs_whole ? record_columns_ : std::vector{issues},
-                 .filter = And(scope, visit.with_issues_only ? IsNotNull(issues) : nullptr)};
-  const std::size_t at = std::ranges::find(query.columns, issues ? issues->name : "", &Expr::name) -
-                         query.columns.begin();
+                 .filter = And(scope, IsNotNull(issues))};
+  const std::size_t at =
+      std::ranges::find(query.columns, issues->name, &Expr::name) - query.columns.begin();
   if (visit.counts_alike)
     query.alike = {{at, {"category"}}, {at, {"id"}}, {at, {"message"}}, {at, {"causes", "stack"}}};
   return rows_->Read(query, [&](std::span<const Value> row, std::int64_t count) -> Result<bool> {
     StoredRecord record{.count = count};
     if (visit.needs_whole) record.whole = Value::Nested({row.begin(), row.end()}, record_type_);
-    if (issues && !row[at].is_null() && row[at].type().id() != TypeId::kArray)
+    if (!row[at].is_null() && row[at].type().id() != TypeId::kArray)
       return SourceError("{} has issues that are text, and no list", source_.name);
-    if (issues) record.issues = ElementsOf(row[at]);
+    record.issues = ElementsOf(row[at]);
     std::vector<Value> present;
     if (std::ranges::any_of(record.issues, &Value::is_null)) {
       std::ranges::remove_copy_if(record.issues, std::back_inserter(present), &Value::is_null);

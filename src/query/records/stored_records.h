@@ -28,7 +28,6 @@ class StoredRecords {
  public:
   struct Visit {
     bool errors_only = false;
-    bool with_issues_only = true;
     bool needs_whole = true;
     /// Lets a cluster send one record for all whose issues differ only in their details and in
     /// their causes' messages.
@@ -57,6 +56,7 @@ class StoredRecords {
   [[nodiscard]] const ExprPtr& error_rows() const { return error_rows_; }
   [[nodiscard]] const ExprPtr& data_rows() const { return data_rows_; }
 
+  /// Visits the records that have issues.
   Status ForEach(const Visit& visit, const RecordVisitor& visitor) const;
 
  private:

@@ -67,7 +67,8 @@ class ConfigRequest {
     const TableName name{call.Text("catalog_name").value_or(""),
                          call.Text("schema_name").value_or(""),
                          call.Text("table_name").value_or("")};
-    if (name.ToString() == ".." && asked.suite_id_) return asked;
+    const bool is_unnamed = name.catalog.empty() && name.schema.empty() && name.table.empty();
+    if (is_unnamed && asked.suite_id_) return asked;
     if (name.catalog.empty() || name.schema.empty() || name.table.empty()) {
       return Refuse(400,
                     "give catalog_name, schema_name and table_name; or table_id; or test_suite_id");
