@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "net/http_client.h"
 #include "net/pause.h"
 #include "net/url.h"
 
