@@ -35,6 +35,7 @@ Graph::Graph(std::span<const StoredWrite> writes) {
     }
   }
   for (const auto& [stored, each] : std::views::zip(writes, details)) {
+    if (each.is_null()) continue;
     Write write{{stored.job, stored.run, TextAt(each, "application"), stored.at},
                 Add(NamesIn(MemberOf(each, "output")))};
     write.is_partial = MemberOf(each, "partial") == true;
