@@ -1,5 +1,8 @@
 """`lineage show` and `why`, on three jobs in a row."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from spools import START, spool, write
 
@@ -68,6 +71,23 @@ def test_a_jobs_last_good_run_counts_and_a_cycle_ends(ws, lake):
     assert (len(lines), "bi.chart.height" in lines[1], "see above" in lines[2]) == (3, True, True)
 
 
+def test_depth_counts_along_the_shortest_path(ws):
+    # `fork` is three steps from `top` by way of `a`, and two by way of `b`.
+    flows = ["a top", "b top", "c a", "fork c", "fork b", "far fork", "beyond far"]
+    jobs = [spool(write(*(f"d.{n}" for n in flow.split()), x="x"), name=flow) for flow in flows]
+    ws.run("lineage", "emit", ws.write("spool", "".join(jobs)), *STORE)
+    tree = ws.run("lineage", "show", "d.top", "--depth", "3", *STORE).out
+    assert ("d.far" in tree, "d.beyond" in tree) == (True, False)
+
+
+def test_a_damaged_write_costs_only_its_own_links(ws, lake):
+    nested = '{"inputs":' + "[" * 200_000 + "]" * 200_000 + "}"
+    with closing(sqlite3.connect(lake / "runs.db")) as store, store:
+        store.execute("UPDATE lineage SET details = ? WHERE job = 'load'", [nested])
+    run = ws.run("lineage", "show", "report.total", *STORE)
+    assert (run.code, "raw.cents" in run.out, "feed" in run.out) == (0, True, False)
+
+
 def test_why_names_the_furthest_column_that_went_wrong(ws, lake):
     check(ws, "report", {"total": [-1]}, "total: [between: [0, null]]")
     assert origin(ws) is None
@@ -95,3 +115,10 @@ def test_why_says_when_it_has_nothing_to_go_on(ws, lake):
     assert "No rule failed" in ws.run("why", "report", *STORE).out
     check(ws, "other", {"n": [None, 1]}, "n: [not_null]")
     assert "no lineage of this dataset" in ws.run("why", "other", *STORE).out
+
+
+@pytest.mark.parametrize(("name", "code"), [("logs.snappy/app", 0), ("logs/app.snappy", 2)])
+def test_only_a_logs_own_name_tells_its_codec(ws, name, code):
+    (ws.folder / name).parent.mkdir()
+    (ws.folder / name).write_text(spool(write("d.a", "d.b", x="x")))
+    assert ws.run("lineage", "emit", ws.folder / name, *STORE).code == code
