@@ -9,6 +9,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 include(cmake/dependencies.cmake)
 include(cmake/spark_connect.cmake)
 include(cmake/embedded_files.cmake)
+include(cmake/load_order.cmake)
 
 # No fused multiply-add, so that doubles come out the same on every processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
@@ -80,6 +81,7 @@ target_include_directories(fireline PRIVATE src ${PROJECT_BINARY_DIR}/embedded)
 target_compile_definitions(fireline PRIVATE FIRELINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fireline PRIVATE fireline_library fireline_dependencies CLI11::CLI11
                                        indicators::indicators)
+load_busiest_libraries_first(fireline)
 group_sources_by_folder(fireline)
 add_dependencies(fireline fireline_spark)
 file(CREATE_LINK fireline ${PROJECT_BINARY_DIR}/scq SYMBOLIC)
@@ -98,5 +100,6 @@ target_link_libraries(fireline_tests PRIVATE fireline_library fireline_dependenc
                                              GTest::gmock GTest::gtest_main rapidcheck)
 group_sources_by_folder(fireline_tests)
 
+include(cmake/fuzzers.cmake)
 add_subdirectory(python)
 include(cmake/install.cmake)

@@ -1,4 +1,5 @@
-// What the guard lets through must stay one reading statement when it is put inside a query of ours.
+// What the guard lets through must stay one reading statement when it is put inside a query of
+// ours.
 
 #include "expr/guard.h"
 

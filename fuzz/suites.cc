@@ -26,7 +26,8 @@ void Fuzz(std::string_view input) {
   const Result<Conversion> converted = ConvertSuite({kPath, parameters}, ReaderOf(input));
   if (!converted) return;
   const Result<Suite> again = LoadSuite(kPath, parameters, ReaderOf(converted->yaml));
-  if (!again) Require(false, again.error().message + ", in the converted suite:\n" + converted->yaml);
+  if (!again)
+    Require(false, again.error().message + ", in the converted suite:\n" + converted->yaml);
 }
 
 }  // namespace fireline

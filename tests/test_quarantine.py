@@ -185,6 +185,14 @@ def test_a_rule_may_read_an_arrow_column_that_is_written_as_stored(ws):
     assert read(ws, "bad").select(table.column_names) == table.take([1])
 
 
+def test_a_rule_may_read_a_duration(ws):
+    table = pa.table({"id": [1, 2], "wait": pa.array([5, None], pa.duration("s"))})
+    write_arrow(table, ws.folder / "data.arrow")
+    suite = {"table": [{"satisfies": "wait IS NOT NULL"}]}
+    assert ws.check("data.arrow", suite, *SPLIT, "--records", "records").code == 5
+    assert read(ws, "bad")["id"].to_pylist() == [2]
+
+
 def test_every_public_parquet_file_comes_back_whole(ws, cases):
     compared = 0
     for path in sorted((cases / "data/parquet").glob("*.parquet")):

@@ -68,7 +68,11 @@ def test_a_jobs_last_good_run_counts_and_a_cycle_ends(ws, lake):
     ]
     ws.run("lineage", "emit", ws.write("spool", "".join(runs)), *STORE)
     lines = ws.run("lineage", "show", "report.total", *STORE).out.splitlines()
-    assert (len(lines), "bi.chart.height" in lines[1], "see above" in lines[2]) == (3, True, True)
+    assert (len(lines), "bi.chart.height" in lines[1], "shown elsewhere" in lines[2]) == (
+        3,
+        True,
+        True,
+    )
 
 
 def test_depth_counts_along_the_shortest_path(ws):

@@ -4,7 +4,7 @@ import duckdb
 
 from bench.rivals import orders
 from bench.rivals.orders import Row
-from bench.rivals.with_duckdb import QUANTILE_SAMPLE, SETTINGS, key_counts, quoted, select, share
+from bench.rivals.with_duckdb import SETTINGS, key_counts, quoted, select, share
 
 COMPLETE = [
     *("dep_time", "dep_delay", "arr_time", "arr_delay", "carrier"),
@@ -39,8 +39,9 @@ SCAN_METRICS = {
     "min_length_tailnum": "min(length(tailnum))",
     "max_length_tailnum": "max(length(tailnum))",
     **{f"distinct_{column}": f"approx_count_distinct({column})" for column in DISTINCT},
+    # On rows in order of time, `reservoir_quantile` misses the allowed rank.
     **{
-        name: f"reservoir_quantile({column}, {quantile}, {QUANTILE_SAMPLE})"
+        name: f"approx_quantile({column}, {quantile})"
         for name, (column, quantile) in QUANTILES.items()
     },
     "correlation_of_delays": "corr(dep_delay, arr_delay)",

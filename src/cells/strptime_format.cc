@@ -87,9 +87,6 @@ bool IsRealOffset(std::string_view offset) {
   return offset.substr(1, 2) < "24" && (!has_seconds || std::ranges::count(offset, ':') != 1);
 }
 
-/// Monday is 0.
-std::int64_t WeekdayOfDay(std::int64_t days) { return FloorModulo(days + 3, 7); }
-
 }  // namespace
 
 Result<StrptimeFormat> StrptimeFormat::Compile(std::string_view format) {
@@ -185,12 +182,12 @@ std::optional<std::int64_t> StrptimeFormat::Day(const Regex::Match& match, int y
   const std::int64_t new_year = *ToDays({year, 1, 1});
   const int weekday = *Field(match, kWeekdayDirectives);
   if (is_iso) {
-    const std::int64_t first_monday = new_year + 3 - WeekdayOfDay(new_year + 3);
+    const std::int64_t first_monday = new_year + 3 - Weekday(new_year + 3);
     return first_monday + (7 * (*Field(match, "V") - 1)) + weekday;
   }
   const int shift = GroupOf("UW") == GroupOf("U") ? 1 : 0;  // %U starts its weeks on Sunday.
   const int week = *Field(match, "UW");
-  const std::int64_t lead = WeekdayOfDay(new_year + shift);
+  const std::int64_t lead = Weekday(new_year + shift);
   const std::int64_t start = week == 0 ? -lead : ((7 - lead) % 7) + (7 * (week - 1));
   return new_year + start + ((weekday + shift) % 7);
 }

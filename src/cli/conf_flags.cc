@@ -9,6 +9,7 @@
 #include "cli/flag_values.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/utf8.h"
 
 namespace fireline::cli {
 
@@ -31,8 +32,7 @@ Result<lineage::Settings> ConfFlags::Settings() const {
   if (!file_.empty()) {
     std::ifstream file(file_);
     for (std::string text; std::getline(file, text);) {
-      const std::string_view line =
-          TrimBlanks(text.starts_with("\uFEFF") ? text.erase(0, 3) : text);
+      const std::string_view line = TrimBlanks(WithoutByteOrderMark(text));
       const std::size_t gap = line.find_first_of("=: \t");
       if (line.starts_with('#') || gap == std::string_view::npos) continue;
       std::string_view value = TrimBlanks(line.substr(gap));

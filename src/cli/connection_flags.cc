@@ -12,6 +12,7 @@
 #include "core/environment.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/utf8.h"
 #include "store/run_store.h"
 
 namespace fireline::cli {
@@ -26,7 +27,7 @@ Result<std::string> Secret(const std::string& file, const char* variable) {
     return UsageError("cannot read {}: {}", file,
                       lines.eof() ? "it is empty" : std::strerror(errno));
   }
-  if (line.starts_with("\uFEFF")) line.erase(0, 3);
+  line = std::string(WithoutByteOrderMark(line));
   if (line.ends_with('\r')) line.pop_back();
   return line;
 }

@@ -1,12 +1,12 @@
 #include "cli/records_flags.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/flag_values.h"
+#include "core/spelt_number.h"
 #include "core/text.h"
 
 namespace fireline::cli {
@@ -17,10 +17,9 @@ Status AddIdMessage(const std::string& flag, records::IdMessages& id_messages) {
   const auto [key, text] = FIRELINE_TRY(SplitPair(flag, "--id-message takes E1001=TEXT, and"));
   for (const records::Category category : {kError, kWarning, kInfo, kDebug}) {
     if (!key.starts_with(LetterOf(category))) continue;
-    std::int32_t id = 0;
-    const auto [end, failure] = std::from_chars(key.data() + 1, key.data() + key.size(), id);
-    if (failure != std::errc() || end != key.data() + key.size()) break;
-    id_messages.Add(category, id, text);
+    const auto id = SpeltNumber<std::int32_t>(std::string_view(key).substr(1));
+    if (!id) break;
+    id_messages.Add(category, *id, text);
     return {};
   }
   return UsageError("--id-message takes E, W, I or D and an id, such as E1001, not {}",

@@ -1,9 +1,8 @@
 #include "cli/settings.h"
 
-#include <charconv>
-
 #include "core/environment.h"
 #include "core/error.h"
+#include "core/spelt_number.h"
 #include "core/text.h"
 
 namespace fireline::cli {
@@ -17,9 +16,7 @@ std::string SettingOf(const std::string& flag, const char* variable, std::string
 Result<std::int64_t> NumberSetting(const char* name, const std::string& flag, const char* variable,
                                    std::int64_t otherwise) {
   const std::string text = SettingOf(flag, variable, std::to_string(otherwise));
-  std::int64_t number = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (failure == std::errc() && end == text.data() + text.size()) return number;
+  if (const auto number = SpeltNumber<std::int64_t>(text)) return *number;
   return UsageError("{} takes a whole number, not {}", flag.empty() ? variable : name,
                     Quoted(text));
 }

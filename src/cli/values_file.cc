@@ -2,13 +2,14 @@
 
 #include <array>
 #include <cerrno>
-#include <charconv>
 #include <cstring>
 #include <fstream>
 #include <ranges>
 
 #include "core/error.h"
+#include "core/spelt_number.h"
 #include "core/text.h"
+#include "core/utf8.h"
 
 namespace fireline::cli {
 namespace {
@@ -26,8 +27,7 @@ Result<std::string> ReadValuesText(const std::string& path) {
     return SourceError("{} is over {} MiB", path, kMostValuesBytes >> 20);
   if (!file.eof()) return SourceError("cannot read {}: {}", path, std::strerror(errno));
   if (text.contains('\0')) return SourceError("{} is not UTF-8 text; save it as UTF-8", path);
-  if (text.starts_with("\uFEFF")) text.erase(0, 3);
-  return ReplaceAll(ReplaceAll(text, "\r\n", "\n"), "\r", "\n");
+  return ReplaceAll(ReplaceAll(WithoutByteOrderMark(text), "\r\n", "\n"), "\r", "\n");
 }
 
 }  // namespace
@@ -38,13 +38,13 @@ Result<std::vector<double>> ReadValuesFile(const std::string& path) {
   for (const auto [index, row] : text | std::views::split('\n') | std::views::enumerate) {
     const std::string_view line = TrimBlanks(std::string_view(row));
     if (line.empty()) continue;
-    const char* const end = line.data() + line.size();
     const bool has_plus = line.starts_with('+') && !line.starts_with("+-");
-    const auto read = std::from_chars(line.data() + (has_plus ? 1 : 0), end, values.emplace_back());
-    if (read.ec != std::errc() || read.ptr != end) {
+    const auto value = SpeltNumber<double>(line.substr(has_plus ? 1 : 0));
+    if (!value) {
       return SourceError("{}, line {}: {} is not a number such as 1234.5", path, index + 1,
                          Quoted(line));
     }
+    values.push_back(*value);
   }
   return values;
 }

@@ -29,6 +29,9 @@ constexpr std::int64_t FloorModulo(std::int64_t value, std::int64_t positive_div
   return remainder < 0 ? remainder + positive_divisor : remainder;
 }
 
+/// Monday is 0.
+constexpr std::int64_t Weekday(std::int64_t days) { return FloorModulo(days + 3, 7); }
+
 int DaysInMonth(int year, int month);
 /// Days since 1970-01-01; no value if there is no such date.
 std::optional<std::int64_t> ToDays(CivilDate date);

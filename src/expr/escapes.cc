@@ -1,9 +1,9 @@
 #include "expr/escapes.h"
 
-#include <charconv>
 #include <cstdint>
 #include <optional>
 
+#include "core/spelt_number.h"
 #include "core/utf8.h"
 
 namespace fireline {
@@ -12,10 +12,7 @@ namespace {
 /// The number that the first `count` characters spell, if they are all digits of the base.
 std::optional<std::uint32_t> LeadingDigits(std::string_view text, std::size_t count, int base) {
   if (text.size() < count) return std::nullopt;
-  std::uint32_t number = 0;
-  const char* end = text.begin() + count;
-  if (std::from_chars(text.begin(), end, number, base).ptr != end) return std::nullopt;
-  return number;
+  return SpeltNumber<std::uint32_t>(text.substr(0, count), base);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "core/calendar.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/utf8.h"
 #include "repository/analyzers.h"
 
 namespace fireline::repository {
@@ -15,8 +16,7 @@ constexpr int kMetricMapDepth = 3;
 
 /// The text of each item of the array. An array in which none is a run is some other file.
 Result<std::vector<std::string_view>> RunTexts(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = WithoutByteOrderMark(text);
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return {};
   if (text.contains('\0')) return SourceError("it is not UTF-8 text");
   FIRELINE_TRY(CheckJson(text));

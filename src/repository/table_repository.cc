@@ -7,6 +7,7 @@
 
 #include <fmt/ranges.h>
 
+#include "core/clock.h"
 #include "core/error.h"
 #include "core/floating.h"
 #include "core/text.h"
@@ -97,9 +98,8 @@ class TableRepository final : public Repository {
   Status CheckWritable() override { return {}; }
 
   Status Save(const Run& run) override {
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
     Json json = ToJson(run);
-    json[kSavedAt] = std::chrono::duration_cast<std::chrono::microseconds>(now).count();
+    json[kSavedAt] = MicrosNow();
     const std::string context = SparkText(PrintArray({PrintJson(json, 1)}));
     std::random_device random;
     for (int attempt = 1;; ++attempt) {

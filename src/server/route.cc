@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 #include <ranges>
 #include <utility>
 
+#include "core/spelt_number.h"
 #include "core/text.h"
 
 namespace fireline::server {
@@ -109,10 +109,8 @@ std::string_view NameOf(Property::Kind kind) {
 }
 
 std::optional<std::int64_t> ParseId(std::string_view text) {
-  std::int64_t id = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
-  if (error != std::errc() || end != text.data() + text.size() || id < 0) return std::nullopt;
-  return id;
+  const std::optional<std::int64_t> id = SpeltNumber<std::int64_t>(text);
+  return id >= 0 ? id : std::nullopt;
 }
 
 std::optional<std::int64_t> IntegerIn(const Json& object, std::string_view key) {

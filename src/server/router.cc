@@ -8,6 +8,7 @@
 
 #include "core/percent_decoding.h"
 #include "core/text.h"
+#include "core/utf8.h"
 #include "report/json_writer.h"
 #include "server/access.h"
 
@@ -54,7 +55,7 @@ Match FindRoute(const Routes& routes, const Request& request) {
 
 Refusable<void> TakeBody(const Route& route, Call& call) {
   std::string text = FIRELINE_TRY(call.request.read_body());
-  if (text.starts_with("\uFEFF")) text.erase(0, 3);
+  text.erase(0, text.size() - WithoutByteOrderMark(text).size());
   if (TrimBlanks(text).empty()) return Refuse(400, "the body is empty, and must be JSON");
   if (ValidUtf8Prefix(text) < text.size() || text.contains('\0'))
     return Refuse(400, "the body must be JSON in UTF-8");

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pyarrow as pa
 from gx_cases import case_groups, fault_of
 from harness import Workspace
 
@@ -25,3 +26,16 @@ def test_every_case_passes_or_is_a_documented_refusal(server, cases, tmp_path):
     refused = REFUSED | (UNORDERED if server.name == "trino" else {})
     assert {id.split("/")[0] for id in faults} == set(refused), faults
     assert all(refused[id.split("/")[0]] in fault for id, fault in faults.items()), faults
+
+
+def test_of_very_many_failing_rows_the_list_holds_any_and_of_few_the_least(server, ws):
+    table = server.load("gx_many", pa.table({"n": range(5_000, 0, -1)}))
+    kind = "expect_column_values_to_be_between"
+    entries = [{"type": kind, "kwargs": {"column": "n", "max_value": top}} for top in (100, 4_900)]
+    suite = {"name": "many", "expectations": entries}
+    run = ws.check(table, suite, "--engine", server.url, format="gx")
+    many, few = (entry["result"] for entry in run.results)
+    assert (many["unexpected_count"], few["unexpected_count"]) == (4_900, 100)
+    listed = many["partial_unexpected_list"]
+    assert len(listed) == len(set(listed) & set(range(101, 5_001))) == 20
+    assert few["partial_unexpected_list"] == list(range(4_901, 4_921))

@@ -104,7 +104,7 @@ class LocalDataset final : public Dataset {
 
   Result<ScanTask> TaskFor(const Measure& measure) {
     if (measure.kind == Measure::Kind::kLookup)
-      return LookupTask(measure, schema(), options_.table, source_.notes);
+      return LookupTask(measure, schema(), options_.table, options_.stop, source_.notes);
     if (measure.kind == Measure::Kind::kQuery) return SurveyForQuery(measure, schema());
     return OrderOf(measure).empty() ? ScanTask{measure} : SurveyForSorting(measure);
   }

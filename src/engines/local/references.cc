@@ -28,14 +28,18 @@ Result<ReferenceKeys> ScanKeys(const Measure& lookup, const Schema& schema, Meas
 }  // namespace
 
 Result<ReferenceKeys> ReadReference(const Measure& lookup, const Schema& schema, Measure::Kind kind,
-                                    TableOptions options, std::vector<std::string>& notes) {
+                                    TableOptions options, const std::stop_token& stop,
+                                    std::vector<std::string>& notes) {
   const std::string& source = lookup.reference.source;
   options.read = lookup.reference.read;
-  Result<LocalSource> other = LocalSource::Open(source, {.table = std::move(options)});
+  Result<LocalSource> other =
+      LocalSource::Open(source, {.table = std::move(options), .stop = stop});
   if (!other) return EvaluationError("{}", other.error().message);
   Result<ReferenceKeys> keys = ScanKeys(lookup, schema, kind, *other);
+  if (!keys && keys.error().kind == ErrorKind::kStopped) return keys;
   if (!keys) return EvaluationError("in {}: {}", source, keys.error().message);
-  for (const std::string& note : other->table->Findings().notes) {
+  other->notes.append_range(other->table->Findings().notes);
+  for (const std::string& note : other->notes) {
     const std::string placed = fmt::format("{}: {}", source, note);
     if (!std::ranges::contains(notes, placed)) notes.push_back(placed);
   }
@@ -43,7 +47,8 @@ Result<ReferenceKeys> ReadReference(const Measure& lookup, const Schema& schema,
 }
 
 Result<ScanTask> LookupTask(const Measure& lookup, const Schema& schema,
-                            const TableOptions& options, std::vector<std::string>& notes) {
+                            const TableOptions& options, const std::stop_token& stop,
+                            std::vector<std::string>& notes) {
   if (lookup.reference.source.empty()) {
     return EvaluationError(
         "the local engine has no table {}; give the rule a 'source', or name its files with "
@@ -51,7 +56,7 @@ Result<ScanTask> LookupTask(const Measure& lookup, const Schema& schema,
         Quoted(lookup.reference.table));
   }
   const ReferenceKeys read =
-      FIRELINE_TRY(ReadReference(lookup, schema, Measure::Kind::kKeyCounts, options, notes));
+      FIRELINE_TRY(ReadReference(lookup, schema, Measure::Kind::kKeyCounts, options, stop, notes));
   const auto known =
       std::make_shared<const KeyIndex>(std::get<KeyCountsState>(read.keys).KeysWithCount(1));
   return ScanTask{read.lookup, [known, examples = lookup.examples](const Group&) {

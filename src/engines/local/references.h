@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -13,12 +14,14 @@ struct ReferenceKeys {
 };
 
 /// Measures the keys of a lookup's local files, as key counts or value counts. What their reader
-/// assumed is added to `notes`. Any fault is `kEvaluation`, as it spoils the one lookup.
+/// assumed is added to `notes`. Any fault but a stop is `kEvaluation`, as it spoils the one lookup.
 Result<ReferenceKeys> ReadReference(const Measure& lookup, const Schema& schema, Measure::Kind kind,
-                                    TableOptions options, std::vector<std::string>& notes);
+                                    TableOptions options, const std::stop_token& stop,
+                                    std::vector<std::string>& notes);
 
 /// The task that tests rows against the keys of the lookup's other source.
 Result<ScanTask> LookupTask(const Measure& lookup, const Schema& schema,
-                            const TableOptions& options, std::vector<std::string>& notes);
+                            const TableOptions& options, const std::stop_token& stop,
+                            std::vector<std::string>& notes);
 
 }  // namespace fireline

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <ranges>
 
 #include "core/error.h"
 #include "core/percent_decoding.h"
+#include "core/spelt_number.h"
 #include "core/text.h"
 
 namespace fireline::spark {
@@ -23,14 +23,6 @@ constexpr std::size_t kShortestSecret = 8;
 
 std::unexpected<Error> BadUrl(std::string_view fault) {
   return UsageError("the Spark URL {}; its form is sc://HOST:PORT/;KEY=VALUE;KEY=VALUE", fault);
-}
-
-template <class Number>
-std::optional<Number> WholeNumber(std::string_view text, int base) {
-  Number number = 0;
-  const auto [end, fault] = std::from_chars(text.begin(), text.end(), number, base);
-  if (fault != std::errc() || end != text.end()) return std::nullopt;
-  return number;
 }
 
 /// What gRPC allows in a header's name, which is also all that a host's name needs.
@@ -69,7 +61,7 @@ Status ReadAuthority(std::string_view authority, Endpoint& endpoint) {
   }
   std::optional<std::uint16_t> port = kDefaultPort;
   if (colon != std::string_view::npos && colon + 1 < authority.size()) {
-    port = WholeNumber<std::uint16_t>(authority.substr(colon + 1), 10);
+    port = SpeltNumber<std::uint16_t>(authority.substr(colon + 1));
   }
   if (port.value_or(0) == 0) return BadUrl("has no port from 1 to 65535 after its host");
   endpoint.address = fmt::format("{}:{}", host, *port);

@@ -13,10 +13,13 @@ namespace fireline {
 namespace {
 
 constexpr std::size_t kMostSharedExamples = 1000;
+/// With more failing rows than this, a list of rows takes the first that the cluster meets.
+constexpr std::int64_t kMostSortedRows = 1000;
 
 }  // namespace
 
-Status ExamplesQuery::Add(std::size_t index, const Measure& measure, const std::string& known) {
+Status ExamplesQuery::Add(std::size_t index, const Measure& measure, const std::string& known,
+                          std::int64_t sampled_rows) {
   using enum Measure::Kind;
   Part part{index, measure.examples, measure.keeps_repeats,
             FIRELINE_TRY(KeySet::Of(measure, relation_, where_))};
@@ -32,6 +35,8 @@ Status ExamplesQuery::Add(std::size_t index, const Measure& measure, const std::
   part.set.keys = NumberedNames("k", part.types.size());
   if (measure.kind == kSample) {
     part.filter = measure.filter ? FIRELINE_TRY(relation_.Sql(measure.filter)) : "true";
+    if (measure.keeps_repeats && measure.by.empty() && sampled_rows > kMostSortedRows)
+      first_rows_[part.filter] = std::max(first_rows_[part.filter], part.limit);
   } else if (measure.kind == kLookup) {
     part.rows = part.set.Unmatched(known);
   } else if (measure.kind == kKeyCounts && !needs_rows) {
@@ -43,12 +48,23 @@ Status ExamplesQuery::Add(std::size_t index, const Measure& measure, const std::
   return {};
 }
 
-// Each row of the source meets the number of every sample, and is kept for those it is in.
+// A scan stops at its limit, where a sort would read every row.
+void ExamplesQuery::TakeFirstRows() {
+  for (Part& part : parts_) {
+    const auto first = first_rows_.find(part.filter);
+    if (first == first_rows_.end() || !part.set.groups.empty()) continue;
+    part.rows = fmt::format("SELECT {}* FROM ({} LIMIT {})", part.keeps_repeats ? "" : "DISTINCT ",
+                            part.set.Rows(), std::max(first->second, part.limit));
+  }
+}
+
+// Each row that is in any sample meets the number of every sample, and is kept for its own.
 std::string ExamplesQuery::SamplesSql(std::span<const std::size_t> parts, bool keeps_repeats,
                                       const std::string& filter) const {
   std::vector<std::string> sampled;
   std::vector<std::string> numbers;
   std::vector<std::string> tests;
+  std::vector<std::string_view> filters;
   for (const std::size_t p : parts) {
     const Part& part = parts_[p];
     const bool is_sampled = part.rows.empty() && part.keeps_repeats == keeps_repeats;
@@ -62,13 +78,14 @@ std::string ExamplesQuery::SamplesSql(std::span<const std::size_t> parts, bool k
     if (!is_sampled) continue;
     numbers.push_back(fmt::format("({})", p));
     tests.push_back(fmt::format("WHEN {} THEN {}", p, part.filter));
+    filters.push_back(part.filter);
   }
   if (numbers.empty()) return "";
   return fmt::format(
       "SELECT {}fireline_part AS part, {}\nFROM {} CROSS JOIN (VALUES {}) AS "
-      "parts(fireline_part)\nWHERE {}CASE fireline_part {} END",
+      "parts(fireline_part)\nWHERE {}({})\nAND CASE fireline_part {} END",
       keeps_repeats ? "" : "DISTINCT ", CommaList(WithNumberedNames(sampled, "c")), relation_.from,
-      CommaList(numbers), filter, fmt::join(tests, "\n  "));
+      CommaList(numbers), filter, fmt::join(filters, " OR "), fmt::join(tests, "\n  "));
 }
 
 // The parts differ in their types, so each has columns of its own, which are null in the others'
@@ -130,9 +147,9 @@ void ExamplesQuery::Decode(std::span<const std::size_t> parts, const ResultRows&
   }
 }
 
-Status ExamplesQuery::Run(SqlSession& session, Answers& answers,
-                          std::vector<std::string>& notes) const {
+Status ExamplesQuery::Run(SqlSession& session, Answers& answers, std::vector<std::string>& notes) {
   if (parts_.empty()) return {};
+  TakeFirstRows();
   const std::string filter = where_ ? FIRELINE_TRY(relation_.Sql(where_)) + " AND " : "";
   const SharedQuery query{
       [&](SharedQuery::Items parts) { return Sql(parts, filter); },

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -10,20 +12,22 @@
 namespace fireline {
 
 /// The one query that fetches the examples of every measure that has any. A cluster's rows have no
-/// order, so it takes the least values, which are the same in every run. A measure that wants very
-/// many has a query of its own, or each of its rows would carry the columns of all the others.
+/// order, so it takes the least values, which are the same in every run; but a list of rows, of
+/// which very many fail, takes any. A measure that wants very many has a query of its own, or each
+/// of its rows would carry the columns of all the others.
 class ExamplesQuery {
  public:
   ExamplesQuery(const Relation& relation, ExprPtr where)
       : relation_(relation), where_(std::move(where)) {}
 
   /// For a sample, key counts, neighbours or a lookup. `known` is a lookup's query of the keys
-  /// that it knows.
-  Status Add(std::size_t index, const Measure& measure, const std::string& known);
+  /// that it knows, and `sampled_rows` how many rows a sample has to choose from.
+  Status Add(std::size_t index, const Measure& measure, const std::string& known,
+             std::int64_t sampled_rows);
 
   /// Fills in the measures' states. A measure whose examples cannot be had keeps its verdict, and
   /// the reason is added to `notes`.
-  Status Run(SqlSession& session, Answers& answers, std::vector<std::string>& notes) const;
+  Status Run(SqlSession& session, Answers& answers, std::vector<std::string>& notes);
 
  private:
   struct Part {
@@ -33,9 +37,10 @@ class ExamplesQuery {
     KeySet set;               ///< Its keys are all the cells of an example.
     std::vector<Type> types;  ///< Of those cells.
     std::string filter;       ///< For a sample: all of one sort share a scan.
-    std::string rows;         ///< For the others: a query of their groups and cells.
+    std::string rows;  ///< For the others, and first rows: a query of their groups and cells.
   };
 
+  void TakeFirstRows();
   /// Empty if none of the parts is a sample of that sort.
   [[nodiscard]] std::string SamplesSql(std::span<const std::size_t> parts, bool keeps_repeats,
                                        const std::string& filter) const;
@@ -46,6 +51,7 @@ class ExamplesQuery {
   const Relation& relation_;
   ExprPtr where_;
   std::vector<Part> parts_;
+  std::map<std::string, std::size_t> first_rows_;  ///< By a sample's filter, how many will do.
 };
 
 }  // namespace fireline

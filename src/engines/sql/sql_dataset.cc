@@ -145,11 +145,15 @@ class SqlDataset final : public Dataset {
     }
     if (!answer || measure.examples == 0) return {};
     bool has_failures = options_.dry_run != nullptr;
+    std::int64_t sampled_rows = 0;
     for (auto& [group, state] : *answer) {
       has_failures = has_failures || HasFailures(state);
-      if (measure.kind == Measure::Kind::kSample) state = EmptyState(measure);
+      if (measure.kind != Measure::Kind::kSample) continue;
+      sampled_rows += std::get<CountState>(state).rows;
+      state = EmptyState(measure);
     }
-    return has_failures ? examples.Add(index, prepared.measure, prepared.known) : Status{};
+    return has_failures ? examples.Add(index, prepared.measure, prepared.known, sampled_rows)
+                        : Status{};
   }
 
   [[nodiscard]] Result<OwnQuery> QueryFor(const PreparedLookup& prepared,

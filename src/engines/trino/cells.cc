@@ -1,7 +1,6 @@
 #include "engines/trino/cells.h"
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <stdexcept>
 
@@ -10,18 +9,11 @@
 
 #include "core/calendar.h"
 #include "core/decimal.h"
+#include "core/spelt_number.h"
 #include "core/text_cursor.h"
 
 namespace fireline::trino {
 namespace {
-
-template <class Number, class... Base>
-std::optional<Number> NumberFrom(std::string_view text, Base... base) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
-  if (error != std::errc{} || end != text.end()) return std::nullopt;
-  return number;
-}
 
 /// The text before the first separator, which is taken off with it.
 std::string_view TakeUntil(char separator, std::string_view& text) {
@@ -60,7 +52,7 @@ std::optional<std::int64_t> ReadTimestamp(std::string_view text) {
 std::optional<std::int64_t> ReadDayInterval(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
-  const auto days = NumberFrom<std::int64_t>(TakeUntil(' ', text));
+  const auto days = SpeltNumber<std::int64_t>(TakeUntil(' ', text));
   const auto time = ParseTimestamp(fmt::format("1970-01-01 {}", text));
   if (!days || !time) return std::nullopt;
   const Int128 micros = (Int128{*days} * kMicrosPerDay) + *time;
@@ -72,8 +64,8 @@ std::optional<std::int64_t> ReadDayInterval(std::string_view text) {
 std::optional<std::int64_t> ReadMonthInterval(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
-  const auto years = NumberFrom<int>(TakeUntil('-', text));
-  const auto months = NumberFrom<int>(text);
+  const auto years = SpeltNumber<int>(TakeUntil('-', text));
+  const auto months = SpeltNumber<int>(text);
   if (!years || !months) return std::nullopt;
   return (negative ? -1 : 1) * ((std::int64_t{*years} * 12) + *months);
 }
@@ -86,7 +78,7 @@ std::optional<std::string> ReadBinary(std::string_view text) {
   }
   std::string bytes;
   for (; !text.empty(); text = TrimBlanks(text.substr(2))) {
-    const auto byte = NumberFrom<unsigned char>(text.substr(0, 2), 16);
+    const auto byte = SpeltNumber<unsigned char>(text.substr(0, 2), 16);
     if (!byte || text.size() < 2) return std::nullopt;
     bytes += static_cast<char>(*byte);
   }
@@ -110,9 +102,9 @@ std::optional<Value> ReadText(std::string_view text, const Type& type) {
         return Value::Decimal(unscaled, type);
       });
     case TypeId::kFloat:
-      return NumberFrom<float>(text).transform(floating);
+      return SpeltNumber<float>(text).transform(floating);
     case TypeId::kDouble:
-      return NumberFrom<double>(text).transform(floating);
+      return SpeltNumber<double>(text).transform(floating);
     case TypeId::kDate:
       return ParseDate(text).transform(integer);
     case TypeId::kTimestamp:
@@ -122,7 +114,7 @@ std::optional<Value> ReadText(std::string_view text, const Type& type) {
     case TypeId::kMonthInterval:
       return ReadMonthInterval(text).transform(integer);
     default:
-      return type.IsIntegral() ? NumberFrom<std::int64_t>(text).transform(integer) : std::nullopt;
+      return type.IsIntegral() ? SpeltNumber<std::int64_t>(text).transform(integer) : std::nullopt;
   }
 }
 

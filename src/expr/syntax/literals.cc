@@ -7,6 +7,7 @@
 #include "core/calendar.h"
 #include "core/decimal.h"
 #include "core/error.h"
+#include "core/spelt_number.h"
 #include "core/text.h"
 
 namespace fireline {
@@ -14,13 +15,12 @@ namespace {
 
 template <class Number>
 std::optional<Value> SuffixedNumber(std::string_view text, TypeId type) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  const std::optional<Number> number = SpeltNumber<Number>(text);
+  if (!number) return std::nullopt;
   if constexpr (std::is_integral_v<Number>) {
-    return Value::Integer(number, type);
+    return Value::Integer(*number, type);
   } else {
-    return Value::Double(number, type);
+    return Value::Double(*number, type);
   }
 }
 

@@ -66,7 +66,9 @@ std::vector<PrintedNode> ParsePlanText(std::string_view text) {
   return nodes;
 }
 
-std::vector<std::string_view> ItemsOfPrinted(std::string_view list) {
+namespace {
+
+std::vector<std::string_view> SplitAtOuterCommas(std::string_view list) {
   std::vector<std::string_view> items;
   int depth = 0;
   std::size_t start = 0;
@@ -77,8 +79,19 @@ std::vector<std::string_view> ItemsOfPrinted(std::string_view list) {
     if (at > start) items.push_back(TrimBlanks(list.substr(start, at - start)));
     start = at + 1;
   }
-  const bool is_enclosed = items.size() == 1 && list.starts_with('[') && list.ends_with(']');
-  return is_enclosed ? ItemsOfPrinted(list.substr(1, list.size() - 2)) : items;
+  return items;
+}
+
+}  // namespace
+
+std::vector<std::string_view> ItemsOfPrinted(std::string_view list) {
+  constexpr int kMostBrackets = 8;
+  for (int brackets = 0;; ++brackets) {
+    std::vector<std::string_view> items = SplitAtOuterCommas(list);
+    const bool is_enclosed = items.size() == 1 && list.starts_with('[') && list.ends_with(']');
+    if (!is_enclosed || brackets == kMostBrackets) return items;
+    list = list.substr(1, list.size() - 2);
+  }
 }
 
 }  // namespace fireline::lineage

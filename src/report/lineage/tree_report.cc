@@ -24,7 +24,7 @@ void DrawBranches(const Graph& graph, std::span<const Branch> branches, const Pa
     const std::string steps = StepsInWords(branch.link);
     const std::string how =
         fmt::format("{}{}in {}{}", steps, steps.empty() ? "" : " ",
-                    Printable(branch.link.writer.job), branch.is_repeat ? "; see above" : "");
+                    Printable(branch.link.writer.job), branch.is_repeat ? "; shown elsewhere" : "");
     text += fmt::format("{}{} {}  {}\n", margin, is_last ? "└─" : "├─",
                         Printable(LabelOf(graph, branch.link.to)), paint.Faint(how));
     DrawBranches(graph, branch.branches, paint, margin + (is_last ? "   " : "│  "), text);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/text.h"
+#include "expr/quoting.h"
 #include "server/routes/registry_terms.h"
 #include "server/routes/routes.h"
 
@@ -17,7 +18,7 @@ std::string IdentifierFor(Reader reader, const std::string& name) {
   if (reader == Reader::kTrino) return '"' + ReplaceAll(name, "\"", "\"\"") + '"';
   const auto is_plain = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; };
   if (!IsDigit(name.front()) && std::ranges::all_of(name, is_plain)) return name;
-  return '`' + ReplaceAll(name, "`", "``") + '`';
+  return InBackticks(name);
 }
 
 std::string FullNameFor(Reader reader, const TableName& name) {

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "expr/logic.h"
+#include "expr/typing/coercion.h"
 #include "records/issue.h"
 #include "rules/trace.h"
 #include "verify/rows/misfit_issues.h"
@@ -22,7 +23,8 @@ ExprPtr IntLiteral(std::int64_t number) { return Literal(Value::Integer(number, 
 Result<ExprPtr> CellsAsDetails(const RowFault& fault, const BindContext& context) {
   std::vector<ExprPtr> parts;
   for (const auto& [name, cell] : fault.cells) {
-    const bool is_text = !cell->type.IsNested() && cell->type.id() != TypeId::kBinary;
+    const bool is_text =
+        !cell->type.IsNested() && cell->type.id() != TypeId::kBinary && !IsInterval(cell->type);
     if (!is_text || parts.size() == 2 * kMostDetailCells) continue;
     const ExprPtr text = Cast(cell, TypeId::kString);
     parts.push_back(TextLiteral(fmt::format("{}{} = ", parts.empty() ? "" : ", ", name)));

@@ -8,6 +8,7 @@
 #include "core/floating.h"
 #include "core/text.h"
 #include "expr/builtin_patterns.h"
+#include "expr/quoting.h"
 #include "verify/suggest/candidate.h"
 #include "verify/suggest/meaning.h"
 
@@ -57,10 +58,9 @@ Candidate PatternCandidate(const ColumnProfile& column, const KnownPattern& know
           .suggesting_rule = "RetainPatternRule()",
           .rule_description = "Text of a known shape should keep it",
           // Deequ would count a null as no match.
-          .code =
-              fmt::format(".hasPattern({}, {}.r, _ >= {}).where({})", ScalaString(column.name),
-                          ScalaString(regex), FormatDouble(least),
-                          ScalaString('`' + ReplaceAll(column.name, "`", "``") + "` IS NOT NULL"))},
+          .code = fmt::format(".hasPattern({}, {}.r, _ >= {}).where({})", ScalaString(column.name),
+                              ScalaString(regex), FormatDouble(least),
+                              ScalaString(InBackticks(column.name) + " IS NOT NULL"))},
       "pattern"};
   if (share < 1) candidate.rule.options = {{"mostly", fmt::to_string(least)}};
   return candidate;

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <random>
 
 #include <gtest/gtest.h>
@@ -10,53 +8,10 @@
 #include "expr/binder.h"
 #include "expr/parser.h"
 #include "testing/results.h"
+#include "testing/spark_answers.h"
 
 namespace fireline {
 namespace {
-
-constexpr std::int64_t kYear2030 = 1'893'456'000'000'000;
-
-/// The contents of tests/data/spark_answers.txt.
-struct SparkAnswers {
-  struct Case {
-    std::string sql;
-    std::string answer;
-  };
-
-  SparkAnswers() {
-    const std::string_view source = __FILE__;
-    const std::filesystem::path root = source.substr(0, source.rfind("src/engines"));
-    std::ifstream file(root / "tests/data/spark_answers.txt");
-    constexpr std::string_view kArrow = "  ==>  ";
-    for (std::string line; std::getline(file, line);) {
-      if (line.starts_with("column ")) {
-        const std::size_t space = line.find(' ', 7);
-        AddColumn(line.substr(7, space - 7), line.substr(space));
-      } else if (!line.empty() && !line.starts_with('#')) {
-        const std::size_t arrow = line.find(kArrow);
-        cases.push_back({line.substr(0, arrow), line.substr(arrow + kArrow.size())});
-      }
-    }
-  }
-
-  void AddColumn(const std::string& name, const std::string& sql) {
-    const Value array = Unwrap(EvaluateConstant(Unwrap(Compile(sql))));
-    const Type& type = array.type().children()[0].type;
-    requests.push_back({schema.columns.size()});
-    schema.columns.push_back({name, type});
-    sample.rows = array.items().size();
-    sample.columns.push_back(Column::FromValues(type, array.items()));
-  }
-
-  [[nodiscard]] Result<ExprPtr> Compile(const std::string& sql) const {
-    return Bind(FIRELINE_TRY(ParseExpression(sql)), {schema, kYear2030});
-  }
-
-  Schema schema;
-  std::vector<ColumnRequest> requests;
-  Batch sample;
-  std::vector<Case> cases;
-};
 
 std::vector<std::string> ShownCells(const Column& column) {
   const Column text = CastColumn(column, TypeId::kString);

@@ -155,8 +155,9 @@ Result<std::unique_ptr<MarkedRows>> MarkLocalRows(LocalSource& source, const Tab
     Measure measure = WithoutExamples(mark);
     std::shared_ptr<const KeyIndex> keys;
     if (measure.kind == Measure::Kind::kLookup) {
-      ReferenceKeys read = FIRELINE_TRY(ReadReference(
-          measure, source.schema(), Measure::Kind::kKeyCounts, options, source.notes));
+      ReferenceKeys read =
+          FIRELINE_TRY(ReadReference(measure, source.schema(), Measure::Kind::kKeyCounts, options,
+                                     source.scan.stop, source.notes));
       measure = std::move(read.lookup);
       keys = std::make_shared<const KeyIndex>(std::get<KeyCountsState>(read.keys).KeysWithCount(1));
     } else if (measure.kind == Measure::Kind::kKeyCounts) {

@@ -9,6 +9,7 @@
 #include "core/text_cursor.h"
 #include "engines/sql/print/literals.h"
 #include "engines/sql/print/printer.h"
+#include "expr/quoting.h"
 
 namespace fireline {
 namespace sql_print {
@@ -136,7 +137,7 @@ std::string ColumnSql(const ResultColumn& column, const SessionSettings& setting
   std::string name = NameSql(column.name, settings.dialect);
   if (settings.dialect == Dialect::kSpark && column.name.contains("${")) {
     // A reference, unlike other names, can be a string, so it needs no variable to trip the guard.
-    const std::string quoted = '`' + ReplaceAll(column.name, "`", "``") + '`';
+    const std::string quoted = InBackticks(column.name);
     name = fmt::format("IDENTIFIER({})", sql_print::TextSql(quoted, Dialect::kSpark));
   }
   const std::string native = AsciiLower(column.native_type);

@@ -18,8 +18,6 @@ using std::string_view;
 
 int64_t DayOf(int64_t micros) { return FloorDivide(micros, kMicrosPerDay); }
 int64_t TimeOfDay(int64_t micros) { return FloorModulo(micros, kMicrosPerDay); }
-/// Monday is 0.
-int64_t Weekday(int64_t days) { return FloorModulo(days + 3, 7); }
 int64_t MonthNumber(const CivilDate& date) { return (int64_t{date.year} * 12) + date.month - 1; }
 
 std::optional<int64_t> AsDate(std::optional<int64_t> days) {
