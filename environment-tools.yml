@@ -4,9 +4,11 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
-  - clang-22  # for the built-in headers, which clang-tidy lacks
+  - clang-22  # for the sanitizers, and the built-in headers that clang-tidy lacks
   - clang-format=22
   - clang-tools=22
+  - compiler-rt22
+  - llvm-tools-22  # names the frames in a sanitizer's report
   - mypy=2.3
   - numpy=2
   - pandas=3

@@ -208,18 +208,3 @@ def test_a_file_is_no_table(ws):
     ws.write("other.csv", "a\n1\n")
     run = ask(ws, ["SELECT count(*) FROM 'other.csv'", "SELECT count(*) FROM primary"])
     assert (run.statuses, run.values) == (["error", "pass"], [None, 3])
-
-
-def test_ctrl_c_stops_a_query_that_python_runs(ws):
-    # The query counts 10^15 rows, so only an interruption ends this.
-    said = ws.python("""
-        import os, signal, threading, pyarrow, fireline
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Timer(2, os.kill, [os.getpid(), signal.SIGINT]).start()
-        sql = "SELECT count(*) FROM range(1000000000000000) WHERE range % 7 = 3"
-        try:
-            fireline.check(pyarrow.table({"n": [1]}), {"table": [{"custom_sql": {"sql": sql}}]})
-        except KeyboardInterrupt:
-            print("stopped")
-    """)
-    assert said == "stopped\n"

@@ -182,3 +182,18 @@ def test_a_pandas_index_is_a_column_only_if_it_has_a_name():
     suite = {"table": ["column_count", "duplicate_row_count"]}
     assert [r.value for r in fireline.check(filtered, suite).results] == [1, 2]
     assert [r.value for r in fireline.check(filtered.rename_axis("id"), suite).results] == [2, 0]
+
+
+def test_ctrl_c_stops_a_local_query(ws):
+    # The query counts 10^15 rows, so only an interruption ends this.
+    said = ws.python("""
+        import os, signal, threading, pyarrow, fireline
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(2, os.kill, [os.getpid(), signal.SIGINT]).start()
+        sql = "SELECT count(*) FROM range(1000000000000000) WHERE range % 7 = 3"
+        try:
+            fireline.check(pyarrow.table({"n": [1]}), {"table": [{"custom_sql": {"sql": sql}}]})
+        except KeyboardInterrupt:
+            print("stopped")
+    """)
+    assert said == "stopped\n"

@@ -78,6 +78,26 @@ def streams():
     once.foreachBatch(lambda batch, _: batch.write.parquet("batched")).start().awaitTermination()
 
 
+def hive():
+    sql("CREATE TABLE stock (item STRING, qty INT) STORED AS TEXTFILE")
+    sql("INSERT INTO stock VALUES ('pen', 2)")
+    sql("CREATE TABLE doubled STORED AS SEQUENCEFILE AS SELECT item, qty * 2 AS qty FROM stock")
+    sql("CREATE TABLE by_item (total BIGINT) PARTITIONED BY (item STRING) STORED AS ORC")
+    sql("INSERT INTO by_item PARTITION (item = 'pen') SELECT sum(qty) FROM doubled")
+    sql("INSERT OVERWRITE DIRECTORY 'exported' STORED AS TEXTFILE SELECT total FROM by_item")
+
+
+def kafka(broker):
+    options = {"kafka.bootstrap.servers": broker, "kafka.ssl.key.password": PASSWORD}
+    stock = spark.table("stock").selectExpr("item AS key", "string(qty) AS value")
+    stock.write.format("kafka").save(topic="orders", **options)
+    reading = {"format": "kafka", "subscribe": "orders", "startingOffsets": "earliest", **options}
+    spark.read.load(**reading).selectExpr("string(value) AS qty").write.parquet("landed")
+    loud = spark.readStream.load(**reading).selectExpr("upper(string(key)) AS value")
+    once = loud.writeStream.trigger(availableNow=True).option("checkpointLocation", "three")
+    once.start(format="kafka", topic="shouts", **options).awaitTermination()
+
+
 def rdds():
     spark.sparkContext.textFile("by_path").map(str.upper).saveAsTextFile("shouted")
 
