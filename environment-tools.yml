@@ -8,7 +8,6 @@ dependencies:
   - clang-format=22
   - clang-tools=22
   - compiler-rt22
-  - llvm-tools-22  # names the frames in a sanitizer's report
   - mypy=2.3
   - numpy=2
   - pandas=3
