@@ -1,86 +1,21 @@
+#include "engines/sql/source/delimited.h"
+
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <fmt/ranges.h>
 
-#include "core/decimal.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/sql/print/printer.h"
+#include "engines/sql/source/cell_types.h"
 #include "engines/sql/source/lines.h"
-#include "engines/sql/source/sources.h"
 
 namespace fireline {
 namespace {
 
-/// What a cell may be, in the order in which it is tried. Each is a bit of a column's survey.
-enum CellClass { kCode, kShortInteger, kLongInteger, kFraction, kBoolean, kDay, kTime, kOtherText };
-
-constexpr std::array<std::string_view, kOtherText> kCellPatterns = {
-    R"([+-]?0\d{1,17})",
-    R"([+-]?\d{1,18})",
-    R"([+-]?\d{19,38})",
-    R"([+-]?((\d+\.\d*|\.\d+)([eE][+-]?\d+)?|\d+[eE][+-]?\d+|Infinity)|NaN)",
-    R"((?i)true|false)",
-    R"(\d{4}-\d\d-\d\d)",
-    R"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)?)?)"};
-
 std::string SparkString(std::string_view text) {
   return LiteralSql(Value::String(std::string(text)), Dialect::kSpark).value();
-}
-
-std::string Matches(const std::string& cell, std::string_view pattern) {
-  return fmt::format("{} RLIKE {}", cell, SparkString(fmt::format("^(?:{})$", pattern)));
-}
-
-/// The classes of cell that a type takes.
-std::pair<CellClass, CellClass> ClassesOf(const Type& type) {
-  if (type.IsIntegral()) return {kCode, kLongInteger};
-  if (type.IsNumeric()) return {kCode, kFraction};
-  if (type.IsTemporal()) return {kDay, type.id() == TypeId::kDate ? kDay : kTime};
-  return {kBoolean, kBoolean};
-}
-
-std::string Converted(const std::string& cell, const Type& type) {
-  const auto [first, last] = ClassesOf(type);
-  const std::string pattern =
-      fmt::to_string(fmt::join(std::span(kCellPatterns).subspan(first, last + 1 - first), "|"));
-  return fmt::format("(CASE WHEN {} THEN try_cast({} AS {}) END)", Matches(cell, pattern), cell,
-                     type.ToString());
-}
-
-std::string Survey(const std::string& cell) {
-  std::string cases = fmt::format("WHEN {} IS NULL THEN 0", cell);
-  for (int kind = 0; kind < kOtherText; ++kind) {
-    const std::string is_real =
-        kind >= kDay ? fmt::format(" AND try_cast({} AS timestamp) IS NOT NULL", cell) : "";
-    cases += fmt::format(" WHEN {}{} THEN {}", Matches(cell, kCellPatterns.at(kind)), is_real,
-                         1 << kind);
-  }
-  return fmt::format("coalesce(bit_or(CASE {} ELSE {} END), 0)", cases, 1 << kOtherText);
-}
-
-SchemaColumn ColumnFromSurvey(std::string name, std::int64_t seen,
-                              const std::optional<Type>& pinned) {
-  const auto any = [&](CellClass first, CellClass last) {
-    return (seen & ((2 << last) - (1 << first))) != 0;
-  };
-  Type type = seen == 0 ? TypeId::kNull : TypeId::kString;
-  if (any(kBoolean, kBoolean)) type = TypeId::kBoolean;
-  if (any(kDay, kTime)) type = any(kTime, kTime) ? TypeId::kTimestamp : TypeId::kDate;
-  if (any(kCode, kLongInteger))
-    type =
-        any(kLongInteger, kLongInteger) ? Type::Decimal(kMaxDecimalPrecision, 0) : TypeId::kBigint;
-  if (any(kFraction, kFraction)) type = TypeId::kDouble;
-  type = pinned.value_or(type);
-  if (type.id() == TypeId::kString || type.id() == TypeId::kNull) return {std::move(name), type};
-  // The survey does not know a pinned type's range, so the rules must look for misfits themselves.
-  if (pinned) return {std::move(name), type, ParsedCells{type, true}};
-  const auto [first, last] = ClassesOf(type);
-  const bool has_misfits = (seen & ~((2 << last) - (1 << first))) != 0;
-  return {std::move(name), has_misfits || any(kCode, kCode) ? TypeId::kString : type,
-          ParsedCells{type, has_misfits}};
 }
 
 /// Splits lines with `from_csv`, since only that takes options within one self-contained query.
@@ -97,6 +32,7 @@ class DelimitedSource {
   Result<Relation> Describe() {
     FIRELINE_TRY(ReadFirstLine());
     std::vector<std::string> cells;
+    std::vector<std::string> values;
     std::vector<std::string> surveys;
     std::vector<std::string> null_words = {"''"};
     for (const std::string& word : *read_.nulls) null_words.push_back(SparkString(word));
@@ -104,8 +40,8 @@ class DelimitedSource {
       const std::string cell = fmt::format("CASE WHEN cells.c{0} NOT IN ({1}) THEN cells.c{0} END",
                                            i, CommaList(null_words));
       cells.push_back(fmt::format("{} AS {}", cell, NameSql(names_[i], Dialect::kSpark)));
-      surveys.push_back(Survey(fmt::format("v{}", i)));
-      values_.push_back(cell);
+      surveys.push_back(CellSurveySql(fmt::format("v{}", i)));
+      values.push_back(cell);
     }
     const std::string split = fmt::format(
         "(SELECT *, {} AS cells, input_file_name() AS file FROM {} WHERE trim(value) <> '')",
@@ -118,7 +54,7 @@ class DelimitedSource {
                                        "(SELECT file, header, ragged, {} FROM (SELECT file, {} AS "
                                        "header, {} AS ragged, {} FROM {}))",
                                        CommaList(surveys), UnlessHeader(), is_header, IsMalformed(),
-                                       CommaList(WithNumberedNames(values_, "v")), split)));
+                                       CommaList(WithNumberedNames(values, "v")), split)));
     const LineParsing parsing{fmt::format("trim(value) <> '' AND NOT ({})", is_header),
                               Split(names_.size()) + " AS cells", cells, IsMalformed(),
                               "has too few or too many cells, or an unclosed quote"};
@@ -200,7 +136,7 @@ class DelimitedSource {
       const SchemaColumn& column = relation.schema.columns[i] =
           ColumnFromSurvey(names_[i], survey[i + 3].integer(), pinned[i]);
       if (column.parsed)
-        relation.typed_sql[i] = Converted(relation.text_sql[i], column.parsed->type);
+        relation.typed_sql[i] = ConvertedCellSql(relation.text_sql[i], column.parsed->type);
     }
     relation.findings.read = read_;
     relation.findings.notes.push_back(
@@ -214,7 +150,6 @@ class DelimitedSource {
   ReadOptions read_;
   std::string first_line_;
   std::vector<std::string> names_;
-  std::vector<std::string> values_;
 };
 
 }  // namespace

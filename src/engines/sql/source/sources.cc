@@ -7,7 +7,8 @@
 #include "engines/local/files/listing.h"
 #include "engines/sql/embedded_query.h"
 #include "engines/sql/print/printer.h"
-#include "engines/sql/source/lines.h"
+#include "engines/sql/source/delimited.h"
+#include "engines/sql/source/json_lines.h"
 
 namespace fireline {
 namespace {
@@ -67,10 +68,9 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
   const std::string format = options.format.value_or("parquet");
   if (format == "parquet") return DescribeFolder(session, place);
   if (format == "arrow") return UsageError("Spark cannot read Arrow IPC files");
-  if (format != "jsonl")
-    return DescribeDelimited(
-        session, FIRELINE_TRY(Relation::Describe(session, FilesSql("text", place))), options);
-  return DescribeJsonLines(session, place);
+  if (format == "jsonl") return DescribeJsonLines(session, place);
+  const Relation lines = FIRELINE_TRY(Relation::Describe(session, FilesSql("text", place)));
+  return DescribeDelimited(session, lines, options);
 }
 
 bool IsPath(const std::string& source) {

@@ -16,10 +16,6 @@ Result<Relation> DescribeSource(SqlSession& session, const std::string& source,
 Result<Relation> DescribePath(SqlSession& session, const std::string& path,
                               const ReadOptions& read);
 
-/// CSV or TSV files, whose cells Spark reads as text and converts as the local engine would.
-/// `lines` is the files as a relation of Spark's `text` format.
-Result<Relation> DescribeDelimited(SqlSession& session, const Relation& lines, ReadOptions read);
-
 /// Whether a server's SOURCE names files, and not a table.
 bool IsPath(const std::string& source);
 

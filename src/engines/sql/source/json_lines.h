@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "engines/sql/relation.h"
+
+namespace fireline {
+
+/// `path` is one that Spark can read.
+Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path);
+
+}  // namespace fireline
