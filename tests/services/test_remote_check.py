@@ -174,6 +174,16 @@ def test_paths_on_spark_read_as_they_do_locally(ws, spark):
         assert_same_report(ws.check(source, suite, "--engine", spark.url), ws.check(source, suite))
 
 
+def test_spark_reads_pinned_integers_and_bytes(ws, spark):
+    ws.write("t.csv", "n,b\n12.0,xy\n3,zz\n-100.00,ab\n")
+    suite = {
+        "read": {"types": {"n": "int", "b": "binary"}},
+        "table": [{"satisfies": "length(b) = 2"}],
+        "columns": {"n": [{"sum": {"min": -85, "max": -85}}]},
+    }
+    assert ws.check("t.csv", suite, "--engine", spark.url).code == 0
+
+
 @pytest.mark.parametrize("marker", ["_delta_log/0.json", "metadata/v1.metadata.json"])
 def test_spark_never_reads_a_table_format_as_loose_files(ws, spark, marker):
     ws.parquet({"n": [1]}, "lake/a.parquet")

@@ -43,6 +43,7 @@ std::int64_t BitsOf(CellClass first, CellClass last) { return (2 << last) - (1 <
 }  // namespace
 
 std::string ConvertedCellSql(const std::string& cell, const Type& type) {
+  if (type.id() == TypeId::kBinary) return fmt::format("CAST({} AS binary)", cell);
   const auto [first, last] = ClassesOf(type);
   const std::string pattern =
       fmt::to_string(fmt::join(std::span(kCellPatterns).subspan(first, last + 1 - first), "|"));
@@ -75,12 +76,17 @@ SchemaColumn ColumnFromSurvey(std::string name, std::int64_t seen,
   if (any(kFraction, kFraction)) type = TypeId::kDouble;
   type = pinned.value_or(type);
   if (type.id() == TypeId::kString || type.id() == TypeId::kNull) return {std::move(name), type};
+  if (type.id() == TypeId::kBinary) return {std::move(name), type, ParsedCells{type, false}};
   // The survey does not know a pinned type's range, so the rules must look for misfits themselves.
   if (pinned) return {std::move(name), type, ParsedCells{type, true}};
   const auto [first, last] = ClassesOf(type);
   const bool has_misfits = (seen & ~BitsOf(first, last)) != 0;
   return {std::move(name), has_misfits || any(kCode, kCode) ? TypeId::kString : type,
           ParsedCells{type, has_misfits}};
+}
+
+std::string WithoutZeroFractionSql(const std::string& cell) {
+  return fmt::format(R"(regexp_replace({}, '(?<=\\d)\\.0*$', ''))", cell);
 }
 
 }  // namespace fireline

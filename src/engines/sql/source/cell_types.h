@@ -20,4 +20,7 @@ SchemaColumn ColumnFromSurvey(std::string name, std::int64_t seen,
 /// The cell as a value of the type, or null if it does not fit.
 std::string ConvertedCellSql(const std::string& cell, const Type& type);
 
+/// `12.0` as `12`, since it fits an integer type that is pinned.
+std::string WithoutZeroFractionSql(const std::string& cell);
+
 }  // namespace fireline

@@ -135,13 +135,15 @@ class DelimitedSource {
     for (std::size_t i = 0; i < names_.size(); ++i) {
       const SchemaColumn& column = relation.schema.columns[i] =
           ColumnFromSurvey(names_[i], survey[i + 3].integer(), pinned[i]);
-      if (column.parsed)
-        relation.typed_sql[i] = ConvertedCellSql(relation.text_sql[i], column.parsed->type);
+      if (!column.parsed) continue;
+      std::string cell = relation.text_sql[i];
+      if (pinned[i] && pinned[i]->IsIntegral()) cell = WithoutZeroFractionSql(cell);
+      relation.typed_sql[i] = ConvertedCellSql(cell, column.parsed->type);
     }
     relation.findings.read = read_;
-    relation.findings.notes.push_back(
-        fmt::format("on Spark an empty cell is null even in quotes, and so are {}",
-                    fmt::join(*read_.nulls, ", ")));
+    std::string note = "on Spark an empty cell is null even in quotes";
+    if (!read_.nulls->empty()) note += ", and so are " + CommaList(*read_.nulls);
+    relation.findings.notes.push_back(std::move(note));
     return {};
   }
 
