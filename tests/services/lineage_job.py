@@ -59,7 +59,7 @@ def jdbc():
     sql(f"""CREATE TEMPORARY VIEW prices USING jdbc
             OPTIONS (url '{url}', dbtable 'prices', password '{PASSWORD}')""")
     sql(f"""CREATE TABLE priced USING parquet
-            AS SELECT y AS price, '{PASSWORD}' AS note FROM prices""")
+            AS SELECT y AS price, concat(r'\\', '{PASSWORD}') AS note FROM prices""")
 
 
 def merge(provider, target):

@@ -11,8 +11,10 @@ final class Secrets {
   private static final Pattern USER_AND_PASSWORD = Pattern.compile("(?<=//)[^/:@]*:(?!\\d+/).*@");
   private static final Pattern ORACLES_USER = Pattern.compile("(?<=:)[^/:@]+/.*(?=@)");
   private static final Pattern DATABASE = Pattern.compile("(?i);(?!database(name)?=)[^;]*");
-  private static final Pattern QUOTED = Pattern.compile(
-      "(?s)(`[^`]*+`)|'(?:[^'\\\\]++|\\\\.)*+'?|\"(?:[^\"\\\\]++|\\\\.)*+\"?|--[^\n]*|/\\*.*?\\*/");
+  /** A backslash escapes nothing in one of these, so it can come just before the closing quote. */
+  private static final String RAW_STRING = "(?<!\\w)[rR](?:'[^']*+'?|\"[^\"]*+\"?)";
+  private static final Pattern QUOTED = Pattern.compile("(?s)(`[^`]*+`)|" + RAW_STRING
+      + "|'(?:[^'\\\\]++|\\\\.)*+'?|\"(?:[^\"\\\\]++|\\\\.)*+\"?|--[^\n]*|/\\*.*?\\*/");
 
   private Secrets() {}
 
