@@ -35,8 +35,8 @@ class Dataset {
   /// Whether a call of a function that we do not know may still be answered.
   [[nodiscard]] virtual bool KnowsMoreFunctions() const { return false; }
 
-  /// SQL for people to run, which gives the rows that a count counts, that have a repeated key, or
-  /// that a lookup misses. None if the engine has no SQL of its own.
+  /// SQL for people to run, which gives the rows that `Mark` would mark. None if the engine has
+  /// no SQL of its own.
   virtual std::optional<std::string> FailingRowsQuery(const Measure& /*failures*/) {
     return std::nullopt;
   }
@@ -45,8 +45,8 @@ class Dataset {
   virtual Status CheckFolder(const std::string& folder, bool overwrite);
 
   /// The rows, with a column for each mark: true for those that a count counts, that have a
-  /// repeated key, or that a lookup misses. The types of the columns that will be read must have
-  /// been settled by an `Ask`. The dataset must outlive the result.
+  /// repeated key, that are out of order, or that a lookup misses. The types of the columns that
+  /// will be read must have been settled by an `Ask`. The dataset must outlive the result.
   virtual Result<std::unique_ptr<MarkedRows>> Mark(std::span<const Measure> marks);
 
   [[nodiscard]] virtual SourceFindings Findings() const = 0;

@@ -1,6 +1,5 @@
 """Starts a Kafka broker that is its own controller."""
 
-import socket
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tools.servers.installed import JAVA_HOME, maven_class_path
-from tools.servers.process import QUICK_JVM, free_ports, running
+from tools.servers.process import QUICK_JVM, free_ports, listens, running
 
 SETTINGS = """process.roles=broker,controller
 node.id=1
@@ -30,14 +29,10 @@ def start_kafka() -> Iterator[str]:
     broker, controller = free_ports(2)
     java = [str(JAVA_HOME / "bin/java"), *QUICK_JVM, f"--class-path={class_path()}"]
 
-    def is_ready() -> bool:
-        socket.create_connection(("127.0.0.1", broker), timeout=5).close()
-        return True
-
     with TemporaryDirectory(prefix="kafka-", ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
         (folder / "settings").write_text(SETTINGS.format(broker=broker, controller=controller))
         prepare = ["kafka.tools.StorageTool", "format", "-c", "settings", "-t", "A" * 21 + "Q"]
         subprocess.run([*java, *prepare], cwd=folder, check=True, capture_output=True)
-        with running("kafka", [*java, "kafka.Kafka", "settings"], folder, is_ready):
+        with running("kafka", [*java, "kafka.Kafka", "settings"], folder, listens(broker)):
             yield f"127.0.0.1:{broker}"

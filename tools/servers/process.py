@@ -39,6 +39,16 @@ def free_ports(count: int) -> list[int]:
     return ports
 
 
+def listens(port: int) -> Callable[[], bool]:
+    """An `is_ready` for a server that is ready once it takes connections."""
+
+    def is_ready() -> bool:
+        socket.create_connection(("127.0.0.1", port), timeout=5).close()
+        return True
+
+    return is_ready
+
+
 @contextmanager
 def running(
     name: str,

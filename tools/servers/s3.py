@@ -1,14 +1,13 @@
 """Starts SeaweedFS as an S3 server with one user."""
 
 import json
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tools.servers.installed import SERVICES
-from tools.servers.process import free_ports, running
+from tools.servers.process import free_ports, listens, running
 
 ACCESS_KEY, SECRET_KEY = "tester", "letmein-5512"
 PORTS = [
@@ -26,10 +25,6 @@ def start_s3() -> Iterator[str]:
         "actions": ["Admin", "Read", "Write", "List"],
     }
 
-    def is_ready() -> bool:
-        socket.create_connection(("127.0.0.1", ports[0]), timeout=5).close()
-        return True
-
     with TemporaryDirectory(prefix="s3-", ignore_cleanup_errors=True) as temporary:
         Path(temporary, "users.json").write_text(json.dumps({"identities": [user]}))
         command = [
@@ -44,5 +39,5 @@ def start_s3() -> Iterator[str]:
             *("-s3", "-s3.config=users.json", "-s3.port.iceberg=0"),
             *(f"-{name}={port}" for name, port in zip(PORTS, ports, strict=True)),
         ]
-        with running("s3", command, Path(temporary), is_ready):
+        with running("s3", command, Path(temporary), listens(ports[0])):
             yield f"http://127.0.0.1:{ports[0]}"

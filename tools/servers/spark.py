@@ -1,6 +1,5 @@
 """Starts a Spark Connect server, of Spark 3.5 or 4."""
 
-import socket
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tools.servers.installed import JAVA_HOME, SERVICES
-from tools.servers.process import QUICK_JVM, free_ports, running
+from tools.servers.process import QUICK_JVM, free_ports, listens, running
 
 TWO_EXECUTORS = "local-cluster[2,1,1024]"
 
@@ -34,10 +33,6 @@ def start_spark(
 ) -> Iterator[SparkServer]:
     """`home` is one of those in `installed`, and `heap` and `jars` are the driver's."""
     port, ui_port = free_ports(2)
-
-    def is_ready() -> bool:
-        socket.create_connection(("127.0.0.1", port), timeout=5).close()
-        return True
 
     with TemporaryDirectory(prefix=f"{name}-", ignore_cleanup_errors=True) as temporary:
         # Executors write under Spark's home, so each server has its own.
@@ -75,7 +70,7 @@ def start_spark(
         }
         if hadoop_conf:
             env["HADOOP_CONF_DIR"] = str(hadoop_conf)
-        with running(name, command, folder, is_ready, env):
+        with running(name, command, folder, listens(port), env):
             yield SparkServer(f"sc://127.0.0.1:{port}", f"http://127.0.0.1:{ui_port}")
 
 

@@ -58,6 +58,7 @@ class MeasuringSession final : public SqlSession {
   const SqlOptions& options_;
 };
 
+/// Other measures with examples have a state only for the groups in which some row fails.
 bool HasFailures(const State& state) {
   if (const auto* keys = std::get_if<KeyCountsState>(&state))
     return keys->spectrum.UniqueKeys() < keys->spectrum.Rows();

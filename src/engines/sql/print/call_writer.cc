@@ -124,6 +124,10 @@ Sql CallWriter::Invoke(std::string_view function) const {
   return {fmt::format("{}({})", function, CommaList(args).text), Binding::kTight};
 }
 
+Sql CallWriter::InvokeOnSeveral(std::string_view function) const {
+  return args.size() == 1 ? args[0] : Invoke(function);
+}
+
 Sql CallWriter::Retyped(const Sql& value) const {
   Sql cast = Fill("CAST(#0 AS #t)", {value});
   cast.comparable = call.type.IsIntegral() ? value.ForComparison().AsOperand() : value.AsOperand();

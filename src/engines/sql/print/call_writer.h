@@ -51,6 +51,8 @@ struct CallWriter {
   [[nodiscard]] Sql Fill(std::string_view form) const { return Fill(form, args); }
   /// `function(a, b, …)`
   [[nodiscard]] Sql Invoke(std::string_view function) const;
+  /// The same, but a lone argument stands for itself, since Trino wants two.
+  [[nodiscard]] Sql InvokeOnSeveral(std::string_view function) const;
   /// Casts to the call's type a value that fits it. A comparison leaves the cast out.
   [[nodiscard]] Sql Retyped(const Sql& value) const;
 

@@ -125,9 +125,7 @@ Result<Sql> WriteCase(const CallWriter& writer) {
   return Sql{sql + " END", Binding::kTight};
 }
 
-Result<Sql> WriteCoalesce(const CallWriter& writer) {
-  return writer.args.size() == 1 ? writer.args[0] : writer.Invoke("coalesce");
-}
+Result<Sql> WriteCoalesce(const CallWriter& writer) { return writer.InvokeOnSeveral("coalesce"); }
 
 Result<Sql> WriteConnective(const CallWriter& writer) {
   return Connected(writer.call.IsCall("and") ? "AND" : "OR", writer.args);

@@ -8,6 +8,7 @@
 #include "engines/sql/print/literals.h"
 #include "engines/sql/print/simplify.h"
 #include "engines/sql/print/spellings.h"
+#include "expr/typing/coercion.h"
 
 namespace fireline {
 namespace sql_print {
@@ -56,10 +57,6 @@ Result<Sql> WriteCall(const CallWriter& writer) {
   return std::get<Writer>(spelling->how)(writer);
 }
 
-bool IsIntervalType(const Type& type) {
-  return type.id() == TypeId::kInterval || type.id() == TypeId::kMonthInterval;
-}
-
 Result<Sql> WriteLeaf(const Expr& leaf, const PrintContext& context) {
   if (leaf.kind == Expr::Kind::kColumn) return Sql{context.column(leaf)};
   const Dialect dialect = context.settings.dialect;
@@ -89,7 +86,7 @@ Result<Sql> WriteIntervalAsNumber(const Expr& leaf, const PrintContext& context)
 Result<Sql> WriteTree(const Expr& expr, const PrintContext& context) {
   if (expr.kind != Expr::Kind::kCall) {
     const bool as_number =
-        context.settings.dialect == Dialect::kTrino && Holds(expr.type, IsIntervalType);
+        context.settings.dialect == Dialect::kTrino && Holds(expr.type, IsInterval);
     return as_number ? WriteIntervalAsNumber(expr, context) : WriteLeaf(expr, context);
   }
   CallWriter writer{expr, {}, context.settings};
@@ -109,7 +106,7 @@ Result<std::string> ExpressionSql(const ExprPtr& expr, const PrintContext& conte
   using namespace sql_print;
   const ExprPtr simple = FIRELINE_TRY(Simplify(expr));
   if (simple->kind != Expr::Kind::kCall) return FIRELINE_TRY(WriteLeaf(*simple, context)).text;
-  if (context.settings.dialect == Dialect::kTrino && Holds(simple->type, IsIntervalType)) {
+  if (context.settings.dialect == Dialect::kTrino && Holds(simple->type, IsInterval)) {
     return EvaluationError("Trino can compare a computed interval, but cannot return one");
   }
   return FIRELINE_TRY(WriteTree(*simple, context)).AsOperand();

@@ -131,17 +131,21 @@ Result<Sql> SparkSearch(const CallWriter& writer) {
                                      : portable.Invoke(writer.call.name);
 }
 
-Result<Sql> SparkDateFormat(const CallWriter& writer) {
+/// A bad pattern gets the same error on every engine, if it is a constant.
+Status CheckDatetimePattern(const CallWriter& writer) {
   if (const Result<std::string> pattern = writer.ConstantText(1, "pattern")) {
     FIRELINE_TRY(DatetimePattern::Compile(*pattern));
   }
+  return {};
+}
+
+Result<Sql> SparkDateFormat(const CallWriter& writer) {
+  FIRELINE_TRY(CheckDatetimePattern(writer));
   return writer.Invoke("date_format");
 }
 
 Result<Sql> SparkToTimestamp(const CallWriter& writer) {
-  if (const Result<std::string> pattern = writer.ConstantText(1, "pattern")) {
-    FIRELINE_TRY(DatetimePattern::Compile(*pattern));
-  }
+  FIRELINE_TRY(CheckDatetimePattern(writer));
   Result<Sql> parsed = ParsedTime(writer);
   if (!writer.call.unchecked && (parsed || !writer.settings.utc)) return parsed;
   return writer.Invoke("try_to_timestamp");

@@ -43,9 +43,7 @@ Result<Sql> WriteMap(const CallWriter& writer) {
   return writer.Fill("map(ARRAY[#0], ARRAY[#1])", {CommaList(sides[0]), CommaList(sides[1])});
 }
 
-Result<Sql> WriteArrayConcat(const CallWriter& writer) {
-  return writer.args.size() == 1 ? writer.args[0] : writer.Invoke("concat");
-}
+Result<Sql> WriteArrayConcat(const CallWriter& writer) { return writer.InvokeOnSeveral("concat"); }
 
 Result<Sql> WriteArrayJoin(const CallWriter& writer) {
   return writer.Fill(

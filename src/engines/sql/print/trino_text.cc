@@ -71,9 +71,7 @@ Result<Sql> WriteSubstringIndex(const CallWriter& writer) {
       fmt::format("array_join(reverse(slice(reverse(split(#0, #1)), 1, {})), #1)", -*count));
 }
 
-Result<Sql> WriteConcat(const CallWriter& writer) {
-  return writer.args.size() == 1 ? writer.args[0] : writer.Invoke("concat");
-}
+Result<Sql> WriteConcat(const CallWriter& writer) { return writer.InvokeOnSeveral("concat"); }
 
 Result<Sql> WriteConcatWithSeparator(const CallWriter& writer) {
   std::vector<Sql> arrays;
