@@ -88,8 +88,7 @@ final class Places {
       if (key.equals("url"))
         kept.put(key, Secrets.ofUrl(text));
       if (key.equals("dbtable") || key.equals("query")) {
-        // To other databases, double quotes make a name.
-        kept.put("dbtable", Secrets.ofSql(text.replace('"', '`')));
+        kept.put("dbtable", Secrets.ofForeignSql(text));
       }
       if (key.matches("path|topic|subscribe|kafka\\.bootstrap\\.servers")) {
         kept.put(key, Secrets.ofPath(text));

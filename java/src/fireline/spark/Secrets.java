@@ -14,7 +14,8 @@ final class Secrets {
   /** A backslash escapes nothing in one of these, so it can come just before the closing quote. */
   private static final String RAW_STRING = "(?<!\\w)[rR](?:'[^']*+'?|\"[^\"]*+\"?)";
   private static final Pattern QUOTED = Pattern.compile("(?s)(`[^`]*+`)|" + RAW_STRING
-      + "|'(?:[^'\\\\]++|\\\\.)*+'?|\"(?:[^\"\\\\]++|\\\\.)*+\"?|--[^\n]*|/\\*.*?\\*/");
+      + "|'(?:[^'\\\\]++|\\\\.)*+'?|\"(?:[^\"\\\\]++|\\\\.)*+\"?|--[^\n]*|/\\*");
+  private static final Pattern COMMENT_EDGE = Pattern.compile("/\\*(?!\\+)|\\*/");
 
   private Secrets() {}
 
@@ -38,12 +39,35 @@ final class Secrets {
   static String ofSql(Object sql) {
     if (sql == null)
       return null;
-    StringBuffer kept = new StringBuffer();
-    Matcher quoted = QUOTED.matcher(sql.toString());
-    while (quoted.find()) {
+    String text = sql.toString();
+    StringBuilder kept = new StringBuilder();
+    Matcher quoted = QUOTED.matcher(text);
+    int at = 0;
+    while (quoted.find(at)) {
       char first = quoted.group().charAt(0);
-      quoted.appendReplacement(kept, first == '`' ? "$1" : first == '-' || first == '/' ? "" : "?");
+      kept.append(text, at, quoted.start());
+      kept.append(first == '`' ? quoted.group() : first == '-' || first == '/' ? "" : "?");
+      at = first == '/' ? endOfComment(text, quoted.end()) : quoted.end();
     }
-    return quoted.appendTail(kept).toString();
+    return kept.append(text, at, text.length()).toString();
+  }
+
+  /**
+   * The same for another database, to which double quotes make a name. Whether a backslash escapes
+   * a quote there is not known, so what follows such a pair is dropped.
+   */
+  static String ofForeignSql(String sql) {
+    return ofSql(sql.split("\\\\'", 2)[0].replace('"', '`'));
+  }
+
+  /** Spark's comments nest. */
+  private static int endOfComment(String text, int start) {
+    Matcher edge = COMMENT_EDGE.matcher(text).region(start, text.length());
+    for (int depth = 1; edge.find();) {
+      depth += edge.group().equals("/*") ? 1 : -1;
+      if (depth == 0)
+        return edge.end();
+    }
+    return text.length();
   }
 }
