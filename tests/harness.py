@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = os.environ.get("FIRELINE_BIN", ROOT / "build/release/fireline")
+SANITIZED = "FIRELINE_SANITIZED" in os.environ
 PYTHON_PATH = str(Path(PROGRAM).with_name("package"))  # As `./dev package python` lays it out.
 
 

@@ -12,10 +12,9 @@ import signal
 import subprocess
 
 import pytest
-from harness import PROGRAM, Run
+from harness import PROGRAM, SANITIZED, Run
 
 MIB = 1 << 20
-SANITIZED = "FIRELINE_SANITIZED" in os.environ
 MEMORY = 1024 * MIB
 SECONDS = 200 if SANITIZED else 10
 SIZE = {"table": ["size"]}

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM
+from harness import PROGRAM, SANITIZED
 
 SCQ = Path(PROGRAM).with_name("scq")
 ENDLESS = "FROM range(1000000000000)"
@@ -160,7 +160,7 @@ def test_an_endless_result_streams_in_bounded_memory_until_the_reader_leaves(for
         status = Path(f"/proc/{process.pid}/status").read_text()
         process.stdout.close()
         assert (process.stderr.read(), process.wait(60)) == (b"", 0)
-    assert int(status.split("VmHWM:")[1].split()[0]) < 250 * 1024
+    assert SANITIZED or int(status.split("VmHWM:")[1].split()[0]) < 250 * 1024
 
 
 def test_a_stalled_reader_does_not_hold_up_a_signal():

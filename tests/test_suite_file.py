@@ -63,6 +63,8 @@ def test_a_suite_as_people_save_it(ws, source, saved):
         (SUITE + "---\n" + SUITE, "a second YAML document"),
         (SUITE.replace("[1, 2]", "[2, 1]"), "line 6: the low end 2 is above"),
         (SUITE.replace("[1, 2]", "[1, 2"), "not valid YAML"),
+        ('{"table": ["size"]}\n,\n', "line 2: not valid YAML: a stray comma"),
+        (",table: [size]", "line 1: not valid YAML: a stray comma"),
         ("table: [size: {mn: 1}]", "did you mean 'min'?"),
         ("table: [size: {min: many}]", "min must be a number"),
         ("table: [{size: {min: 1}, mostly: 0.5}]", "mostly is for row rules"),

@@ -92,13 +92,15 @@ def passes(build: Path, target: str, seconds: int) -> bool:
         "artifact_prefix": f"{build}/{target}-",
         "max_len": LONGEST_INPUT,
         "max_total_time": seconds,
+        "print_final_stats": 1,
+        "print_funcs": 0,
         "seed": 1,
         "timeout": 60,
         "verbosity": 0,
     }
     flags = [f"-{name}={value}" for name, value in options.items()]
     print(f"Fuzzing {target} for {seconds} s ...", flush=True)
-    command = [str(build / f"fuzz_{target}"), *flags, "-print_final_stats=1", str(corpus)]
+    command = [str(build / f"fuzz_{target}"), *flags, str(corpus)]
     return subprocess.run(command, cwd=ROOT, check=False).returncode == 0
 
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "core/text.h"
+
 namespace fireline::records {
 namespace {
 
@@ -62,7 +64,10 @@ std::string_view LetterOf(Category category) {
 }
 
 StackFrame StackFrame::At(const std::source_location& place) {
-  const std::string_view name = QualifiedNameIn(place.function_name());
+  // Clang's spelling has brackets, which would pass for those of the parameters.
+  const std::string signature =
+      ReplaceAll(place.function_name(), "(anonymous namespace)", "{anonymous}");
+  const std::string_view name = QualifiedNameIn(signature);
   const std::size_t scope = name.rfind("::");
   const bool is_scoped = scope != std::string_view::npos;
   const std::string_view path = place.file_name();

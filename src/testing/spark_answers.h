@@ -23,9 +23,9 @@ struct SparkAnswers {
   };
 
   SparkAnswers() {
-    const std::string_view source = __FILE__;
-    const std::filesystem::path root = source.substr(0, source.rfind("src/testing"));
-    std::ifstream file(root / "tests/data/spark_answers.txt");
+    // The compiler's cache makes this file's path relative to the build's folder.
+    const std::filesystem::path build = std::filesystem::canonical("/proc/self/exe").parent_path();
+    std::ifstream file((build / __FILE__).parent_path() / "../../tests/data/spark_answers.txt");
     constexpr std::string_view kArrow = "  ==>  ";
     for (std::string line; std::getline(file, line);) {
       if (line.starts_with("column ")) {

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "core/utf8.h"
 #include "formats/yaml/document.h"
+#include "formats/yaml/load_all.h"
 
 namespace fireline {
 namespace {
@@ -146,10 +147,10 @@ std::string Mended(std::string_view text) {
 /// The source is mended only if it must be, since both can be meant within a text.
 std::vector<YAML::Node> LoadOrMend(std::string& source) {
   try {
-    return YAML::LoadAll(source);
+    return LoadAllYaml(source);
   } catch (const YAML::ParserException&) {
     source = Mended(source);
-    return YAML::LoadAll(source);
+    return LoadAllYaml(source);
   }
 }
 

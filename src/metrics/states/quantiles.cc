@@ -7,6 +7,8 @@
 
 #include "metrics/states/ranking.h"
 
+#include "metrics/states/extreme_numbers.h"
+
 namespace fireline {
 namespace {
 
@@ -65,15 +67,8 @@ void QuantileSketchState::Add(std::span<const double> values) {
     std::vector<double>& bottom = levels_.front().values;
     const std::size_t before = bottom.size();
     AppendNumbers(part, bottom);
-    double least = min_;
-    double greatest = max_;
-#pragma omp simd reduction(min : least) reduction(max : greatest)
-    for (std::size_t i = before; i < bottom.size(); ++i) {
-      least = bottom[i] < least ? bottom[i] : least;
-      greatest = bottom[i] > greatest ? bottom[i] : greatest;
-    }
-    min_ = least;
-    max_ = greatest;
+    min_ = std::min(min_, ExtremeNumber<false>(part));
+    max_ = std::max(max_, ExtremeNumber<true>(part));
     nans_ += static_cast<std::int64_t>(before + part.size() - bottom.size());
     held_ += bottom.size() - before;
     if (held_ > capacity_) CompactLowestFullLevel();

@@ -7,6 +7,7 @@
 
 #include "engines/local/scan/hashing.h"
 #include "engines/local/scan/row_selection.h"
+#include "metrics/states/extreme_numbers.h"
 
 namespace fireline {
 namespace {
@@ -14,19 +15,11 @@ namespace {
 /// NaN is the greatest: the least only if there is nothing else.
 template <bool kGreatest>
 double ExtremeDouble(std::span<const double> values) {
-  double best = kGreatest ? -INFINITY : INFINITY;
   double nans = 0;
-  if constexpr (kGreatest) {
-#pragma omp simd reduction(max : best) reduction(+ : nans)
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      best = values[i] > best ? values[i] : best;
-      nans += std::isnan(values[i]) ? 1.0 : 0.0;
-    }
-    return nans > 0 ? NAN : best;
-  }
-#pragma omp simd reduction(min : best)
-  for (std::size_t i = 0; i < values.size(); ++i) best = values[i] < best ? values[i] : best;
-  return std::ranges::all_of(values, [](double value) { return std::isnan(value); }) ? NAN : best;
+#pragma omp simd reduction(+ : nans)
+  for (std::size_t i = 0; i < values.size(); ++i) nans += std::isnan(values[i]) ? 1.0 : 0.0;
+  const bool is_nan = kGreatest ? nans > 0 : nans == static_cast<double>(values.size());
+  return is_nan ? NAN : ExtremeNumber<kGreatest>(values);
 }
 
 template <bool kGreatest>

@@ -198,7 +198,7 @@ class SparkSession final : public SqlSession {
       pairs.RemoveLast();
       set = client_.Configure(request);
     }
-    FIRELINE_TRY(std::move(set));
+    if (!set) return std::unexpected(std::move(set).error());
     return {};
   }
 
