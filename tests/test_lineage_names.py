@@ -161,6 +161,7 @@ def test_a_spool_is_read_however_it_was_saved_or_cut(ws):
         (spool() + "[" * 100_000 + "\n", "line 3: it is nested"),
         (spool(conf={"spark.datahub.file_partition_regexp": "("}), "file_partition_regexp"),
         (spool(write("d.a", "d.t", x="n"), conf={"spark.datahub.emitter": "fax"}), "not 'fax'"),
+        (spool(start=10**18), "line 1: 1000000000000000000 is no time in milliseconds"),
     ],
     ids=["csv", "empty", "version", "depth", "pattern", "emitter"],
 )

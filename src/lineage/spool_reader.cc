@@ -100,6 +100,11 @@ Status SpoolReader::ReadLine(Json line) {
   const std::int64_t format = IntegerAt(line, "spool");
   if (format < 1) return SourceError("it is neither a line of a spool nor an event of Spark's log");
   if (format > kSpoolFormat) return SourceError("it needs a later version of Fireline");
+  for (const char* key : {"time", "started"}) {
+    constexpr std::int64_t kYear10000 = 253'402'300'800'000;
+    if (const std::int64_t time = IntegerAt(line, key); time < 0 || time >= kYear10000)
+      return SourceError("{} is no time in milliseconds since 1970", time);
+  }
   const std::string run = TextAt(line, "run");
   const std::string kind = TextAt(line, "event");
   const auto application = applications_.find(run);
