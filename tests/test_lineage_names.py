@@ -163,7 +163,7 @@ def test_a_spool_is_read_however_it_was_saved_or_cut(ws):
         (spool(write("d.a", "d.t", x="n"), conf={"spark.datahub.emitter": "fax"}), "not 'fax'"),
         (spool(start=10**18), "line 1: 1000000000000000000 is no time in milliseconds"),
     ],
-    ids=["csv", "empty", "version", "depth", "pattern", "emitter"],
+    ids=["csv", "empty", "version", "depth", "pattern", "emitter", "time"],
 )
 def test_bad_input_is_refused_with_its_place(ws, text, words):
     run = ws.run("lineage", "emit", ws.write("spool", text))
