@@ -10,7 +10,7 @@ from tools.servers.installed import maven_jar, spark35_home, spark41_home
 from tools.servers.kafka import start_kafka
 from tools.servers.submit import spark_submit
 
-SPARKS = {"4.1": (spark41_home, "2.13:4.1.2"), "3.5": (spark35_home, "2.12:3.5.7")}
+SPARKS = {"4.1": (spark41_home, "2.13:4.1.1"), "3.5": (spark35_home, "2.12:3.5.1")}
 
 
 @pytest.fixture(scope="module")
