@@ -2,8 +2,10 @@
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(FirelineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
+# One path suits the build too. CMake would pad another with empty entries, which to the loader
+# mean the working folder.
 set_target_properties(fireline fireline_library fireline_spark
-                      PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+                      PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/../lib" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS fireline fireline_library fireline_spark
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(FILES ${PROJECT_BINARY_DIR}/scq DESTINATION bin)

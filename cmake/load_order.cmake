@@ -13,6 +13,6 @@ function(load_busiest_libraries_first program)
     list(POP_FRONT versions file)
     list(APPEND files ${file})
   endforeach()
-  target_link_libraries(${program} PRIVATE -Wl,--push-state,--no-as-needed -lstdc++ -lc ${files}
+  target_link_libraries(${program} PRIVATE -Wl,--push-state,--no-as-needed -lstdc++ ${files}
                                            -Wl,--pop-state)
 endfunction()

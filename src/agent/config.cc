@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/error.h"
-#include "core/spelt_number.h"
+#include "core/from_chars.h"
 #include "core/text.h"
 
 namespace fireline::agent {
@@ -82,7 +82,7 @@ Result<std::optional<std::int64_t>> ReadScanLimit(const Json& json) {
   const std::string text = Unquoted(json);
   const std::string_view digits =
       std::string_view(text).substr(0, text.size() - (text.ends_with(".0") ? 2 : 0));
-  const std::int64_t rows = SpeltNumber<std::int64_t>(digits).value_or(-1);
+  const std::int64_t rows = NumberFromChars<std::int64_t>(digits).value_or(-1);
   if (rows < 0) return UsageError("scan_limit is {}, which is not a number of rows", Quoted(text));
   return rows == 0 ? std::nullopt : std::optional(rows);
 }

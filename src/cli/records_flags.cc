@@ -6,7 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/flag_values.h"
-#include "core/spelt_number.h"
+#include "core/from_chars.h"
 #include "core/text.h"
 
 namespace fireline::cli {
@@ -17,7 +17,7 @@ Status AddIdMessage(const std::string& flag, records::IdMessages& id_messages) {
   const auto [key, text] = FIRELINE_TRY(SplitPair(flag, "--id-message takes E1001=TEXT, and"));
   for (const records::Category category : {kError, kWarning, kInfo, kDebug}) {
     if (!key.starts_with(LetterOf(category))) continue;
-    const auto id = SpeltNumber<std::int32_t>(std::string_view(key).substr(1));
+    const auto id = NumberFromChars<std::int32_t>(std::string_view(key).substr(1));
     if (!id) break;
     id_messages.Add(category, *id, text);
     return {};

@@ -2,7 +2,7 @@
 
 #include "core/environment.h"
 #include "core/error.h"
-#include "core/spelt_number.h"
+#include "core/from_chars.h"
 #include "core/text.h"
 
 namespace fireline::cli {
@@ -16,7 +16,7 @@ std::string SettingOf(const std::string& flag, const char* variable, std::string
 Result<std::int64_t> NumberSetting(const char* name, const std::string& flag, const char* variable,
                                    std::int64_t otherwise) {
   const std::string text = SettingOf(flag, variable, std::to_string(otherwise));
-  if (const auto number = SpeltNumber<std::int64_t>(text)) return *number;
+  if (const auto number = NumberFromChars<std::int64_t>(text)) return *number;
   return UsageError("{} takes a whole number, not {}", flag.empty() ? variable : name,
                     Quoted(text));
 }

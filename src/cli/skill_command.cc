@@ -6,6 +6,7 @@
 #include "cli/json_output.h"
 #include "cli/output.h"
 #include "cli/scq_command.h"
+#include "cli/settings.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -14,7 +15,6 @@ namespace {
 
 constexpr std::string_view kSkill =
 #include "SKILL.md.inc"
-#include "cli/settings.h"
     ;
 
 class SkillCommand : public JsonCommand {

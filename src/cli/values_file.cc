@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "core/error.h"
-#include "core/spelt_number.h"
+#include "core/from_chars.h"
 #include "core/text.h"
 #include "core/utf8.h"
 
@@ -39,7 +39,7 @@ Result<std::vector<double>> ReadValuesFile(const std::string& path) {
     const std::string_view line = TrimBlanks(std::string_view(row));
     if (line.empty()) continue;
     const bool has_plus = line.starts_with('+') && !line.starts_with("+-");
-    const auto value = SpeltNumber<double>(line.substr(has_plus ? 1 : 0));
+    const auto value = NumberFromChars<double>(line.substr(has_plus ? 1 : 0));
     if (!value) {
       return SourceError("{}, line {}: {} is not a number such as 1234.5", path, index + 1,
                          Quoted(line));

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/spelt_number.h"
+#include "core/from_chars.h"
 #include "core/utf8.h"
 
 namespace fireline {
@@ -12,7 +12,7 @@ namespace {
 /// The number that the first `count` characters spell, if they are all digits of the base.
 std::optional<std::uint32_t> LeadingDigits(std::string_view text, std::size_t count, int base) {
   if (text.size() < count) return std::nullopt;
-  return SpeltNumber<std::uint32_t>(text.substr(0, count), base);
+  return NumberFromChars<std::uint32_t>(text.substr(0, count), base);
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ Status OutboxFile::Write(const Parcel& parcel) {
       return {};
     }
   }
-  const auto failure = SourceError("cannot write {}: {}", path_.string(), std::strerror(errno));
+  auto failure = SourceError("cannot write {}: {}", path_.string(), std::strerror(errno));
   remove(partial, error);
   return failure;
 }

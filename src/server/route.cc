@@ -6,7 +6,7 @@
 #include <ranges>
 #include <utility>
 
-#include "core/spelt_number.h"
+#include "core/from_chars.h"
 #include "core/text.h"
 
 namespace fireline::server {
@@ -109,7 +109,7 @@ std::string_view NameOf(Property::Kind kind) {
 }
 
 std::optional<std::int64_t> ParseId(std::string_view text) {
-  const std::optional<std::int64_t> id = SpeltNumber<std::int64_t>(text);
+  const std::optional<std::int64_t> id = NumberFromChars<std::int64_t>(text);
   return id >= 0 ? id : std::nullopt;
 }
 

@@ -74,8 +74,9 @@ Status OpenOnServer(const SourceOptions& options, const SourceUse& use, Dialect 
   Relation relation = FIRELINE_TRY(
       query.empty() ? DescribeSource(session, options.source, Overlay(use.read, options.read))
                     : Relation::DescribeQuery(session, query));
-  source.dataset = MakeSqlDataset(session, std::move(relation),
-                                  {options.parameters, source.now, use.shows_cells, use.dry_run});
+  source.dataset =
+      MakeSqlDataset(session, std::move(relation),
+                     {options.parameters, source.now, use.shows_cells, use.dry_run, options.stop});
   return {};
 }
 
@@ -91,8 +92,9 @@ Status OpenPlan(const SourceOptions& options, const SourceUse& use, Source& sour
     return SourceError("the suite's data plan: {}", view.error().message);
   Relation relation =
       FIRELINE_TRY(Relation::DescribeQuery(session, "SELECT * FROM " + FIRELINE_TRY(view)));
-  source.dataset = MakeSqlDataset(session, std::move(relation),
-                                  {options.parameters, source.now, use.shows_cells, use.dry_run});
+  source.dataset =
+      MakeSqlDataset(session, std::move(relation),
+                     {options.parameters, source.now, use.shows_cells, use.dry_run, options.stop});
   return {};
 }
 

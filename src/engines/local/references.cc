@@ -34,6 +34,7 @@ Result<ReferenceKeys> ReadReference(const Measure& lookup, const Schema& schema,
   options.read = lookup.reference.read;
   Result<LocalSource> other =
       LocalSource::Open(source, {.table = std::move(options), .stop = stop});
+  if (!other && other.error().kind == ErrorKind::kStopped) return std::unexpected(other.error());
   if (!other) return EvaluationError("{}", other.error().message);
   Result<ReferenceKeys> keys = ScanKeys(lookup, schema, kind, *other);
   if (!keys && keys.error().kind == ErrorKind::kStopped) return keys;

@@ -9,8 +9,8 @@
 #include <ranges>
 
 #include "core/error.h"
+#include "core/from_chars.h"
 #include "core/percent_decoding.h"
-#include "core/spelt_number.h"
 #include "core/text.h"
 
 namespace fireline::spark {
@@ -61,7 +61,7 @@ Status ReadAuthority(std::string_view authority, Endpoint& endpoint) {
   }
   std::optional<std::uint16_t> port = kDefaultPort;
   if (colon != std::string_view::npos && colon + 1 < authority.size()) {
-    port = SpeltNumber<std::uint16_t>(authority.substr(colon + 1));
+    port = NumberFromChars<std::uint16_t>(authority.substr(colon + 1));
   }
   if (port.value_or(0) == 0) return BadUrl("has no port from 1 to 65535 after its host");
   endpoint.address = fmt::format("{}:{}", host, *port);

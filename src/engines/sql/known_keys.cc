@@ -76,7 +76,7 @@ Result<PreparedLookup> KnownKeys::FromLocalFile(const Measure& lookup, const Rel
         lookup.reference.source, WithCommas(kMostInlineKeys), WithCommas(kLongestInlineKeys));
   };
   const auto read = [&](Measure::Kind kind) {
-    return ReadReference(lookup, own.schema, kind, {.show_cells = show_cells_}, {}, notes_);
+    return ReadReference(lookup, own.schema, kind, {.show_cells = show_cells_}, stop_, notes_);
   };
   // Counted first without their values, which for a large file would not fit in memory.
   ReferenceKeys counted = FIRELINE_TRY(read(Measure::Kind::kKeyCounts));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,11 @@ struct PreparedLookup {
 class KnownKeys {
  public:
   /// A dry run prints its queries, so without `show_cells` it leaves the inline keys out.
-  KnownKeys(SqlSession& session, bool show_cells, bool dry_run)
-      : session_(session), show_cells_(show_cells), withholds_keys_(dry_run && !show_cells) {}
+  KnownKeys(SqlSession& session, bool show_cells, bool dry_run, std::stop_token stop)
+      : session_(session),
+        stop_(std::move(stop)),
+        show_cells_(show_cells),
+        withholds_keys_(dry_run && !show_cells) {}
 
   /// A fault of the other source is `kEvaluation`, as it spoils this one measure.
   Result<PreparedLookup> Prepare(const Measure& lookup, const Relation& own);
@@ -32,6 +36,7 @@ class KnownKeys {
   Result<PreparedLookup> FromLocalFile(const Measure& lookup, const Relation& own);
 
   SqlSession& session_;
+  std::stop_token stop_;
   bool show_cells_;
   bool withholds_keys_;
   std::vector<std::string> notes_;

@@ -71,7 +71,7 @@ class SqlDataset final : public Dataset {
       : relation_(std::move(relation)),
         options_(std::move(options)),
         session_(session, options_),
-        known_keys_(session, options_.show_cells, options_.dry_run != nullptr) {}
+        known_keys_(session, options_.show_cells, options_.dry_run != nullptr, options_.stop) {}
 
   [[nodiscard]] const Schema& schema() const override { return relation_.schema; }
   [[nodiscard]] bool KnowsMoreFunctions() const override { return relation_.IsSpark(); }

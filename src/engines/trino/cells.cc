@@ -9,7 +9,7 @@
 
 #include "core/calendar.h"
 #include "core/decimal.h"
-#include "core/spelt_number.h"
+#include "core/from_chars.h"
 #include "core/text_cursor.h"
 
 namespace fireline::trino {
@@ -52,7 +52,7 @@ std::optional<std::int64_t> ReadTimestamp(std::string_view text) {
 std::optional<std::int64_t> ReadDayInterval(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
-  const auto days = SpeltNumber<std::int64_t>(TakeUntil(' ', text));
+  const auto days = NumberFromChars<std::int64_t>(TakeUntil(' ', text));
   const auto time = ParseTimestamp(fmt::format("1970-01-01 {}", text));
   if (!days || !time) return std::nullopt;
   const Int128 micros = (Int128{*days} * kMicrosPerDay) + *time;
@@ -64,8 +64,8 @@ std::optional<std::int64_t> ReadDayInterval(std::string_view text) {
 std::optional<std::int64_t> ReadMonthInterval(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
-  const auto years = SpeltNumber<int>(TakeUntil('-', text));
-  const auto months = SpeltNumber<int>(text);
+  const auto years = NumberFromChars<int>(TakeUntil('-', text));
+  const auto months = NumberFromChars<int>(text);
   if (!years || !months) return std::nullopt;
   return (negative ? -1 : 1) * ((std::int64_t{*years} * 12) + *months);
 }
@@ -78,7 +78,7 @@ std::optional<std::string> ReadBinary(std::string_view text) {
   }
   std::string bytes;
   for (; !text.empty(); text = TrimBlanks(text.substr(2))) {
-    const auto byte = SpeltNumber<unsigned char>(text.substr(0, 2), 16);
+    const auto byte = NumberFromChars<unsigned char>(text.substr(0, 2), 16);
     if (!byte || text.size() < 2) return std::nullopt;
     bytes += static_cast<char>(*byte);
   }
@@ -102,9 +102,9 @@ std::optional<Value> ReadText(std::string_view text, const Type& type) {
         return Value::Decimal(unscaled, type);
       });
     case TypeId::kFloat:
-      return SpeltNumber<float>(text).transform(floating);
+      return NumberFromChars<float>(text).transform(floating);
     case TypeId::kDouble:
-      return SpeltNumber<double>(text).transform(floating);
+      return NumberFromChars<double>(text).transform(floating);
     case TypeId::kDate:
       return ParseDate(text).transform(integer);
     case TypeId::kTimestamp:
@@ -114,7 +114,8 @@ std::optional<Value> ReadText(std::string_view text, const Type& type) {
     case TypeId::kMonthInterval:
       return ReadMonthInterval(text).transform(integer);
     default:
-      return type.IsIntegral() ? SpeltNumber<std::int64_t>(text).transform(integer) : std::nullopt;
+      return type.IsIntegral() ? NumberFromChars<std::int64_t>(text).transform(integer)
+                               : std::nullopt;
   }
 }
 

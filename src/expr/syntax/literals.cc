@@ -7,7 +7,7 @@
 #include "core/calendar.h"
 #include "core/decimal.h"
 #include "core/error.h"
-#include "core/spelt_number.h"
+#include "core/from_chars.h"
 #include "core/text.h"
 
 namespace fireline {
@@ -15,7 +15,7 @@ namespace {
 
 template <class Number>
 std::optional<Value> SuffixedNumber(std::string_view text, TypeId type) {
-  const std::optional<Number> number = SpeltNumber<Number>(text);
+  const std::optional<Number> number = NumberFromChars<Number>(text);
   if (!number) return std::nullopt;
   if constexpr (std::is_integral_v<Number>) {
     return Value::Integer(*number, type);

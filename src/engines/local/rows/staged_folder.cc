@@ -77,7 +77,7 @@ Status CheckOutsideSource(const std::string& folder, const std::string& source) 
     if (read == pattern || (!is_hidden && fnmatch(pattern.c_str(), read.c_str(), flags) == 0)) {
       return UsageError(
           "{} lies within the source, so the next run would read it; put it elsewhere, or start "
-          "its name with _",
+          "its name with _ and leave out =",
           folder);
     }
     if (is_hidden) break;
