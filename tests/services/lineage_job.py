@@ -60,7 +60,7 @@ def jdbc():
             OPTIONS (url '{url}', dbtable 'prices', password '{PASSWORD}')""")
     sql(f"""CREATE TABLE priced USING parquet
             AS SELECT y AS price, concat(r'\\', '{PASSWORD}') AS note FROM prices""")
-    sql(f"SELECT /* a /* b */ it's */ '{PASSWORD}' FROM b").collect()
+    sql(f"SELECT /* a /* b */ it's */ '{PASSWORD}', concat(y, '{PASSWORD}') FROM b").collect()
     query = f"SELECT 'C:\\' AS a, '{PASSWORD}' AS b FROM prices"
     spark.read.format("jdbc").load(url=url, query=query, password=PASSWORD).collect()
 
