@@ -72,8 +72,11 @@ add_library(fireline_spark MODULE ${spark_sources})
 target_include_directories(fireline_spark PRIVATE include src)
 target_link_libraries(fireline_spark PRIVATE fireline_library fireline_dependencies
                                              fireline_spark_wire gRPC::grpc++ absl::log_globals)
-# The packaged Abseil lacks what its headers call without this.
+# The packaged Abseil lacks what its headers call without this, or under the thread sanitizer.
 target_compile_definitions(fireline_spark PRIVATE NDEBUG)
+if(FIRELINE_SANITIZERS STREQUAL thread)
+  target_compile_options(fireline_spark PRIVATE -fno-sanitize=thread)
+endif()
 group_sources_by_folder(fireline_spark)
 
 add_executable(fireline ${cli_sources})

@@ -48,10 +48,11 @@ def whole_runs(ws, groups):
         assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert store.execute("PRAGMA foreign_key_check").fetchall() == []
         for run in listed:
-            metrics = "SELECT number, count(*) FROM metrics WHERE run = ? GROUP BY 1"
-            assert store.execute(metrics, [run["id"]]).fetchall() == [
-                (int(run["source"][0]), 2 * groups)
-            ]
+            # In one statement, as a writer may have replaced the run since it was listed.
+            metrics = """SELECT source, number, count(*) FROM runs JOIN metrics ON run = runs.id
+                         WHERE run = ? GROUP BY 1, 2"""
+            ((source, number, count),) = store.execute(metrics, [run["id"]]).fetchall()
+            assert (number, count) == (int(source[0]), 2 * groups)
             assert run["passed"] == 2
     return {int(run["at"][8:10]): int(run["source"][0]) for run in listed}
 
