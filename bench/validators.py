@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from bench.contenders import PROGRAM
+from bench.datasets import files_in
 from bench.process import DATA_FAILED, BenchmarkError, run
 from bench.race import Race, in_turn
 from bench.rivals import shared_rules as rules
@@ -45,7 +46,7 @@ def validators_race(data: Path, rounds: int) -> str:
         ours = [PROGRAM, "check", str(data), "--suite", file.name, "--format", "json"]
         field = {"Fireline": partial(run, ours, code=DATA_FAILED)}
         for name, (python, module) in rivals.items():
-            command = [str(python), "-m", f"bench.rivals.{module}", f"{data}/*.parquet"]
+            command = [str(python), "-m", f"bench.rivals.{module}", files_in(data)]
             field[name] = partial(run, command, env=env)
         runs = in_turn(field, rounds)
     results = json.loads(runs["Fireline"][0].output)["results"]

@@ -15,11 +15,15 @@ namespace {
 /// NaN is the greatest: the least only if there is nothing else.
 template <bool kGreatest>
 double ExtremeDouble(std::span<const double> values) {
-  double nans = 0;
+  if constexpr (kGreatest) {
+    double nans = 0;
 #pragma omp simd reduction(+ : nans)
-  for (std::size_t i = 0; i < values.size(); ++i) nans += std::isnan(values[i]) ? 1.0 : 0.0;
-  const bool is_nan = kGreatest ? nans > 0 : nans == static_cast<double>(values.size());
-  return is_nan ? NAN : ExtremeNumber<kGreatest>(values);
+    for (std::size_t i = 0; i < values.size(); ++i) nans += std::isnan(values[i]) ? 1.0 : 0.0;
+    if (nans > 0) return NAN;
+  } else if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) {
+    return NAN;
+  }
+  return ExtremeNumber<kGreatest>(values);
 }
 
 template <bool kGreatest>
