@@ -61,6 +61,7 @@ def jdbc():
     sql(f"""CREATE TABLE priced USING parquet
             AS SELECT y AS price, concat(r'\\', '{PASSWORD}') AS note FROM prices""")
     sql(f"SELECT /* a /* b */ it's */ '{PASSWORD}', concat(y, '{PASSWORD}') FROM b").collect()
+    sql(f"SELECT concat('e', '{PASSWORD}', 'open') FROM b").select("*").collect()
     query = f"SELECT 'C:\\' AS a, '{PASSWORD}' AS b FROM prices"
     spark.read.format("jdbc").load(url=url, query=query, password=PASSWORD).collect()
 

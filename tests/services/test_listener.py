@@ -157,7 +157,9 @@ def test_the_child_sent_and_stored_what_the_spool_gives(job):
 def test_no_password_is_in_anything_that_we_write(job, spooled):
     assert PASSWORD not in spooled.run.out + Lineage(job, "events").run.out
     for name in ("spool", "proposals.json", "runs.db", "said"):
-        assert PASSWORD.encode() not in (job.folder / name).read_bytes(), name
+        # Nor what is left of it where a shorter string was masked inside it.
+        for secret in (PASSWORD, PASSWORD.replace("e", "?")):
+            assert secret.encode() not in (job.folder / name).read_bytes(), name
 
 
 def test_datahub_and_openlineages_schemas_take_all_that_we_send(job, spooled, cases):

@@ -1,10 +1,13 @@
 package fireline.spark;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -19,8 +22,8 @@ final class PlanDump {
   private final Map<Object, Integer> positions = new IdentityHashMap<>();
   private final List<Json> nodes = new ArrayList<>();
 
-  /** Spark names an expression after its text. By id, such names without their strings. */
-  private final Map<Object, String> maskedNames = new HashMap<>();
+  /** Spark names an expression after its text. By id, the strings that are in such a name. */
+  private final Map<Object, Set<String>> stringsInNames = new HashMap<>();
 
   private PlanDump() {}
 
@@ -82,13 +85,15 @@ final class PlanDump {
       return expression(Scala.get(expression, "e"), json.put("_", "AttributeReference"));
     }
     if (Scala.is(expression, "Attribute")) {
-      String masked = maskedNames.get(Scala.get(expression, "exprId", "id"));
-      json.put("name", masked != null ? masked : Scala.get(expression, "name"));
+      Object name = Scala.get(expression, "name");
+      Set<String> strings = stringsInNames.get(Scala.get(expression, "exprId", "id"));
+      json.put("name", strings == null ? name : Secrets.without(strings, String.valueOf(name)));
       json.put("type", Scala.get(expression, "dataType", "catalogString"));
     }
     if (Scala.is(expression, "Alias") && hasMadeUpName(expression)) {
-      String name = String.valueOf(Scala.get(expression, "name"));
-      maskedNames.put(Scala.get(expression, "exprId", "id"), withoutStrings(name, expression));
+      Set<String> strings = new HashSet<>();
+      addStrings(expression, strings);
+      stringsInNames.put(Scala.get(expression, "exprId", "id"), strings);
     }
     if (Scala.is(expression, "NamedExpression")) {
       json.put("id", Scala.get(expression, "exprId", "id"));
@@ -113,15 +118,13 @@ final class PlanDump {
         || Scala.is(value, "UTF8String") && value.toString().equals(Scala.get(alias, "name"));
   }
 
-  private String withoutStrings(String name, Object expression) {
+  private void addStrings(Object expression, Set<String> strings) {
     Object value = Scala.is(expression, "Literal") ? Scala.get(expression, "value") : null;
     if (Scala.is(value, "UTF8String") && !value.toString().isEmpty())
-      return name.replace(value.toString(), "?");
-    String masked = maskedNames.get(Scala.get(expression, "exprId", "id"));
-    if (masked != null)
-      return name.replace(String.valueOf(Scala.get(expression, "name")), masked);
-    for (Object argument : argumentsOf(expression)) name = withoutStrings(name, argument);
-    return name;
+      strings.add(value.toString());
+    Object id = Scala.get(expression, "exprId", "id");
+    strings.addAll(stringsInNames.getOrDefault(id, Collections.emptySet()));
+    for (Object argument : argumentsOf(expression)) addStrings(argument, strings);
   }
 
   /** Functions such as nvl have what they will be replaced by as their only child. */

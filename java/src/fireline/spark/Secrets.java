@@ -1,5 +1,7 @@
 package fireline.spark;
 
+import java.util.BitSet;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,7 +15,7 @@ final class Secrets {
   private static final Pattern DATABASE = Pattern.compile("(?i);(?!database(name)?=)[^;]*");
   /** A backslash escapes nothing in one of these, so it can come just before the closing quote. */
   private static final String RAW_STRING = "(?<!\\w)[rR](?:'[^']*+'?|\"[^\"]*+\"?)";
-  private static final Pattern QUOTED = Pattern.compile("(?s)(`[^`]*+`)|" + RAW_STRING
+  private static final Pattern QUOTED = Pattern.compile("(?s)`[^`]*+`|" + RAW_STRING
       + "|'(?:[^'\\\\]++|\\\\.)*+'?|\"(?:[^\"\\\\]++|\\\\.)*+\"?|--[^\n]*|/\\*");
   private static final Pattern COMMENT_EDGE = Pattern.compile("/\\*(?!\\+)|\\*/");
 
@@ -58,6 +60,22 @@ final class Secrets {
    */
   static String ofForeignSql(String sql) {
     return ofSql(sql.split("\\\\'", 2)[0].replace('"', '`'));
+  }
+
+  /** With `?` for the strings. All are found before any is masked, as one may lie in another. */
+  static String without(Set<String> strings, String text) {
+    BitSet hidden = new BitSet();
+    for (String string : strings) {
+      for (int at = text.indexOf(string); at >= 0; at = text.indexOf(string, at + 1))
+        hidden.set(at, at + string.length());
+    }
+    StringBuilder kept = new StringBuilder();
+    int at = 0;
+    for (int start = hidden.nextSetBit(0); start >= 0; start = hidden.nextSetBit(at)) {
+      kept.append(text, at, start).append('?');
+      at = hidden.nextClearBit(start);
+    }
+    return kept.append(text, at, text.length()).toString();
   }
 
   /** Spark's comments nest. */
