@@ -54,8 +54,9 @@ struct Stored<DistinctSketchState> {
 template <>
 struct Stored<QuantileSketchState> {
   static void Fields(const QuantileSketchState& self, ByteWriter& write) {
-    write(self.shape_.size, self.shape_.shrinking_factor, self.count_, self.nans_, self.min_,
-          self.max_, static_cast<std::uint8_t>(self.levels_.size()));
+    write(self.shape_.size, self.shape_.shrinking_factor, self.count_, self.nans_,
+          self.extremes_.least, self.extremes_.greatest,
+          static_cast<std::uint8_t>(self.levels_.size()));
     for (const auto& level : self.levels_) write(level.compactions, level.values);
   }
 
@@ -66,7 +67,7 @@ struct Stored<QuantileSketchState> {
     if (read.failed()) return;
     self = QuantileSketchState(shape);
     std::uint8_t levels = 0;
-    read(self.count_, self.nans_, self.min_, self.max_, levels);
+    read(self.count_, self.nans_, self.extremes_.least, self.extremes_.greatest, levels);
     read.Require(levels < 64);
     for (std::size_t height = 0; height < levels && !read.failed(); ++height) {
       if (height > 0) self.AddLevel();

@@ -9,7 +9,7 @@
 namespace fireline {
 
 /// Raise it when `KeysOf` or `SparkHashes` gives other bits for some value.
-inline constexpr std::uint16_t kKeyHashVersion = 1;
+inline constexpr std::uint16_t kKeyHashVersion = 2;
 
 /// Versioned and checksummed. The states that come back merge and answer as the originals do.
 std::string SealStates(const GroupedStates& states);

@@ -1,29 +1,37 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <cstddef>
 #include <limits>
 #include <span>
 
 namespace fireline {
 
-/// The least or the greatest of the values that are not NaN. With none, the opposite infinity.
-template <bool kGreatest>
-double ExtremeNumber(std::span<const double> values) {
-  constexpr double kStart = kGreatest ? -INFINITY : INFINITY;
-  double best = kStart;
-  if constexpr (kGreatest) {
-#pragma omp simd reduction(max : best)
-    for (std::size_t i = 0; i < values.size(); ++i) best = values[i] > best ? values[i] : best;
-  } else {
-#pragma omp simd reduction(min : best)
-    for (std::size_t i = 0; i < values.size(); ++i) best = values[i] < best ? values[i] : best;
+/// The least and the greatest of the values that are not NaN. With none, the opposite infinities.
+struct ExtremeNumbers {
+  double least = std::numeric_limits<double>::infinity();
+  double greatest = -std::numeric_limits<double>::infinity();
+
+  void Add(std::span<const double> values) {
+    // Lanes of their own, so that no comparison waits for the one before.
+    constexpr std::size_t kLanes = 8;
+    std::array<double, kLanes> lows{};
+    std::array<double, kLanes> highs{};
+    lows.fill(least);
+    highs.fill(greatest);
+    const auto compare = [&](std::size_t lane, double value) {
+      lows[lane] = value < lows[lane] ? value : lows[lane];
+      highs[lane] = value > highs[lane] ? value : highs[lane];
+    };
+    for (; values.size() >= kLanes; values = values.subspan(kLanes)) {
+#pragma omp simd
+      for (std::size_t lane = 0; lane < kLanes; ++lane) compare(lane, values[lane]);
+    }
+    for (const double value : values) compare(0, value);
+    least = std::ranges::min(lows);
+    greatest = std::ranges::max(highs);
   }
-  // OpenMP lets a reduction start from the furthest finite number, as Clang's does.
-  const bool is_made_up =
-      std::abs(best) == std::numeric_limits<double>::max() && !std::ranges::contains(values, best);
-  return is_made_up ? kStart : best;
-}
+};
 
 }  // namespace fireline

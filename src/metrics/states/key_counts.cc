@@ -13,8 +13,9 @@ namespace {
 
 /// Keys that are counted together, few enough for their table to stay in the cache.
 constexpr std::size_t kKeysPerPass = 16'384;
-/// Below this, the memory that repeated keys waste is not worth a pass to win back.
-constexpr std::size_t kEntriesWorthCompacting = 16'000'000;
+/// Below this, the memory that repeated keys waste is not worth a pass to win back. Not far above
+/// it, the keys would have left the cache before that pass.
+constexpr std::size_t kEntriesWorthCompacting = 2'000'000;
 
 /// Tells the keys that are alone in their slot of a sparse table, and so occur once, from those
 /// that may not. It takes two bits a slot, and no branch.
@@ -134,7 +135,9 @@ void KeyCountsState::Count(std::size_t share, std::size_t shares, const Partitio
     for (std::size_t r = 0; r < parts.size(); ++r) {
       const std::span lows = parts[r].lows;
       std::size_t i = cursors[r];
-      for (; i < lows.size() && Run::PartitionOf(lows[i]) < end; ++i) crowds.Add(lows[i]);
+      for (; i < lows.size() && Run::PartitionOf(lows[i]) < end; ++i) {
+        if (lone != nullptr) crowds.Add(lows[i]);
+      }
       ends[r] = i;
     }
     // Room to spare, since a sparse table has fewer collisions to mispredict.

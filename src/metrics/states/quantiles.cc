@@ -7,8 +7,6 @@
 
 #include "metrics/states/ranking.h"
 
-#include "metrics/states/extreme_numbers.h"
-
 namespace fireline {
 namespace {
 
@@ -47,8 +45,7 @@ QuantileSketchState QuantileSketchState::FromGrid(SketchShape shape, std::span<c
     }
   }
   sketch.count_ = count;
-  sketch.min_ = grid.front();
-  sketch.max_ = grid.back();
+  sketch.extremes_ = {grid.front(), grid.back()};
   return sketch;
 }
 
@@ -60,6 +57,7 @@ void QuantileSketchState::AddLevel() {
 
 void QuantileSketchState::Add(std::span<const double> values) {
   count_ += std::ssize(values);
+  extremes_.Add(values);
   while (!values.empty()) {
     // As many as would go in one at a time before the next compaction.
     const auto part = values.first(std::min(values.size(), capacity_ + 1 - held_));
@@ -67,8 +65,6 @@ void QuantileSketchState::Add(std::span<const double> values) {
     std::vector<double>& bottom = levels_.front().values;
     const std::size_t before = bottom.size();
     AppendNumbers(part, bottom);
-    min_ = std::min(min_, ExtremeNumber<false>(part));
-    max_ = std::max(max_, ExtremeNumber<true>(part));
     nans_ += static_cast<std::int64_t>(before + part.size() - bottom.size());
     held_ += bottom.size() - before;
     if (held_ > capacity_) CompactLowestFullLevel();
@@ -114,14 +110,14 @@ void QuantileSketchState::Merge(const QuantileSketchState& other) {
   held_ += other.held_;
   count_ += other.count_;
   nans_ += other.nans_;
-  min_ = std::min(min_, other.min_);
-  max_ = std::max(max_, other.max_);
+  extremes_.least = std::min(extremes_.least, other.extremes_.least);
+  extremes_.greatest = std::max(extremes_.greatest, other.extremes_.greatest);
   while (held_ >= capacity_) CompactLowestFullLevel();
 }
 
-double QuantileSketchState::Min() const { return nans_ == count_ ? kNotANumber : min_; }
+double QuantileSketchState::Min() const { return nans_ == count_ ? kNotANumber : extremes_.least; }
 
-double QuantileSketchState::Max() const { return nans_ > 0 ? kNotANumber : max_; }
+double QuantileSketchState::Max() const { return nans_ > 0 ? kNotANumber : extremes_.greatest; }
 
 std::vector<QuantileSketchState::Item> QuantileSketchState::Items() const {
   std::vector<Item> items;

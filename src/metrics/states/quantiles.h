@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
+
+#include "metrics/states/extreme_numbers.h"
 
 namespace fireline {
 
@@ -67,8 +68,7 @@ class QuantileSketchState {
   std::size_t capacity_ = 0;
   std::int64_t count_ = 0;
   std::int64_t nans_ = 0;  ///< Counted apart, since they cannot be sorted with the rest.
-  double min_ = std::numeric_limits<double>::infinity();
-  double max_ = -std::numeric_limits<double>::infinity();
+  ExtremeNumbers extremes_;
 };
 
 }  // namespace fireline

@@ -6,15 +6,12 @@
 #include <span>
 #include <vector>
 
-#include <hwy/contrib/sort/vqsort.h>
-
 // What the exact quantiles and their sketch share.
 
 namespace fireline {
 
-inline void SortNumbers(std::span<double> numbers) {
-  hwy::VQSort(numbers.data(), numbers.size(), hwy::SortAscending());
-}
+/// There must be no NaN and no -0.0 among them.
+void SortNumbers(std::span<double> numbers);
 
 /// Appends all but the NaNs, with -0.0 as 0.0 so that the sort's order of ties cannot show.
 inline void AppendNumbers(std::span<const double> values, std::vector<double>& numbers) {

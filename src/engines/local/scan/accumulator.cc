@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "engines/local/column/per_entry.h"
 #include "engines/local/scan/hashing.h"
 #include "engines/local/scan/row_selection.h"
 #include "metrics/states/extreme_numbers.h"
@@ -23,7 +24,9 @@ double ExtremeDouble(std::span<const double> values) {
   } else if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) {
     return NAN;
   }
-  return ExtremeNumber<kGreatest>(values);
+  ExtremeNumbers extremes;
+  extremes.Add(values);
+  return kGreatest ? extremes.greatest : extremes.least;
 }
 
 template <bool kGreatest>
@@ -70,14 +73,20 @@ void AddHashes(DistinctSketchState& state, Complete args) {
   for (const std::uint64_t hash : SparkHashes(args[0])) state.Add(hash);
 }
 
-/// The entries of a small dictionary that occur, each once; any other column as it is.
-Column WithoutRepeatedCodes(const Column& column) {
-  if (!column.dictionary || column.dictionary->rows >= column.rows) return column;
-  Column occurs = Column::Allocate(TypeId::kBoolean, column.dictionary->rows);
-  const std::span<std::uint8_t> flags = occurs.MutableValues<std::uint8_t>();
-  std::ranges::fill(flags, 0);
-  for (const std::uint32_t code : column.Codes()) flags[code] = 1;
-  return RowSelection(occurs).Apply(*column.dictionary);
+/// Of a dictionary that serves many rows, the entries that occur for the first time. Any other
+/// column as it is.
+Column WithoutSeenCodes(const Column& column, PerEntry<std::uint8_t>& entries) {
+  std::vector<std::uint8_t>* seen =
+      entries.Of(column, [](const Column& all) { return std::vector<std::uint8_t>(all.rows); });
+  if (seen == nullptr) return column;
+  std::vector<std::uint32_t> unseen;
+  std::uint8_t* flags = seen->data();
+  for (const std::uint32_t code : column.Codes()) {
+    if (flags[code] != 0) continue;
+    flags[code] = 1;
+    unseen.push_back(code);
+  }
+  return column.dictionary->Take(unseen);
 }
 
 /// For the measures that skip nulls and need nothing but their state.
@@ -91,7 +100,7 @@ class ValueAccumulator final : public Accumulator {
     constexpr bool kIgnoresRepeats =
         std::is_same_v<Kind, ExtremesState> || std::is_same_v<Kind, DistinctSketchState>;
     const std::vector<Column> complete =
-        kIgnoresRepeats ? WithoutNulls(std::array{WithoutRepeatedCodes(rows.args[0])})
+        kIgnoresRepeats ? WithoutNulls(std::array{WithoutSeenCodes(rows.args[0], seen_)})
                         : WithoutNulls(rows.args);
     if (complete[0].rows > 0) add_(state_, complete);
   }
@@ -101,6 +110,7 @@ class ValueAccumulator final : public Accumulator {
  private:
   Kind state_;
   void (*add_)(Kind&, Complete);
+  PerEntry<std::uint8_t> seen_;
 };
 
 class RowCounter final : public Accumulator {

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <functional>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -15,7 +16,7 @@ namespace fireline {
 namespace {
 
 /// No decimal of 38 digits has this upper half.
-constexpr Key kNullKey = {0x9E3779B97F4A7C15, std::uint64_t{1} << 63};
+constexpr Key kNullKey = {0x9E3779B97F4A7C15, 0x7F4A7C159E3779B9};
 
 /// Murmur3's finaliser. It is one-to-one, so different numbers never share a key.
 constexpr std::uint64_t Scramble(std::uint64_t bits) {
@@ -44,31 +45,47 @@ Key KeyOf(Int128 value) {
   return {Scramble(static_cast<std::uint64_t>(value) ^ Scramble(high)), high};
 }
 
-std::vector<Key> KeysOfColumn(const Column& column) {
+/// One step of a polynomial modulo 2^128, whose coefficients are the keys of a row's columns. They
+/// are well mixed already, so three multiplications do what a hash of 32 bytes would.
+Key Extended(Key tuple, Key next) {
+  using Wide = unsigned __int128;
+  constexpr Wide kBase = (Wide{0x2360ED051FC65DA4} << 64) | 0x4385DF649FCCF645;
+  const auto wide = [](Key key) { return (Wide{key.high} << 64) | key.low; };
+  const Wide sum = (wide(tuple) * kBase) + wide(next);
+  return {static_cast<std::uint64_t>(sum), static_cast<std::uint64_t>(sum >> 64)};
+}
+
+std::vector<Key> KeysOfNested(const Column& column) {
+  const std::vector<Key> items = KeysOf(column.children);
   std::vector<Key> keys(column.rows);
-  if (column.dictionary && column.dictionary->rows <= column.rows) {
-    const std::vector<Key> entries = KeysOfColumn(*column.dictionary);
-    std::ranges::transform(column.Codes(), keys.begin(),
-                           [&](std::uint32_t code) { return entries[code]; });
-    return keys;
-  }
-  if (column.dictionary) return KeysOfColumn(column.Flat());
-  VisitStorage(column.type, [&]<class T>(std::type_identity<T>) {
-    std::ranges::transform(column.Values<T>(), keys.begin(), [](T value) { return KeyOf(value); });
-  });
-  if (!column.children.empty()) {
-    const std::vector<Key> items = KeysOf(column.children);
-    for (std::size_t row = 0; row < column.rows; ++row) {
-      const ItemRange range = column.ItemsOf(row);
-      for (const Key& item : std::span(items).subspan(range.begin, range.size)) {
-        keys[row] = CombineKeys(keys[row], item);
-      }
-    }
-  }
-  for (std::size_t row = 0; column.valid && row < column.rows; ++row) {
-    if (column.valid[row] == 0) keys[row] = kNullKey;
+  for (std::size_t row = 0; row < column.rows; ++row) {
+    const ItemRange range = column.ItemsOf(row);
+    keys[row] = KeyOf(range);
+    // Long sequences can be made to cancel in a polynomial.
+    for (const Key& item : std::span(items).subspan(range.begin, range.size))
+      keys[row] = CombineKeys(keys[row], item);
   }
   return keys;
+}
+
+/// Calls `take(row, key)` for each row.
+template <class Take>
+void VisitKeys(const Column& column, PerEntry<Key>& entries, const Take& take) {
+  const auto keys_of = [](const Column& dictionary) { return KeysOf({&dictionary, 1}); };
+  if (const std::vector<Key>* known = entries.Of(column, keys_of)) {
+    for (std::size_t row = 0; const std::uint32_t code : column.Codes())
+      take(row++, (*known)[code]);
+    return;
+  }
+  const Column flat = column.Flat();
+  const auto visit = [&, valid = flat.valid.get()](const auto& values, const auto& key_of) {
+    for (std::size_t row = 0; row < values.size(); ++row)
+      take(row, valid == nullptr || valid[row] != 0 ? key_of(values[row]) : kNullKey);
+  };
+  if (!flat.children.empty()) return visit(KeysOfNested(flat), std::identity());
+  VisitStorage(flat.type, [&]<class T>(std::type_identity<T>) {
+    visit(flat.Values<T>(), [](T value) { return KeyOf(value); });
+  });
 }
 
 /// Flattened, so that the hash is compiled for one length and keeps none of its branches.
@@ -126,11 +143,26 @@ std::uint64_t SparkHashOfWideDecimal(Int128 value, std::uint64_t seed) {
 
 }  // namespace
 
-std::vector<Key> KeysOf(std::span<const Column> columns) {
-  std::vector<Key> keys = KeysOfColumn(columns.front());
-  for (const Column& column : columns.subspan(1)) {
-    std::ranges::transform(keys, KeysOfColumn(column), keys.begin(), CombineKeys);
+void KeyMaker::Append(std::span<const Column> columns, std::vector<Key>& keys) {
+  entries_.resize(columns.size());
+  const std::size_t before = keys.size();
+  keys.resize(before + columns.front().rows);
+  Key* made = keys.data() + before;
+  VisitKeys(columns.front(), entries_.front(),
+            [made](std::size_t row, Key key) { made[row] = key; });
+  for (std::size_t i = 1; i < columns.size(); ++i) {
+    VisitKeys(columns[i], entries_[i],
+              [made](std::size_t row, Key key) { made[row] = Extended(made[row], key); });
   }
+  // Equal columns leave the lowest bits of a polynomial alike.
+  if (columns.size() > 1) {
+    for (Key& key : std::span(keys).subspan(before)) key.low ^= key.high;
+  }
+}
+
+std::vector<Key> KeysOf(std::span<const Column> columns) {
+  std::vector<Key> keys;
+  KeyMaker().Append(columns, keys);
   return keys;
 }
 

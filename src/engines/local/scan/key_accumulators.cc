@@ -39,9 +39,11 @@ class KeyCounter final : public Accumulator {
       CountEntries(rows.args[0],
                    [&](Key key, std::int64_t count, std::size_t) { Count(key, count); });
     } else if (keys_repeat_) {
-      for (const Key key : KeysOf(rows.args)) Count(key, 1);
+      std::vector<Key> keys;
+      maker_.Append(rows.args, keys);
+      for (const Key key : keys) Count(key, 1);
     } else {
-      gathered_.append_range(KeysOf(rows.args));
+      maker_.Append(rows.args, gathered_);
     }
     if (index_.size() >= kRunKeys / 4) FlushCounted();
     if (gathered_.size() >= kRunKeys) FlushGathered();
@@ -77,6 +79,7 @@ class KeyCounter final : public Accumulator {
   }
 
   KeyCountsState state_;
+  KeyMaker maker_;
   bool keys_repeat_ = true;
   KeyIndex index_;
   std::vector<std::int64_t> counts_;
