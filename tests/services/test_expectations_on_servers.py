@@ -39,3 +39,19 @@ def test_of_very_many_failing_rows_the_list_holds_any_and_of_few_the_least(serve
     listed = many["partial_unexpected_list"]
     assert len(listed) == len(set(listed) & set(range(101, 5_001))) == 20
     assert few["partial_unexpected_list"] == list(range(4_901, 4_921))
+
+
+def test_a_list_of_repeated_keys_holds_each_as_often_as_it_occurs(server, ws):
+    pairs = [(n % 7, None if n % 7 == 3 else "x") for n in range(30)] + [(9, "x"), (9, "y")]
+    table = server.load("gx_repeats", pa.table(list(zip(*pairs, strict=True)), names=["n", "s"]))
+    entries = [
+        {"type": "expect_column_values_to_be_unique", "kwargs": {"column": "n"}},
+        {"type": "expect_compound_columns_to_be_unique", "kwargs": {"column_list": ["s", "n"]}},
+    ]
+    suite = {"name": "repeats", "expectations": entries}
+    run = ws.check(table, suite, "--engine", server.url, format="gx")
+    one, two = (entry["result"] for entry in run.results)
+    assert (one["unexpected_count"], two["unexpected_count"]) == (32, 30)
+    assert one["partial_unexpected_list"] == sorted(n for n, _ in pairs)[:20]
+    least = sorted(pairs[:30], key=lambda pair: (pair[1] or "", pair[0]))[:20]
+    assert two["partial_unexpected_list"] == [{"s": s, "n": n} for n, s in least]

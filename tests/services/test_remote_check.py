@@ -80,6 +80,17 @@ def test_thirty_rules_read_the_table_once_and_a_filter_one_partition(ws, spark):
     assert records_read(spark, lambda: check("--where", "day = 'tue'")) == [2]
 
 
+def test_repeated_keys_need_no_further_scan_for_their_examples(ws, spark):
+    table = spark.load("check_repeats", ORDERS)
+
+    def check():
+        run = ws.check(table, {"columns": {"shop": ["unique"]}}, "--engine", spark.url)
+        assert run.result["examples"] == ["a", "zz"]
+
+    # One counts the rows, and one groups them.
+    assert records_read(spark, check) == [6, 6]
+
+
 def test_failed_row_rules_carry_a_query_for_their_rows(ws, server, orders):
     ws.write("shops.csv", "code\na\nb\n")
     references = [{"table": "check_shops"}, {"source": "shops.csv"}]
@@ -150,12 +161,12 @@ def test_a_wide_suite_is_split(ws, trino):
 
 
 def test_show_sql_prints_runnable_queries(ws, server, orders):
-    suite = {"columns": {"id": ["unique", "mean"], "qty": ["mean", {"between": [0, 6]}]}}
+    suite = {"columns": {"id": ["entropy", "mean"], "qty": ["mean", {"between": [0, 6]}]}}
     run = ws.check(orders, suite, "--engine", server.url, "--show-sql")
     scan, keys, examples = run.out.removesuffix(";\n").split(";\n\n")
     assert server.sql(scan)[0][0] == 6
     assert sorted(map(tuple, server.sql(keys))) == [(1, 4), (2, 1)]
-    assert len(server.sql(examples)) == 4
+    assert len(server.sql(examples)) == 3
 
 
 def test_a_missing_table_is_bad_input(ws, server):

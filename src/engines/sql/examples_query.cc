@@ -53,8 +53,7 @@ void ExamplesQuery::TakeFirstRows() {
   for (Part& part : parts_) {
     const auto first = first_rows_.find(part.filter);
     if (first == first_rows_.end() || !part.set.groups.empty()) continue;
-    part.rows = fmt::format("SELECT {}* FROM ({} LIMIT {})", part.keeps_repeats ? "" : "DISTINCT ",
-                            part.set.Rows(), std::max(first->second, part.limit));
+    part.rows = fmt::format("{} LIMIT {}", part.set.Rows(), std::max(first->second, part.limit));
   }
 }
 
@@ -140,8 +139,10 @@ void ExamplesQuery::Decode(std::span<const std::size_t> parts, const ResultRows&
       // A table may gain rows between two queries.
       if (state == answers[part.index]->end()) continue;
       SampleState& sample = *ExamplesIn(state->second);
-      if (sample.rows.size() < part.limit)
-        sample.rows.emplace_back(keys, keys + part.set.keys.size());
+      std::vector<Value> cells(keys, keys + part.set.keys.size());
+      // First rows come sorted but not distinct, which spares the cluster a shuffle for each.
+      if (!part.keeps_repeats && !sample.rows.empty() && sample.rows.back() == cells) continue;
+      if (sample.rows.size() < part.limit) sample.rows.push_back(std::move(cells));
     }
     first += part.set.groups.size() + part.set.keys.size();
   }

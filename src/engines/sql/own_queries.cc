@@ -1,6 +1,8 @@
 #include "engines/sql/own_queries.h"
 
+#include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "core/error.h"
@@ -50,6 +52,47 @@ OwnQuery KeySpectrumQuery(const Measure& measure, const KeySet& set) {
       measure, sql, [](KeyCountsState& state, std::span<const Value> cells) {
         state.spectrum.keys_by_count[cells[0].integer()] = cells[1].integer();
       });
+}
+
+/// Trino would run a shared subquery twice.
+bool CanListRepeats(const Measure& measure, const Relation& relation) {
+  return relation.IsSpark() && measure.examples > 0 && measure.by.empty() &&
+         measure.shown.empty() && std::ranges::none_of(measure.args, [](const ExprPtr& key) {
+           return key->type.IsNested();
+         });
+}
+
+/// Spark shuffles once for both uses of `fireline_keys`, in which all lone keys are one row. So the
+/// least keys that repeat cost little, where a later query would group every row again.
+OwnQuery SpectrumAndRepeatsQuery(const Measure& measure, const KeySet& set) {
+  std::vector<std::string> repeated;
+  for (const std::string& key : set.keys)
+    repeated.push_back(fmt::format("CASE WHEN n > 1 THEN {} END", key));
+  const std::string sql = fmt::format(
+      "WITH fireline_keys AS (SELECT n, {0}, count(*) AS alike FROM ({1}){2})\n"
+      "SELECT FALSE AS is_example, n, sum(alike) AS alike, {3} FROM fireline_keys GROUP BY n\n"
+      "UNION ALL (SELECT TRUE, n, alike, {4} FROM fireline_keys ORDER BY n = 1, {5} LIMIT {6})",
+      CommaList(WithNumberedNames(repeated, "k")), set.Counted(), GroupByFirst(set.keys.size() + 1),
+      CommaList(WithNumberedNames(std::vector<std::string>(set.keys.size(), "NULL"), "k")),
+      CommaList(set.keys), NullsFirst(set.keys), measure.examples);
+  const auto decode = [empty = EmptySample(measure)](const ResultRows& rows) {
+    KeyCountsState state;
+    std::map<std::vector<Value>, std::int64_t> examples;
+    for (const std::vector<Value>& row : rows) {
+      const std::int64_t count = row[1].integer();
+      if (!row[0].boolean()) state.spectrum.keys_by_count[count] = row[2].integer();
+      if (row[0].boolean() && count > 1)
+        examples.emplace(std::vector(row.begin() + 3, row.end()), count);
+    }
+    state.repeated = empty;
+    for (const auto& [key, count] : examples) {
+      const std::size_t room = empty.limit - state.repeated.rows.size();
+      const std::size_t copies = std::min<std::size_t>(room, empty.keeps_repeats ? count : 1);
+      state.repeated.rows.insert(state.repeated.rows.end(), copies, key);
+    }
+    return rows.empty() ? GroupedStates{} : GroupedStates{{Group{}, std::move(state)}};
+  };
+  return {sql, decode, /*has_examples=*/true};
 }
 
 Result<OwnQuery> TopBinsQuery(const Measure& measure, const KeySet& set, const Relation& relation) {
@@ -138,7 +181,8 @@ Result<OwnQuery> OwnQueryFor(const Measure& measure, const Relation& relation, c
       measure, relation, And(where, skips_nulls ? IsNotNull(measure.args[0]) : nullptr)));
   switch (measure.kind) {
     case kKeyCounts:
-      return KeySpectrumQuery(measure, set);
+      return CanListRepeats(measure, relation) ? SpectrumAndRepeatsQuery(measure, set)
+                                               : KeySpectrumQuery(measure, set);
     case kExactQuantiles:
       return RankedValuesQuery(measure, set);
     case kMoments:

@@ -12,6 +12,7 @@ namespace fireline {
 struct OwnQuery {
   std::string sql;
   std::function<Result<GroupedStates>(const ResultRows&)> decode;
+  bool has_examples = false;  ///< Otherwise an `ExamplesQuery` must fetch them.
 };
 
 /// For any such measure but a query. `known` is a lookup's query of the keys that it knows.

@@ -143,6 +143,7 @@ class SqlDataset final : public Dataset {
     if (!CanShareQuery(measure, relation_.settings.dialect) && !IsWholeHistogram(measure)) {
       const OwnQuery query = FIRELINE_TRY(QueryFor(prepared, where));
       answer = query.decode(FIRELINE_TRY(FetchAll(session_, query.sql)));
+      if (query.has_examples) return {};
     }
     if (!answer || measure.examples == 0) return {};
     bool has_failures = options_.dry_run != nullptr;
