@@ -84,6 +84,17 @@ def test_depth_counts_along_the_shortest_path(ws):
     assert ("d.far" in tree, "d.beyond" in tree) == (True, False)
 
 
+@pytest.mark.parametrize("end", ["", "/", "/day=1/hour=2", "/day=1/a.parquet", "/day=*/*.parquet"])
+def test_tables_under_one_key_value_folder_stay_apart(ws, end):
+    jobs = [
+        spool(write(f"d.{name}_feed", f"s3a://lake/env=prod/{name}{end}", x="x"), name=name)
+        for name in ("orders", "users")
+    ]
+    ws.run("lineage", "emit", ws.write("spool", "".join(jobs)), *STORE)
+    tree = ws.run("lineage", "show", "s3://lake/env=prod/orders", *STORE).out
+    assert ("d.orders_feed" in tree, "d.users_feed" in tree) == (True, False)
+
+
 def test_a_damaged_write_costs_only_its_own_links(ws, lake):
     nested = '{"inputs":' + "[" * 200_000 + "]" * 200_000 + "}"
     with closing(sqlite3.connect(lake / "runs.db")) as store, store:

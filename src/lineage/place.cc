@@ -72,8 +72,16 @@ std::string Location::ToString() const {
 }
 
 std::string_view WithoutPartitions(std::string_view path) {
-  const std::size_t mark = path.find_first_of("=*?[{");
-  return mark == std::string_view::npos ? path : path.substr(0, path.rfind('/', mark));
+  const auto parent = [](std::string_view whole) { return whole.substr(0, whole.rfind('/')); };
+  const auto name = [&](std::string_view whole) { return whole.substr(parent(whole).size()); };
+  const bool is_file_or_slash = name(path).contains('.') || name(path) == "/";
+  if (const std::size_t wildcard = path.find_first_of("*?[{"); wildcard != std::string_view::npos) {
+    path = path.substr(0, path.rfind('/', wildcard));
+  } else if (is_file_or_slash && name(parent(path)).contains('=')) {
+    path = parent(path);
+  }
+  while (name(path).contains('=')) path = parent(path);
+  return path;
 }
 
 }  // namespace fireline::lineage

@@ -43,7 +43,7 @@ struct Location {
   [[nodiscard]] std::string ToString() const;
 };
 
-/// The table's folder, for a path that goes on into `key=value` folders or has wildcards.
+/// The table's folder, for a path that has wildcards, or ends in `key=value` folders or their file.
 std::string_view WithoutPartitions(std::string_view path);
 
 }  // namespace fireline::lineage
