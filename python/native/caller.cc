@@ -87,7 +87,7 @@ Status Caller::Answer(const std::function<void()>& call) {
   } catch (...) {
     Interrupt(std::current_exception());
   }
-  return Fail(ErrorKind::kStopped, "stopped");
+  return Stopped();
 }
 
 void Caller::Interrupt(std::exception_ptr cause) {

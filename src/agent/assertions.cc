@@ -92,7 +92,7 @@ AssertionResult ResultOf(const Assertion& assertion, const RuleResult& result) {
     said.result = Json::object();
     said.exception_info = {{assertion.type, ExceptionInfo(result.message)}};
   } else {
-    said.result = repository::MemberOf(repository::ParseJson(GxResultJson(result)), "result");
+    said.result = MemberOf(ParseJson(GxResultJson(result)), "result");
     said.exception_info = ExceptionInfo({});
   }
   return said;

@@ -11,9 +11,6 @@
 namespace fireline::agent {
 namespace {
 
-using repository::MemberOf;
-using repository::TextIn;
-
 void UseSparkTypeName(Json& name) {
   static const std::map<std::string, std::string_view> spark_names = {
       {"bool", "BooleanType"},
@@ -130,9 +127,9 @@ TableConfig ReadTableConfig(const Json& json, const ConfigRequest& request) {
 }  // namespace
 
 Result<std::vector<TableConfig>> ReadConfig(std::string_view reply, const ConfigRequest& request) {
-  if (const Status checked = repository::CheckJson(reply); !checked)
+  if (const Status checked = CheckJson(reply); !checked)
     return SourceError("the config cannot be read: {}", checked.error().message);
-  const Json json = repository::ParseJson(reply);
+  const Json json = ParseJson(reply);
   const Json& data = MemberOf(json, "data");
   const Json& listed = data.contains("tables") ? data["tables"] : data;
   if (listed.is_object()) return std::vector{ReadTableConfig(listed, request)};

@@ -7,11 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "repository/json_text.h"
+#include "core/json.h"
 
 namespace fireline::agent {
-
-using repository::Json;
 
 inline constexpr std::string_view kCustomSql = "custom_sql";
 

@@ -79,7 +79,7 @@ Status CheckRuleIsForTable(std::string_view from, const TableConfig& table) {
 }
 
 std::string ClauseOf(const Json& clauses, std::string_view keyword) {
-  return std::string(TrimBlanks(repository::TextIn(clauses, keyword).value_or("")));
+  return std::string(TrimBlanks(TextIn(clauses, keyword).value_or("")));
 }
 
 /// The items of a SELECT that has only names and numbers, as they are written. `*` has none.
@@ -121,7 +121,7 @@ Result<std::string> CustomSqlCount(const Json& clauses, const TableConfig& table
                                    std::int64_t now) {
   std::string query;
   for (const std::string_view keyword : {"SELECT", "FROM", "WHERE", "GROUP BY", "HAVING"}) {
-    const Json& clause = repository::MemberOf(clauses, keyword);
+    const Json& clause = MemberOf(clauses, keyword);
     if (!clause.is_null() && !clause.is_string())
       return EvaluationError("its {} is not a string", keyword);
     std::string text = ClauseOf(clauses, keyword);

@@ -94,7 +94,7 @@ SaveOutcome Service::Save(const Submission& submission) const {
        .repeatable = false});
   if (!response) return {kUnavailable, response.error().message};
   if (IsSuccess(response->status)) {
-    if (response->body.empty() || repository::CheckJson(response->body)) return {kSaved};
+    if (response->body.empty() || CheckJson(response->body)) return {kSaved};
     // A gateway's login page is no receipt.
     return {kUnavailable, "the reply is not JSON"};
   }
@@ -124,10 +124,9 @@ Result<HttpResponse> Service::Call(HttpRequest request) const {
 std::string Service::Complaint(const HttpResponse& response) const {
   constexpr std::size_t kLongestComplaint = 300;
   std::string said = response.body;
-  if (repository::CheckJson(said)) {
-    const Json json = repository::ParseJson(said);
-    for (const char* key : {"detail", "message", "error"})
-      said = repository::TextIn(json, key).value_or(said);
+  if (CheckJson(said)) {
+    const Json json = ParseJson(said);
+    for (const char* key : {"detail", "message", "error"}) said = TextIn(json, key).value_or(said);
   }
   if (!options_.token.empty()) said = ReplaceAll(said, options_.token, "***");
   said = Printable(TrimBlanks(said), kLongestComplaint);

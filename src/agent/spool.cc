@@ -10,10 +10,10 @@
 #include "core/environment.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "disk/locked_file.h"
 #include "engines/local/files/descriptor.h"
 #include "net/pause.h"
 #include "report/json_writer.h"
-#include "repository/locked_file.h"
 
 namespace fireline::agent {
 namespace {
@@ -33,11 +33,10 @@ struct SpoolEntry {
 
 /// `kUsage` if the file is damaged; any other error may pass.
 Result<SpoolEntry> ReadSpoolEntry(const fs::path& file) {
-  using repository::TextIn;
-  const std::string content = FIRELINE_TRY(repository::ReadIfAny(file));
+  const std::string content = FIRELINE_TRY(ReadIfAny(file));
   const std::string head = content.substr(0, content.find('\n'));
-  const Json json = repository::CheckJson(head) ? repository::ParseJson(head) : Json();
-  const Json& version = repository::MemberOf(json, "version");
+  const Json json = CheckJson(head) ? ParseJson(head) : Json();
+  const Json& version = MemberOf(json, "version");
   if (version.is_number() && version > kSpoolVersion)
     return SourceError("{} needs a later version of Fireline", file.string());
   const auto text = [&](const char* key) { return TextIn(json, key).value_or(""); };
@@ -111,7 +110,7 @@ Result<std::filesystem::path> Spool::Add(const Submission& submission) const {
                                .Text("run_time", submission.run_time)
                                .Text("suite", submission.suite)
                                .ToString();
-  if (!repository::WriteDurably(partial, head + '\n' + submission.body + '\n', file) ||
+  if (!WriteDurably(partial, head + '\n' + submission.body + '\n', file) ||
       std::rename(partial.c_str(), file.c_str()) != 0) {
     const auto failure = SourceError("cannot write {}: {}", file.string(), std::strerror(errno));
     fs::remove(partial, error);

@@ -4,7 +4,7 @@
 
 #include "agent/submission.h"
 #include "core/text.h"
-#include "report/history/text_grid.h"
+#include "report/text_grid.h"
 
 namespace fireline::agent {
 namespace {

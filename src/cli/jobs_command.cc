@@ -86,8 +86,8 @@ class JobsCommand : public JsonCommand {
       Json& entry = entries.emplace_back(Json{{"id", job.id()}});
       for (const char* field :
            {"kind", "state", "source", "target", "submitted_at", "source_rows", "written_rows"})
-        entry[field] = repository::MemberOf(record, field);
-      if (IsTabular(format)) entry["written"] = repository::MemberOf(record, "written_rows");
+        entry[field] = MemberOf(record, field);
+      if (IsTabular(format)) entry["written"] = MemberOf(record, "written_rows");
     }
     if (!IsTabular(format)) return PrintDocument({{"jobs", entries}});
     const std::vector<std::string> columns = {"id", "kind", "state", "source", "written"};
@@ -114,7 +114,7 @@ class JobsCommand : public JsonCommand {
           Error{ErrorKind::kJob, fmt::format("{} is still running after {}", id_, timeout_), true});
     }
     if (record["state"] == "succeeded") return kPassed;
-    const Json& code = repository::MemberOf(record, "exit_code");
+    const Json& code = MemberOf(record, "exit_code");
     const bool has_exited = record["state"] == "failed" && code > 0 && code <= 255;
     return has_exited ? code.get<ExitCode>() : kJobControl;
   }

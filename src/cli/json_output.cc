@@ -27,10 +27,9 @@ Result<ExitCode> PrintObjects(std::span<const Json> objects, std::span<const std
   for (const Json& object : objects) {
     std::vector<Value> row;
     for (const std::string& field : fields) {
-      const Json& cell = repository::MemberOf(object, field);
-      row.push_back(cell.is_null()
-                        ? Value()
-                        : Value::String(repository::TextIn(object, field).value_or(cell.dump())));
+      const Json& cell = MemberOf(object, field);
+      row.push_back(cell.is_null() ? Value()
+                                   : Value::String(TextIn(object, field).value_or(cell.dump())));
     }
     FIRELINE_TRY(sink.on_row(row));
   }

@@ -4,12 +4,10 @@
 #include <string>
 
 #include "cli/exit.h"
+#include "core/json.h"
 #include "report/rows/row_writer.h"
-#include "repository/json_text.h"
 
 namespace fireline::cli {
-
-using repository::Json;
 
 /// On one line, unless it is to be indented.
 Result<ExitCode> PrintDocument(const Json& document, bool indented = false);

@@ -78,8 +78,8 @@ Result<ExitCode> ServeListener(EmitOptions options) {
     if (!emission) {
       if (!opening.append(text).contains('\n')) return {};
       text = opening;
-      const auto start = lineage::Json::parse(text.substr(0, text.find('\n')), nullptr, false);
-      const lineage::Json& conf = lineage::MemberOf(start, "conf");
+      const auto start = Json::parse(text.substr(0, text.find('\n')), nullptr, false);
+      const Json& conf = MemberOf(start, "conf");
       options.store = lineage::TextAt(conf, "spark.fireline.store");
       options.settings.Set("spark.fireline.outbox", lineage::TextAt(conf, "spark.fireline.outbox"));
       emission.emplace(options);

@@ -35,7 +35,7 @@ Status ResultPipe::Write(std::string_view text) {
   while (!text.empty()) {
     pollfd output{.fd = STDOUT_FILENO, .events = POLLOUT};
     if (poll(&output, 1, kStopCheckMillis) <= 0) {
-      if (stop_.stop_requested()) return Fail(ErrorKind::kStopped, "the query was stopped");
+      FIRELINE_TRY(CheckNotStopped(stop_));
       continue;
     }
     const ssize_t written =

@@ -12,10 +12,10 @@ Result<std::string> ChosenId(const Json& applications) {
   if (!applications.is_array() || applications.empty())
     return SourceError("no Spark application is running");
   const auto connect = std::ranges::find_if(applications, [](const Json& application) {
-    return AsciiLower(repository::TextIn(application, "name").value_or("")).contains("connect");
+    return AsciiLower(TextIn(application, "name").value_or("")).contains("connect");
   });
   const Json& chosen = connect == applications.end() ? applications.front() : *connect;
-  if (auto id = repository::TextIn(chosen, "id")) return *std::move(id);
+  if (auto id = TextIn(chosen, "id")) return *std::move(id);
   return SourceError("the list of applications has no ids");
 }
 
@@ -26,7 +26,6 @@ Result<RestApi> ApplicationOnYarn(const RestApi& resource_manager, const std::st
   if (chosen.empty()) {
     const Json answer = FIRELINE_TRY(
         resource_manager.Get("ws/v1/cluster/apps?states=RUNNING&applicationTypes=SPARK"));
-    using repository::MemberOf;
     chosen = FIRELINE_TRY(ChosenId(MemberOf(MemberOf(answer, "apps"), "app")));
   }
   return ApplicationOnUi(resource_manager.Below("proxy/" + chosen), chosen);

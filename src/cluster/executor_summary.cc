@@ -16,7 +16,7 @@ constexpr std::int64_t kLeastOverhead = 384 * kMebibyte;
 constexpr double kHeavyCollection = 0.1;
 
 std::string SettingIn(const Json& environment, std::string_view name) {
-  for (const Json& pair : repository::MemberOf(environment, "sparkProperties")) {
+  for (const Json& pair : MemberOf(environment, "sparkProperties")) {
     if (pair.is_array() && pair.size() == 2 && pair[0] == name && pair[1].is_string())
       return AsciiLower(TrimBlanks(pair[1].get<std::string>()));
   }
@@ -45,14 +45,14 @@ Json ExecutorEntry(const Json& executor, const Json& environment) {
   const std::int64_t usual_overhead =
       std::max<std::int64_t>(SizeOr(setting(".minMemoryOverhead"), kLeastOverhead),
                              std::llround(factor * static_cast<double>(heap)));
-  const Json& peaks = repository::MemberOf(executor, "peakMemoryMetrics");
+  const Json& peaks = MemberOf(executor, "peakMemoryMetrics");
   return {{"id", WordsIn(executor, "id")},
           {"cores", AmountIn(executor, "totalCores")},
           {"running_tasks", AmountIn(executor, "activeTasks")},
           {"failed_tasks", AmountIn(executor, "failedTasks")},
           {"heap_bytes", heap},
           {"overhead_bytes", SizeOr(setting(".memoryOverhead"), usual_overhead)},
-          {"peak_heap_bytes", repository::MemberOf(peaks, "JVMHeapMemory")},
+          {"peak_heap_bytes", MemberOf(peaks, "JVMHeapMemory")},
           {"storage_pool_bytes", AmountIn(executor, "maxMemory")},
           {"task_ms", AmountIn(executor, "totalDuration")},
           {"gc_ms", AmountIn(executor, "totalGCTime")}};

@@ -14,15 +14,15 @@ namespace fireline::cluster {
 // Spark's versions differ in their fields, so one that is absent reads as nothing.
 
 inline std::int64_t AmountOf(const Json& number) {
-  return std::llround(repository::NumberIn(number).value_or(0));
+  return std::llround(NumberIn(number).value_or(0));
 }
 
 inline std::int64_t AmountIn(const Json& object, std::string_view key) {
-  return AmountOf(repository::MemberOf(object, key));
+  return AmountOf(MemberOf(object, key));
 }
 
 inline std::string WordsIn(const Json& object, std::string_view key) {
-  return repository::TextIn(object, key).value_or("");
+  return TextIn(object, key).value_or("");
 }
 
 /// `512 MiB`, `1.5 GiB`

@@ -23,10 +23,10 @@ std::string JoinedPath(const std::string& base, std::string_view path) {
 
 /// Spark explains in plain text, YARN in JSON, and their proxies in pages of HTML.
 std::string ReasonIn(const std::string& body) {
-  if (!repository::CheckJson(body))
+  if (!CheckJson(body))
     return body.contains("</") || body.empty() ? "" : ": " + Printable(TrimBlanks(body), 300);
-  const Json json = repository::ParseJson(body);
-  const auto reason = repository::TextIn(repository::MemberOf(json, "RemoteException"), "message");
+  const Json json = ParseJson(body);
+  const auto reason = TextIn(MemberOf(json, "RemoteException"), "message");
   return ": " + Printable(reason.value_or(body), 300);
 }
 
@@ -79,8 +79,8 @@ Result<Json> RestApi::Get(std::string_view path) const {
     } else if (response->status != 200) {
       return fail(fmt::format("gave HTTP {}{}", response->status, ReasonIn(response->body)),
                   response->status >= 500);
-    } else if (repository::CheckJson(response->body)) {
-      return WithMaskedStrings(repository::ParseJson(response->body));
+    } else if (CheckJson(response->body)) {
+      return WithMaskedStrings(ParseJson(response->body));
     } else {
       return fail("gave no JSON");
     }

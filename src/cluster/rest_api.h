@@ -4,16 +4,14 @@
 #include <string>
 #include <string_view>
 
+#include "core/json.h"
 #include "fireline/error.h"
-#include "repository/json_text.h"
 
 namespace fireline {
 class HttpClient;
 }
 
 namespace fireline::cluster {
-
-using repository::Json;
 
 /// The JSON resources under one URL. It can only GET.
 class RestApi {

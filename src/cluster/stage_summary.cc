@@ -11,8 +11,6 @@
 namespace fireline::cluster {
 namespace {
 
-using repository::MemberOf;
-
 /// Each stage that is looked into costs a request, so besides the active ones only so many of the
 /// longest are, and as many of the latest.
 constexpr std::size_t kStagesOfAKind = 10;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stop_token>
 #include <utility>
 
 #include <fmt/format.h>
@@ -39,6 +40,12 @@ std::unexpected<Error> UsageError(fmt::format_string<Args...> format, Args&&... 
 template <class... Args>
 std::unexpected<Error> SourceError(fmt::format_string<Args...> format, Args&&... args) {
   return Fail(ErrorKind::kSource, format, std::forward<Args>(args)...);
+}
+
+inline std::unexpected<Error> Stopped() { return Fail(ErrorKind::kStopped, "it was stopped"); }
+
+inline Status CheckNotStopped(const std::stop_token& stop) {
+  return stop.stop_requested() ? Stopped() : Status{};
 }
 
 }  // namespace fireline

@@ -60,8 +60,7 @@ Result<Record> Await(const Job& job, std::optional<std::int64_t> patience) {
 }
 
 Result<Record> Cancel(const Job& job) {
-  if (const auto host = repository::TextIn(FIRELINE_TRY(job.Read()), "host");
-      host && host != HostName()) {
+  if (const auto host = TextIn(FIRELINE_TRY(job.Read()), "host"); host && host != HostName()) {
     return JobError("{} runs on {}, and can be cancelled only there", job.id(), *host);
   }
   Record record = FIRELINE_TRY(job.Update([](Record& stored) {

@@ -6,7 +6,7 @@
 
 #include "core/calendar.h"
 #include "core/clock.h"
-#include "repository/locked_file.h"
+#include "disk/locked_file.h"
 
 namespace fireline::jobs {
 namespace {
@@ -20,7 +20,7 @@ std::string RecordText(const Record& record) {
 }  // namespace
 
 bool IsOver(const Record& record) {
-  const Record& state = repository::MemberOf(record, "state");
+  const Record& state = MemberOf(record, "state");
   return state != "submitted" && state != "running";
 }
 
@@ -38,18 +38,18 @@ std::string RecordTime(std::int64_t micros) {
 }
 
 std::optional<std::int64_t> TimeIn(const Record& record, std::string_view key) {
-  return repository::TextIn(record, key).and_then(ParseTimestamp);
+  return TextIn(record, key).and_then(ParseTimestamp);
 }
 
 Status Job::Create(const Record& fields) const {
   Record record = {{"version", kRecordVersion}, {"id", id()}};
   record.update(fields);
-  return repository::UpdateFile(record_file(), [&](auto) { return RecordText(record); }, {})
+  return UpdateFile(record_file(), [&](auto) { return RecordText(record); }, {})
       .transform_error(AsJobError);
 }
 
 Result<Record> Job::Read() const {
-  return Parse(FIRELINE_TRY(repository::ReadIfAny(record_file()).transform_error(AsJobError)));
+  return Parse(FIRELINE_TRY(ReadIfAny(record_file()).transform_error(AsJobError)));
 }
 
 Result<Record> Job::Update(const std::function<void(Record&)>& change) const {
@@ -60,17 +60,17 @@ Result<Record> Job::Update(const std::function<void(Record&)>& change) const {
     change(record);
     return RecordText(record);
   };
-  FIRELINE_TRY(repository::UpdateFile(record_file(), rewrite, {}).transform_error(AsJobError));
+  FIRELINE_TRY(UpdateFile(record_file(), rewrite, {}).transform_error(AsJobError));
   return record;
 }
 
 Result<Record> Job::Parse(std::string_view text) const {
-  if (const Status checked = repository::CheckJson(text); !checked)
+  if (const Status checked = CheckJson(text); !checked)
     return JobError("{} is damaged: {}", record_file().string(), checked.error().message);
-  Record record = repository::ParseJson(text);
-  if (!repository::TextIn(record, "state"))
+  Record record = ParseJson(text);
+  if (!TextIn(record, "state"))
     return JobError("{} is damaged: it has no state", record_file().string());
-  if (repository::MemberOf(record, "version") > kRecordVersion)
+  if (MemberOf(record, "version") > kRecordVersion)
     return JobError("{} needs a later version of Fireline", record_file().string());
   return record;
 }

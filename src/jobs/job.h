@@ -8,12 +8,12 @@
 #include <string_view>
 
 #include "core/error.h"
-#include "repository/json_text.h"
+#include "core/json.h"
 
 namespace fireline::jobs {
 
 /// A job's `meta.json`. It stays JSON, so that fields which another program wrote are kept.
-using Record = repository::Json;
+using Record = Json;
 
 inline constexpr int kRecordVersion = 1;
 

@@ -45,7 +45,7 @@ std::string HostName() {
 }
 
 std::optional<pid_t> WorkerOf(const Record& record) {
-  const Record& pid = repository::MemberOf(record, "pid");
+  const Record& pid = MemberOf(record, "pid");
   if (!pid.is_number_integer() || pid <= 1 || pid > INT_MAX) return std::nullopt;
   return pid.get<pid_t>();
 }

@@ -31,8 +31,7 @@ std::string NewId() {
 
 auto SubmissionOrder(const std::pair<Job, Record>& entry) {
   const auto& [job, record] = entry;
-  return std::tuple(TimeIn(record, "submitted_at"),
-                    repository::NumberIn(repository::MemberOf(record, "submitted_micros")),
+  return std::tuple(TimeIn(record, "submitted_at"), NumberIn(MemberOf(record, "submitted_micros")),
                     job.id());
 }
 

@@ -154,7 +154,7 @@ void ApplicationReader::Report(const Json& line, NodeLineage rows) {
   Execution execution{
       .run_id =
           UuidOf(fmt::format("{} {} {}", application_.run_id, kind, IntegerAt(line, "id", ended))),
-      .node = repository::TextIn(line, "node").value_or(kind == "rdd" ? "MapPartitions" : "Stream"),
+      .node = TextIn(line, "node").value_or(kind == "rdd" ? "MapPartitions" : "Stream"),
       .started = IntegerAt(line, "started", ended),
       .ended = ended,
       .failed = MemberOf(line, "failed") == true,

@@ -4,17 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "repository/json_text.h"
+#include "core/json.h"
 
 namespace fireline::lineage {
 
 // Spark's versions differ in their fields, so one that is absent reads as nothing.
 
-using repository::Json;
-using repository::MemberOf;
-
 inline std::string TextAt(const Json& object, std::string_view key) {
-  return repository::TextIn(object, key).value_or("");
+  return TextIn(object, key).value_or("");
 }
 
 inline std::int64_t IntegerAt(const Json& object, std::string_view key,
@@ -25,7 +22,7 @@ inline std::int64_t IntegerAt(const Json& object, std::string_view key,
 
 /// Null unless the text is JSON, and shallow enough to be copied without exhausting the stack.
 inline Json ParsedOrNull(std::string_view text) {
-  return repository::CheckJson(text) ? repository::ParseJson(text) : Json();
+  return CheckJson(text) ? ParseJson(text) : Json();
 }
 
 /// On one line, in ASCII, whatever bytes its strings hold.

@@ -16,9 +16,6 @@
 namespace fireline::mcp {
 namespace {
 
-using repository::MemberOf;
-using repository::TextIn;
-
 /// Newest first. They agree on all that a server of tools needs.
 constexpr auto kProtocolVersions =
     std::to_array<std::string_view>({"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"});
@@ -95,10 +92,10 @@ class Conversation {
     if (TrimBlanks(line).empty()) return;
     if (line.size() > kLongestRequest) {
       SendError(nullptr, kInvalidRequest, fmt::format("over {} MiB", kLongestRequest >> 20));
-    } else if (const Status checked = repository::CheckJson(line); !checked) {
+    } else if (const Status checked = CheckJson(line); !checked) {
       SendError(nullptr, kParseError, checked.error().message);
     } else {
-      Handle(repository::ParseJson(line));
+      Handle(ParseJson(line));
     }
   }
 

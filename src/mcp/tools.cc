@@ -48,7 +48,7 @@ Status CheckArguments(const Tool& tool, const Json& arguments) {
       return UsageError("{} takes no {}{}", tool.name, Quoted(name), DidYouMean(name, known));
   }
   for (const Parameter& parameter : tool.parameters) {
-    const Json& value = repository::MemberOf(arguments, parameter.name);
+    const Json& value = MemberOf(arguments, parameter.name);
     const std::string_view type = value.is_number_unsigned() ? "integer" : value.type_name();
     if (value.is_null() && parameter.required) return UsageError("{} is required", parameter.name);
     if (!value.is_null() && type != JsonTypeOf(parameter))
@@ -63,7 +63,7 @@ Result<std::vector<std::string>> EngineFlags(const Tool& tool, const Json& argum
   if (tool.reach == Tool::Reach::kNothing) return {};
   const bool has_server = !settings.server.empty();
   const std::string engine =
-      repository::TextIn(arguments, "engine")
+      TextIn(arguments, "engine")
           .value_or(has_server || tool.reach == Tool::Reach::kServer ? "server" : "local");
   if (engine != "server" && engine != "local") return UsageError("engine must be server or local");
   if (engine == "server" && !has_server)
@@ -107,11 +107,9 @@ Result<ToolCommand> CommandOfCall(std::string_view name, const Json& arguments,
                                   const Settings& settings) {
   const Tool& tool = *std::ranges::find(Tools(), name, &Tool::name);
   FIRELINE_TRY(CheckArguments(tool, arguments));
-  ToolCommand command{{tool.command.begin(), tool.command.end()},
-                      repository::TextIn(arguments, "suite")};
+  ToolCommand command{{tool.command.begin(), tool.command.end()}, TextIn(arguments, "suite")};
   command.args.append_range(FIRELINE_TRY(EngineFlags(tool, arguments, settings)));
-  if (name == "check" &&
-      command.suite.has_value() == repository::TextIn(arguments, "suite_file").has_value())
+  if (name == "check" && command.suite.has_value() == TextIn(arguments, "suite_file").has_value())
     return UsageError("check takes either suite or suite_file");
   if (name.starts_with("history") && settings.store.empty())
     return UsageError("there is no history: 'fireline mcp' was started without --store");
@@ -120,9 +118,9 @@ Result<ToolCommand> CommandOfCall(std::string_view name, const Json& arguments,
 
   std::optional<std::string> positional;
   for (const Parameter& parameter : tool.parameters) {
-    const Json& value = repository::MemberOf(arguments, parameter.name);
+    const Json& value = MemberOf(arguments, parameter.name);
     if (parameter.flag.empty()) {
-      positional = repository::TextIn(arguments, parameter.name);
+      positional = TextIn(arguments, parameter.name);
     } else if (parameter.name == "suite") {
       if (command.suite) command.args.push_back(fmt::format("--suite={}", kSuiteFile));
     } else if (parameter.name != "engine") {

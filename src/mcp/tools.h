@@ -6,12 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/json.h"
 #include "fireline/error.h"
-#include "repository/json_text.h"
 
 namespace fireline::mcp {
-
-using repository::Json;
 
 /// What whoever started the server has allowed. A client can change none of it.
 struct Settings {

@@ -110,7 +110,7 @@ Result<CURLcode> HttpClient::Transfer(const std::stop_token& stop) {
   const std::optional<CURLcode> code = done ? std::optional(done->data.result) : std::nullopt;
   curl_multi_remove_handle(multi, handle_);
   if (code) return *code;
-  if (stop.stop_requested()) return Stopped();
+  FIRELINE_TRY(CheckNotStopped(stop));
   return SourceError("{}", curl_multi_strerror(state));
 }
 

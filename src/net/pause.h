@@ -9,17 +9,12 @@
 
 namespace fireline {
 
-inline std::unexpected<Error> Stopped() {
-  return Fail(ErrorKind::kStopped, "the query was stopped");
-}
-
 /// Waits before another try, unless it is stopped.
 inline Status Pause(std::chrono::microseconds time, const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
-  if (stop.stop_requested()) return Stopped();
-  return {};
+  return CheckNotStopped(stop);
 }
 
 }  // namespace fireline

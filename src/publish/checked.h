@@ -23,8 +23,8 @@ struct Checked {
 };
 
 /// Assertions, their results, and a profile.
-std::vector<lineage::Json> DataHubQuality(const Checked& checked);
+std::vector<Json> DataHubQuality(const Checked& checked);
 /// One run, whose input has the quality facets.
-std::vector<lineage::Json> OpenLineageQuality(const Checked& checked, const std::string& space);
+std::vector<Json> OpenLineageQuality(const Checked& checked, const std::string& space);
 
 }  // namespace fireline::publish

@@ -12,8 +12,6 @@
 namespace fireline::publish {
 namespace {
 
-using lineage::Json;
-
 constexpr const char* kProducer = "urn:fireline";
 
 Json Facet(const char* version, const char* name, const Json& fields) {

@@ -8,7 +8,7 @@
 namespace fireline::publish {
 
 /// The events of an execution's start and end.
-std::vector<lineage::Json> OpenLineageEvents(const lineage::Application& application,
-                                             const lineage::Execution& execution);
+std::vector<Json> OpenLineageEvents(const lineage::Application& application,
+                                    const lineage::Execution& execution);
 
 }  // namespace fireline::publish

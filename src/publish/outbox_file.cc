@@ -9,7 +9,7 @@
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/uuid.h"
-#include "repository/locked_file.h"
+#include "disk/locked_file.h"
 
 namespace fireline::publish {
 namespace {
@@ -29,21 +29,21 @@ bool OutboxFile::Claim() {
 }
 
 Result<Parcel> OutboxFile::Read() const {
-  const std::string text = FIRELINE_TRY(repository::ReadIfAny(path_));
+  const std::string text = FIRELINE_TRY(ReadIfAny(path_));
   std::vector<Json> lines;
   for (const auto part : std::views::split(text, '\n')) {
     const std::string_view line(part);
     if (line.empty()) continue;
-    if (!repository::CheckJson(line))
+    if (!CheckJson(line))
       return SourceError("{}: line {} is damaged", path_.string(), lines.size() + 1);
-    lines.push_back(repository::ParseJson(line));
+    lines.push_back(ParseJson(line));
   }
   if (lines.empty() || lineage::IntegerAt(lines[0], "outbox") != kOutboxFormat)
     return SourceError("{} is damaged, or needs a later version of Fireline", path_.string());
   Parcel parcel{{lineage::TextAt(lines[0], "format") == "openlineage" ? Format::kOpenLineage
                                                                       : Format::kDataHub},
                 {lines.begin() + 1, lines.end()}};
-  for (const auto& [name, value] : lineage::MemberOf(lines[0], "settings").items()) {
+  for (const auto& [name, value] : MemberOf(lines[0], "settings").items()) {
     if (value.is_string()) parcel.destination.settings.Set(name, value);
   }
   return parcel;
@@ -59,7 +59,7 @@ Status OutboxFile::Write(const Parcel& parcel) {
   create_directories(path_.parent_path(), error);
   const std::filesystem::path partial = path_.string() + ".partial";
   remove(partial, error);
-  if (repository::WriteDurably(partial, text + '\n', path_)) {
+  if (WriteDurably(partial, text + '\n', path_)) {
     auto claim = std::make_unique<Descriptor>(partial, O_RDWR);
     flock(claim->number(), LOCK_EX);
     if (std::rename(partial.c_str(), path_.c_str()) == 0) {

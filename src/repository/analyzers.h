@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
+#include "core/json.h"
 #include "formats/deequ/analyzer.h"
-#include "repository/json_text.h"
 
 namespace fireline::repository {
 

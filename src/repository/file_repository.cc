@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "core/error.h"
-#include "repository/locked_file.h"
+#include "disk/locked_file.h"
 #include "repository/repository.h"
 
 namespace fireline::repository {

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "core/utf8.h"
 #include "repository/analyzers.h"
+#include "repository/json_printing.h"
 
 namespace fireline::repository {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "repository/json_text.h"
+#include "core/json.h"
 #include "rules/suite.h"
 
 namespace fireline::repository {

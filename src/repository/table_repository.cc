@@ -14,6 +14,7 @@
 #include "engines/sql/embedded_query.h"
 #include "engines/sql/print/literals.h"
 #include "engines/sql/print/printer.h"
+#include "repository/json_printing.h"
 #include "repository/repository.h"
 
 namespace fireline::repository {

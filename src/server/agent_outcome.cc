@@ -28,8 +28,7 @@ std::optional<Value> ScalarOf(const Json& json) {
   if (json.is_boolean()) return Value::Boolean(json.get<bool>());
   if (json.is_number_integer() && json.get<double>() < 0x1p63)
     return Value::Integer(json.get<std::int64_t>());
-  if (const std::optional<double> number = repository::NumberIn(json))
-    return Value::Double(*number);
+  if (const std::optional<double> number = NumberIn(json)) return Value::Double(*number);
   if (json.is_string()) return Value::String(json.get<std::string>());
   return std::nullopt;
 }
@@ -82,8 +81,10 @@ Outcome OutcomeOfObservation(const Json& result, const Rule& rule) {
   if (observed.is_null()) return {.message = "the agent observed no value"};
   Outcome outcome{.message = "the agent observed " + Printable(observed.dump(), kLongestMessage)};
   if (std::holds_alternative<FreshnessRule>(rule.body)) {
-    outcome.value = repository::NumberIn(MemberOf(MemberOf(result, "details"), "age_seconds"))
-                        .transform([](double age) { return Value::Double(age); });
+    outcome.value =
+        NumberIn(MemberOf(MemberOf(result, "details"), "age_seconds")).transform([](double age) {
+          return Value::Double(age);
+        });
   } else if (!std::holds_alternative<RowRule>(rule.body)) {
     outcome.value = ObservedValue(result);
   }

@@ -51,8 +51,7 @@ Refusable<TableIds> DiscoveryHub::Lookup(const TableName& name) const {
   if (response->status != 200)
     return Refuse(502, "the Discovery Hub answered {}", response->status);
 
-  const Json answer =
-      repository::CheckJson(response->body) ? repository::ParseJson(response->body) : Json();
+  const Json answer = CheckJson(response->body) ? ParseJson(response->body) : Json();
   const Json& found = answer.contains("data") ? answer["data"] : answer;
   const TableIds ids{IdOrZero(found, "table_id"), IdOrZero(found, "schema_id"),
                      IdOrZero(found, "catalog_id")};

@@ -15,7 +15,7 @@ LineageIntake::LineageIntake(const lineage::Settings& settings,
     : publisher_({.destinations = settings, .outbox = publish::OutboxOf(settings), .log = log}),
       reader_(settings, publisher_) {}
 
-Result<std::vector<StoredWrite>> LineageIntake::Take(const lineage::Json& lines) {
+Result<std::vector<StoredWrite>> LineageIntake::Take(const Json& lines) {
   const std::scoped_lock lock(mutex_);
   if (reader_.open_applications() > kMostOpenApplications) reader_.Finish();
   for (std::size_t i = 0; i < lines.size(); ++i) {

@@ -18,7 +18,7 @@ class LineageIntake {
                 const std::function<void(const std::string&)>& log);
 
   /// Gives what is to be stored.
-  Result<std::vector<StoredWrite>> Take(const lineage::Json& lines);
+  Result<std::vector<StoredWrite>> Take(const Json& lines);
   /// Passes on what has been taken. A failure is logged, and the messages stay in the outbox.
   void Deliver();
 

@@ -9,15 +9,12 @@
 #include <vector>
 
 #include "core/error.h"
-#include "repository/json_text.h"
+#include "core/json.h"
 #include "server/http/message.h"
 
 namespace fireline::server {
 
 // Python writes bare `NaN` and `Infinity` as Deequ does, so one parser serves both.
-using repository::Json;
-using repository::MemberOf;
-using repository::TextIn;
 
 /// A member of a JSON object, or a parameter of a request.
 struct Property {

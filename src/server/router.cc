@@ -59,9 +59,9 @@ Refusable<void> TakeBody(const Route& route, Call& call) {
   if (TrimBlanks(text).empty()) return Refuse(400, "the body is empty, and must be JSON");
   if (ValidUtf8Prefix(text) < text.size() || text.contains('\0'))
     return Refuse(400, "the body must be JSON in UTF-8");
-  if (const Status checked = repository::CheckJson(text); !checked)
+  if (const Status checked = CheckJson(text); !checked)
     return Refuse(400, "the body cannot be read: {}", checked.error().message);
-  call.body = repository::ParseJson(text);
+  call.body = ParseJson(text);
   call.body_text = std::move(text);
   return CheckMembers(call.body, *route.body, route.allows_unknown);
 }

@@ -13,8 +13,6 @@
 namespace fireline::server {
 namespace {
 
-using repository::ItemTexts;
-using repository::ParseJson;
 using MemberTexts = std::map<std::string, std::string_view>;
 
 /// In the order written; none if the text is no object.

@@ -24,7 +24,7 @@ Result<std::shared_ptr<const ArrowData>> TakeArrowStream(ArrowArrayStream& strea
   };
   if (const Status taken = take(); !taken)
     return SourceError("cannot read the Arrow stream: {}", taken.error().message);
-  if (stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
+  FIRELINE_TRY(CheckNotStopped(stop));
   return std::make_shared<const ArrowData>(std::move(data));
 }
 

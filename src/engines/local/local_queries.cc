@@ -22,7 +22,7 @@ Status ReadInOrder(LocalSource& source, const ExprPtr& where, std::span<const Co
   while (const std::unique_ptr<Chunk> chunk = FIRELINE_TRY(scan->Next())) {
     Evaluator evaluator(program, requests);
     FIRELINE_TRY(chunk->Read(requests, [&](const Batch& batch) -> Status {
-      if (source.scan.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
+      FIRELINE_TRY(CheckNotStopped(source.scan.stop));
       evaluator.SetBatch(batch);
       RowSelection selection(*FIRELINE_TRY(evaluator.Evaluate(filter)));
       if (selection.count() == 0) return {};

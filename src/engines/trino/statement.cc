@@ -72,7 +72,7 @@ Status Statement::TakeRows(simdjson::dom::element data) {
   if (!columns_ || data.get(rows) != simdjson::SUCCESS) return MalformedRows();
   for (const simdjson::dom::element row : rows) {
     if (!wants_rows_) break;
-    if (stop_.stop_requested()) return Stopped();
+    FIRELINE_TRY(CheckNotStopped(stop_));
     FIRELINE_TRY(ReadRow(row));
     wants_rows_ = FIRELINE_TRY(sink_.on_row(row_));
   }

@@ -109,7 +109,7 @@ Json EventLogTranslator::Progress(const Json& progress) const {
   for (const char* key : {"numInputRows", "inputRowsPerSecond", "processedRowsPerSecond"}) {
     double sum = 0;
     for (const Json& source : MemberOf(progress, "sources"))
-      sum += repository::NumberIn(MemberOf(source, key)).value_or(0);
+      sum += NumberIn(MemberOf(source, key)).value_or(0);
     line["job"][key] = fmt::format("{}", sum);
   }
   for (const Json& source : MemberOf(progress, "sources"))

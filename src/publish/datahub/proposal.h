@@ -8,8 +8,6 @@
 
 namespace fireline::publish {
 
-using lineage::Json;
-
 /// A change proposal that replaces one aspect of the entity that the URN names.
 Json Upsert(const std::string& urn, std::string_view aspect, const Json& value);
 /// One that applies JSON Patch operations to it.

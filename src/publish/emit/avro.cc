@@ -8,8 +8,6 @@
 namespace fireline::publish {
 namespace {
 
-using lineage::Json;
-using lineage::MemberOf;
 using lineage::TextAt;
 
 class AvroWriter {

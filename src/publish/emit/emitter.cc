@@ -8,7 +8,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "core/uuid.h"
-#include "repository/locked_file.h"
+#include "disk/locked_file.h"
 
 namespace fireline::publish {
 namespace {
@@ -36,8 +36,7 @@ class ArrayEmitter final : public Emitter {
 Status PutInFile(const std::filesystem::path& path, const std::string& content) {
   const std::filesystem::path partial = fmt::format("{}.{}.partial", path.string(), NewUuid());
   std::error_code error;
-  if (!repository::WriteDurably(partial, content, path))
-    error.assign(errno, std::generic_category());
+  if (!WriteDurably(partial, content, path)) error.assign(errno, std::generic_category());
   if (!error) rename(partial, path, error);
   if (!error) return {};
   std::error_code absent;
@@ -68,6 +67,9 @@ Result<std::unique_ptr<Emitter>> MakeEmitter(Format format, const Settings& sett
     return UsageError("the {} emitter needs spark.datahub.{}", kind, needed);
   if (kind == "s3") {
     const std::string key = FIRELINE_TRY(S3KeyOf(settings));
+    // The SDK takes a profile only from the environment, which must not change while it sends.
+    if (const auto profile = settings.Find("s3.profile"))
+      setenv("AWS_PROFILE", profile->c_str(), 1);
     return std::make_unique<ArrayEmitter>(std::bind_front(PutInS3, settings, key));
   }
   return std::make_unique<ArrayEmitter>(std::bind_front(PutInFile, settings.Text(needed)));

@@ -11,7 +11,6 @@
 
 namespace fireline::publish {
 
-using lineage::Json;
 using lineage::Settings;
 
 enum class Format { kDataHub, kOpenLineage };

@@ -71,9 +71,9 @@ class KafkaEmitter final : public Emitter {
     if (!response) return SourceError("cannot reach {}: {}", place, response.error().message);
     const Json answer = lineage::ParsedOrNull(response->body);
     const std::string schema = lineage::TextAt(answer, "schema");
-    if (!repository::CheckJson(schema))
+    if (!CheckJson(schema))
       return SourceError("{} answered {}, with no schema", place, response->status);
-    schema_ = repository::ParseJson(schema);
+    schema_ = ParseJson(schema);
     // Confluent's framing: a zero, and the schema's id in four bytes.
     header_.assign(1, '\0');
     for (const int shift : {24, 16, 8, 0})

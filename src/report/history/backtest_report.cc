@@ -6,7 +6,7 @@
 #include "core/display.h"
 #include "core/text.h"
 #include "report/history/run_list.h"
-#include "report/history/text_grid.h"
+#include "report/text_grid.h"
 
 namespace fireline {
 namespace {

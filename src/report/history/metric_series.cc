@@ -11,7 +11,7 @@
 #include "core/text.h"
 #include "report/history/metric_phrases.h"
 #include "report/history/run_list.h"
-#include "report/history/text_grid.h"
+#include "report/text_grid.h"
 #include "store/run_store.h"
 
 namespace fireline {

@@ -7,7 +7,7 @@
 
 #include "core/calendar.h"
 #include "core/text.h"
-#include "report/history/text_grid.h"
+#include "report/text_grid.h"
 
 namespace fireline {
 namespace {

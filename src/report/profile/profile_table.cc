@@ -6,9 +6,9 @@
 #include "core/display.h"
 #include "core/text.h"
 #include "fireline/profile.h"
-#include "report/history/text_grid.h"
 #include "report/profile/column_phrases.h"
 #include "report/profile/distribution_bars.h"
+#include "report/text_grid.h"
 
 namespace fireline {
 namespace {

@@ -154,7 +154,7 @@ Status DuckDbConnection::Stream(const std::string& sql, const ResultSink& sink,
     FIRELINE_TRY(CallAdbc(AdbcStatementExecuteQuery, &statement, &stream, nullptr));
     return DeliverRows(stream, sink, stop);
   }();
-  if (stop.stop_requested()) return Fail(ErrorKind::kStopped, "the query was stopped");
+  FIRELINE_TRY(CheckNotStopped(stop));
   return ran;
 }
 

@@ -107,7 +107,7 @@ Result<std::vector<Result<Value>>> RunScalarQueries(std::span<const std::string>
       return OnlyCell(duckdb, query.sql, options);
     });
   });
-  if (options.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
+  FIRELINE_TRY(CheckNotStopped(options.stop));
   return answers;
 }
 

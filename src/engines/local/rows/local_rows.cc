@@ -34,7 +34,7 @@ class RowReader {
         evaluator.SetBatch(batch);
         FIRELINE_TRY(HandOver(evaluator, batch.rows));
         if (rows_left_ > 0 && !options.stop.stop_requested()) return {};
-        return Fail(ErrorKind::kStopped, "stopped");
+        return Stopped();
       });
       if (rows_left_ > 0) FIRELINE_TRY(read);
     }

@@ -33,7 +33,7 @@ class OrderSearch {
       found_.chunk_starts.push_back(found_.flags.size());
       Evaluator evaluator(program_, requests_);
       FIRELINE_TRY(chunk->Read(requests_, [&](const Batch& batch) -> Status {
-        if (source.scan.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
+        FIRELINE_TRY(CheckNotStopped(source.scan.stop));
         evaluator.SetBatch(batch);
         return AddBatch(evaluator, batch.rows);
       }));

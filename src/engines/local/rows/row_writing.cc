@@ -90,7 +90,7 @@ Result<std::vector<std::int64_t>> WriteOutputs(MarkedTable& table, const ScanOpt
     for (std::size_t i = 0; i < outputs.size(); ++i)
       files.emplace_back(*folders[i], static_cast<SourcePart&>(part).number(), plan->SchemaOf(i));
     FIRELINE_TRY(part.Read(plan->requests(), [&](const Batch& batch) -> Status {
-      if (options.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
+      FIRELINE_TRY(CheckNotStopped(options.stop));
       for (std::size_t i = 0; i < outputs.size(); ++i) {
         const auto rows = FIRELINE_TRY(plan->Build(i, batch));
         if (!rows) continue;

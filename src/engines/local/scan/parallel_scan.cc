@@ -54,7 +54,7 @@ class ParallelScan {
     if (exhausted_) return false;
     const std::size_t position = started_++;
     Result<std::unique_ptr<Chunk>> chunk =
-        options_.stop.stop_requested() ? Fail(ErrorKind::kStopped, "stopped") : scan_.Next();
+        options_.stop.stop_requested() ? Stopped() : scan_.Next();
     exhausted_ = !chunk || !*chunk;
     lock.unlock();
     if (!chunk) {

@@ -298,7 +298,7 @@ Result<Answers> ScanPlan::Measure(Chunk& chunk, const std::string& file,
       if (!answers[i]) continue;
       if (const Status fed = runner.Feed(view); !fed) answers[i] = std::unexpected(fed.error());
     }
-    if (options_.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
+    FIRELINE_TRY(CheckNotStopped(options_.stop));
     return {};
   }));
   for (auto& [i, runner] : runners) {

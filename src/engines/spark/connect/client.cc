@@ -83,9 +83,6 @@ std::unexpected<Error> Client::Explain(const RpcFailure& failure) const {
   return std::unexpected(running ? ExplainFailure(failure, endpoint()) : running.error());
 }
 
-Status Client::CheckNotStopped() const {
-  if (stop_.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
-  return {};
-}
+Status Client::CheckNotStopped() const { return fireline::CheckNotStopped(stop_); }
 
 }  // namespace fireline::spark

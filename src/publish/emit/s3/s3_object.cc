@@ -1,5 +1,3 @@
-#include <cstdlib>
-
 #include <arrow/filesystem/s3fs.h>
 #include <arrow/io/interfaces.h>
 
@@ -10,8 +8,6 @@
 namespace fireline::publish {
 
 Status PutInS3(const Settings& settings, const std::string& key, const std::string& content) {
-  // The SDK takes a profile only from the environment.
-  if (const auto profile = settings.Find("s3.profile")) setenv("AWS_PROFILE", profile->c_str(), 1);
   const std::string path = settings.Text("s3.bucket") + '/' + key;
   const auto put = [&]() -> Status {
     arrow::fs::S3Options options = FIRELINE_TRY(DefaultS3Options());

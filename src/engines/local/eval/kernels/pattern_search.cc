@@ -44,7 +44,7 @@ struct PatternSearch {
     if (automaton) automaton->Run(texts, InOrderOfLength(texts, rows), found);
     for (const std::uint32_t row : rows) {
       if (automaton && found[row] != RegexAutomaton::kUndecided) continue;
-      if (input.stop.stop_requested()) return Fail(ErrorKind::kStopped, "stopped");
+      FIRELINE_TRY(CheckNotStopped(input.stop));
       found[row] = FIRELINE_TRY(regex.Find(texts[row])).has_value();
     }
     return result;

@@ -1,4 +1,4 @@
-#include "repository/locked_file.h"
+#include "disk/locked_file.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -13,7 +13,7 @@
 #include "core/error.h"
 #include "engines/local/files/descriptor.h"
 
-namespace fireline::repository {
+namespace fireline {
 namespace {
 
 namespace fs = std::filesystem;
@@ -123,4 +123,4 @@ Status UpdateFile(const fs::path& path,
   return {};
 }
 
-}  // namespace fireline::repository
+}  // namespace fireline

@@ -1,4 +1,4 @@
-#include "report/history/text_grid.h"
+#include "report/text_grid.h"
 
 #include <algorithm>
 

@@ -9,9 +9,10 @@
 
 #include "fireline/error.h"
 
-namespace fireline::repository {
+namespace fireline {
 
-// Deequ's JSON has bare `NaN`, `Infinity` and `-Infinity`. Parsing makes them strings.
+// Deequ's JSON, and Python's, has bare `NaN`, `Infinity` and `-Infinity`. Parsing makes them
+// strings.
 
 using Json = nlohmann::ordered_json;
 
@@ -27,12 +28,6 @@ std::vector<std::string_view> ItemTexts(std::string_view container);
 /// The text of a checked object's member.
 std::optional<std::string_view> MemberText(std::string_view object, std::string_view key);
 
-/// Indented as Deequ does it, for a value that starts `depth` levels in.
-std::string PrintJson(const Json& json, int depth = 0);
-
-/// An array of items that are already text.
-std::string PrintArray(const std::vector<std::string>& items, int depth = 0);
-
 /// A number, or a string that spells NaN or an infinity.
 std::optional<double> NumberIn(const Json& json);
 
@@ -42,4 +37,4 @@ const Json& MemberOf(const Json& object, std::string_view key);
 /// A member that is a string.
 std::optional<std::string> TextIn(const Json& object, std::string_view key);
 
-}  // namespace fireline::repository
+}  // namespace fireline

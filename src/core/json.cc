@@ -1,4 +1,4 @@
-#include "repository/json_text.h"
+#include "core/json.h"
 
 #include <algorithm>
 #include <array>
@@ -6,13 +6,10 @@
 #include <limits>
 #include <utility>
 
-#include <fmt/ranges.h>
-
 #include "core/error.h"
-#include "core/floating.h"
 #include "core/text.h"
 
-namespace fireline::repository {
+namespace fireline {
 namespace {
 
 constexpr int kDeepestNesting = 64;
@@ -54,13 +51,6 @@ std::string QuoteNonFinite(std::string_view text) {
     }
   });
   return strict.append(text.substr(copied));
-}
-
-std::string Indented(char open, const std::vector<std::string>& items, char close, int depth) {
-  if (items.empty()) return {open, close};
-  const std::string margin = '\n' + std::string(2UZ * depth, ' ');
-  const std::string separator = ',' + margin + "  ";
-  return fmt::format("{}{}  {}{}{}", open, margin, fmt::join(items, separator), margin, close);
 }
 
 }  // namespace
@@ -115,20 +105,6 @@ std::optional<std::string_view> MemberText(std::string_view object, std::string_
   return std::nullopt;
 }
 
-std::string PrintJson(const Json& json, int depth) {
-  if (json.is_number_float()) return FormatDouble(json.get<double>());
-  if (json.is_primitive()) return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-  std::vector<std::string> items;
-  for (const auto& [key, value] : json.items()) {
-    items.push_back((json.is_object() ? PrintJson(key) + ": " : "") + PrintJson(value, depth + 1));
-  }
-  return json.is_object() ? Indented('{', items, '}', depth) : PrintArray(items, depth);
-}
-
-std::string PrintArray(const std::vector<std::string>& items, int depth) {
-  return Indented('[', items, ']', depth);
-}
-
 std::optional<double> NumberIn(const Json& json) {
   if (json.is_number()) return json.get<double>();
   for (const auto& [word, value] : kNonFinite) {
@@ -148,4 +124,4 @@ std::optional<std::string> TextIn(const Json& object, std::string_view key) {
   return member.is_string() ? std::optional(member.get<std::string>()) : std::nullopt;
 }
 
-}  // namespace fireline::repository
+}  // namespace fireline

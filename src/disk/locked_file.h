@@ -8,7 +8,7 @@
 
 #include "fireline/error.h"
 
-namespace fireline::repository {
+namespace fireline {
 
 /// Makes a new file, with the group and mode of `like` if that exists, and waits until it is on
 /// disk. Leaves `errno` set if it fails.
@@ -27,4 +27,4 @@ Status UpdateFile(const std::filesystem::path& path,
                   const std::function<Result<std::string>(std::string_view)>& update,
                   const std::stop_token& stop);
 
-}  // namespace fireline::repository
+}  // namespace fireline
