@@ -7,8 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from pyspark.sql import SparkSession
+from pyspark.sql.functions import concat, count, lit, upper
 
 PASSWORD = "open-sesame-42"
+STRING = "hush-little-7"
 spark = SparkSession.builder.getOrCreate()
 sql = spark.sql
 here = os.getcwd()
@@ -61,9 +63,22 @@ def jdbc():
     sql(f"""CREATE TABLE priced USING parquet
             AS SELECT y AS price, concat(r'\\', '{PASSWORD}') AS note FROM prices""")
     sql(f"SELECT /* a /* b */ it's */ '{PASSWORD}', concat(y, '{PASSWORD}') FROM b").collect()
-    sql(f"SELECT concat('e', '{PASSWORD}', 'open') FROM b").select("*").collect()
     query = f"SELECT 'C:\\' AS a, '{PASSWORD}' AS b FROM prices"
     spark.read.format("jdbc").load(url=url, query=query, password=PASSWORD).collect()
+
+
+def unnamed_columns():
+    """Spark names each of these after its text, by several routes."""
+    rows, secret = spark.table("b"), lit(STRING)
+    joined = concat("y", secret)
+    sql(f"SELECT concat('little', '{STRING}', 'e') FROM b").select("*").write.json("unnamed")
+    sql(f"SELECT map('a', y)['{STRING}'], string(y) LIKE '{STRING}' FROM b").collect()
+    sql(f"CREATE TABLE unnamed USING json AS SELECT concat(y, '{STRING}') FROM b")
+    rows.select(joined, secret, secret.cast("binary"), concat(joined, secret)).collect()
+    rows.groupBy(joined).agg(count(secret)).write.json("unnamed_groups")
+    named = rows.select(joined)
+    named.select(named[0].cast("binary"), upper(named[0])).collect()
+    sql("CREATE TABLE named USING json AS SELECT map('y', y)['y'] AS y, y || 'e' AS `e2 e3` FROM b")
 
 
 def merge(provider, target):

@@ -63,6 +63,7 @@ def job(request, cases, tmp_path_factory):
         "tables",
         "paths",
         "jdbc",
+        "unnamed_columns",
         merge,
         "streams",
         "rdds",
@@ -157,9 +158,13 @@ def test_the_child_sent_and_stored_what_the_spool_gives(job):
 def test_no_password_is_in_anything_that_we_write(job, spooled):
     assert PASSWORD not in spooled.run.out + Lineage(job, "events").run.out
     for name in ("spool", "proposals.json", "runs.db", "said"):
-        # Nor what is left of it where a shorter string was masked inside it.
-        for secret in (PASSWORD, PASSWORD.replace("e", "?")):
-            assert secret.encode() not in (job.folder / name).read_bytes(), name
+        assert PASSWORD.encode() not in (job.folder / name).read_bytes(), name
+
+
+def test_made_up_names_lose_their_strings_and_given_ones_stay(job, spooled):
+    assert [line for line in (job.folder / "spool").read_text().split("{") if "hush" in line] == []
+    assert list(spooled.columns("unnamed_groups")) == ["concat(y, ?)", "count(?)"]
+    assert list(spooled.columns("named")) == ["y", "e2 e3"]
 
 
 def test_datahub_and_openlineages_schemas_take_all_that_we_send(job, spooled, cases):

@@ -1,7 +1,5 @@
 package fireline.spark;
 
-import java.util.BitSet;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -60,22 +58,6 @@ final class Secrets {
    */
   static String ofForeignSql(String sql) {
     return ofSql(sql.split("\\\\'", 2)[0].replace('"', '`'));
-  }
-
-  /** With `?` for the strings. All are found before any is masked, as one may lie in another. */
-  static String without(Set<String> strings, String text) {
-    BitSet hidden = new BitSet();
-    for (String string : strings) {
-      for (int at = text.indexOf(string); at >= 0; at = text.indexOf(string, at + 1))
-        hidden.set(at, at + string.length());
-    }
-    StringBuilder kept = new StringBuilder();
-    int at = 0;
-    for (int start = hidden.nextSetBit(0); start >= 0; start = hidden.nextSetBit(at)) {
-      kept.append(text, at, start).append('?');
-      at = hidden.nextClearBit(start);
-    }
-    return kept.append(text, at, text.length()).toString();
   }
 
   /** Spark's comments nest. */
