@@ -84,14 +84,16 @@ def test_depth_counts_along_the_shortest_path(ws):
     assert ("d.far" in tree, "d.beyond" in tree) == (True, False)
 
 
-@pytest.mark.parametrize("end", ["", "/", "/day=1/hour=2", "/day=1/a.parquet", "/day=*/*.parquet"])
+@pytest.mark.parametrize(
+    "end", ["", "/", "/day=1/hour=2", "/day=1/part-0.orc", "/day=1/000000_0", "/day=*/*.parquet"]
+)
 def test_tables_under_one_key_value_folder_stay_apart(ws, end):
     jobs = [
-        spool(write(f"d.{name}_feed", f"s3a://lake/env=prod/{name}{end}", x="x"), name=name)
+        spool(write(f"d.{name}_feed", f"s3a://lake/env=prod/{name}.parquet{end}", x="x"), name=name)
         for name in ("orders", "users")
     ]
     ws.run("lineage", "emit", ws.write("spool", "".join(jobs)), *STORE)
-    tree = ws.run("lineage", "show", "s3://lake/env=prod/orders", *STORE).out
+    tree = ws.run("lineage", "show", "s3://lake/env=prod/orders.parquet", *STORE).out
     assert ("d.orders_feed" in tree, "d.users_feed" in tree) == (True, False)
 
 

@@ -71,16 +71,24 @@ std::string Location::ToString() const {
   return scheme == "file" ? path : scheme + "://" + authority + path;
 }
 
+namespace {
+
+/// As Spark and Hive name their files, or a closing slash. An ending is no sign: folders have them.
+bool IsPartOfFolder(std::string_view name) {
+  const bool is_hives = name.starts_with("/0") && name.contains('_');
+  return name.starts_with("/part-") || is_hives || name == "/";
+}
+
+}  // namespace
+
 std::string_view WithoutPartitions(std::string_view path) {
   const auto parent = [](std::string_view whole) { return whole.substr(0, whole.rfind('/')); };
   const auto name = [&](std::string_view whole) { return whole.substr(parent(whole).size()); };
-  const bool is_file_or_slash = name(path).contains('.') || name(path) == "/";
-  if (const std::size_t wildcard = path.find_first_of("*?[{"); wildcard != std::string_view::npos) {
+  if (const std::size_t wildcard = path.find_first_of("*?[{"); wildcard != std::string_view::npos)
     path = path.substr(0, path.rfind('/', wildcard));
-  } else if (is_file_or_slash && name(parent(path)).contains('=')) {
+  while (name(path).contains('=') ||
+         (IsPartOfFolder(name(path)) && name(parent(path)).contains('=')))
     path = parent(path);
-  }
-  while (name(path).contains('=')) path = parent(path);
   return path;
 }
 
