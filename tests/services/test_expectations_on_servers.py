@@ -41,6 +41,17 @@ def test_of_very_many_failing_rows_the_list_holds_any_and_of_few_the_least(serve
     assert few["partial_unexpected_list"] == list(range(4_901, 4_921))
 
 
+def test_a_rules_examples_among_first_rows_differ_from_each_other(server, ws):
+    table = server.load("gx_alike", pa.table({"n": [n % 3 for n in range(3_000)]}))
+    entry = {
+        "type": "expect_column_values_to_be_between",
+        "kwargs": {"column": "n", "min_value": 5},
+    }
+    suite = {"name": "alike", "expectations": [entry]}
+    flags = ("--engine", server.url, "--output", "gx=result.json")
+    assert ws.check(table, suite, *flags).result["examples"] == [0, 1, 2]
+
+
 def test_a_list_of_repeated_keys_holds_each_as_often_as_it_occurs(server, ws):
     pairs = [(n % 7, None if n % 7 == 3 else "x") for n in range(30)] + [(9, "x"), (9, "y")]
     table = server.load("gx_repeats", pa.table(list(zip(*pairs, strict=True)), names=["n", "s"]))

@@ -53,7 +53,8 @@ void ExamplesQuery::TakeFirstRows() {
   for (Part& part : parts_) {
     const auto first = first_rows_.find(part.filter);
     if (first == first_rows_.end() || !part.set.groups.empty()) continue;
-    part.rows = fmt::format("{} LIMIT {}", part.set.Rows(), std::max(first->second, part.limit));
+    part.fetched = std::max(std::min(first->second, kMostSharedExamples), part.limit);
+    part.rows = fmt::format("{} LIMIT {}", part.set.Rows(), part.fetched);
   }
 }
 
@@ -97,7 +98,7 @@ std::string ExamplesQuery::Sql(std::span<const std::size_t> parts,
   const auto next_column = [&] { return fmt::format("c{}", order.size()); };
   for (const std::size_t p : parts) {
     const Part& part = parts_[p];
-    limit = std::max(limit, part.limit);
+    limit = std::max({limit, part.limit, part.fetched});
     for (std::size_t i = 0; i < part.set.groups.size(); ++i) {
       group_columns.push_back(next_column());
       order.push_back(next_column());

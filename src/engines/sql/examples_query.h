@@ -38,6 +38,7 @@ class ExamplesQuery {
     std::vector<Type> types;  ///< Of those cells.
     std::string filter;       ///< For a sample: all of one sort share a scan.
     std::string rows;  ///< For the others, and first rows: a query of their groups and cells.
+    std::size_t fetched = 0;  ///< Of first rows, among which `limit` different ones are sought.
   };
 
   void TakeFirstRows();

@@ -65,24 +65,29 @@ bool CanListRepeats(const Measure& measure, const Relation& relation) {
 /// Spark shuffles once for both uses of `fireline_keys`, in which all lone keys are one row. So the
 /// least keys that repeat cost little, where a later query would group every row again.
 OwnQuery SpectrumAndRepeatsQuery(const Measure& measure, const KeySet& set) {
+  const std::vector<std::string> no_keys(set.keys.size(), "NULL");
   std::vector<std::string> repeated;
+  repeated.reserve(set.keys.size());
   for (const std::string& key : set.keys)
     repeated.push_back(fmt::format("CASE WHEN n > 1 THEN {} END", key));
   const std::string sql = fmt::format(
-      "WITH fireline_keys AS (SELECT n, {0}, count(*) AS alike FROM ({1}){2})\n"
-      "SELECT FALSE AS is_example, n, sum(alike) AS alike, {3} FROM fireline_keys GROUP BY n\n"
-      "UNION ALL (SELECT TRUE, n, alike, {4} FROM fireline_keys ORDER BY n = 1, {5} LIMIT {6})",
-      CommaList(WithNumberedNames(repeated, "k")), set.Counted(), GroupByFirst(set.keys.size() + 1),
-      CommaList(WithNumberedNames(std::vector<std::string>(set.keys.size(), "NULL"), "k")),
-      CommaList(set.keys), NullsFirst(set.keys), measure.examples);
+      "WITH fireline_keys AS (SELECT n, {repeated}, count(*) AS alike FROM ({counted}){group_by})\n"
+      "SELECT FALSE AS is_example, n, sum(alike) AS alike, {no_keys} FROM fireline_keys GROUP BY n"
+      "\nUNION ALL (SELECT TRUE, n, alike, {keys} FROM fireline_keys "
+      "ORDER BY n = 1, {order} LIMIT {limit})",
+      fmt::arg("repeated", CommaList(WithNumberedNames(repeated, "k"))),
+      fmt::arg("counted", set.Counted()), fmt::arg("group_by", GroupByFirst(set.keys.size() + 1)),
+      fmt::arg("no_keys", CommaList(WithNumberedNames(no_keys, "k"))),
+      fmt::arg("keys", CommaList(set.keys)), fmt::arg("order", NullsFirst(set.keys)),
+      fmt::arg("limit", measure.examples));
   const auto decode = [empty = EmptySample(measure)](const ResultRows& rows) {
     KeyCountsState state;
     std::map<std::vector<Value>, std::int64_t> examples;
     for (const std::vector<Value>& row : rows) {
+      const bool is_example = row[0].boolean();
       const std::int64_t count = row[1].integer();
-      if (!row[0].boolean()) state.spectrum.keys_by_count[count] = row[2].integer();
-      if (row[0].boolean() && count > 1)
-        examples.emplace(std::vector(row.begin() + 3, row.end()), count);
+      if (!is_example) state.spectrum.keys_by_count[count] = row[2].integer();
+      if (is_example && count > 1) examples[{row.begin() + 3, row.end()}] = count;
     }
     state.repeated = empty;
     for (const auto& [key, count] : examples) {
