@@ -65,6 +65,11 @@ def test_a_suite_as_people_save_it(ws, source, saved):
         (SUITE.replace("[1, 2]", "[1, 2"), "not valid YAML"),
         ('{"table": ["size"]}\n,\n', "line 2: not valid YAML: a stray comma"),
         (",table: [size]", "line 1: not valid YAML: a stray comma"),
+        ('table:\n- size:\n  hint: "few \\"\n' + SUITE, "line 3: not valid YAML: a quote is not"),
+        ("x-é: é\nname: &n 'it''s\n" + SUITE, "line 2: not valid YAML: a quote is not closed"),
+        ("table:\n- satisfies: ! (id > 0)\n", "line 2: YAML drops a '!'"),
+        ("table:\n- size:\n  where: &w !isnull(id)\n", "line 3: YAML drops a '!'"),
+        ("columns: {id: [not_in: [a, !x]]}", "line 1: YAML drops a '!'"),
         ("table: [size: {mn: 1}]", "did you mean 'min'?"),
         ("table: [size: {min: many}]", "min must be a number"),
         ("table: [{size: {min: 1}, mostly: 0.5}]", "mostly is for row rules"),
@@ -82,6 +87,13 @@ def test_a_bad_suite_gives_one_clear_line(ws, source, suite, message):
     run = ws.check(source, suite)
     assert run.code == 2
     assert message in run.error
+
+
+@pytest.mark.parametrize(
+    "last", ["'it''s'", '"a \\" \\\\"', "|\n  it's", "it's", "!!str 1", "&a '!'"]
+)
+def test_quotes_and_standard_tags_in_the_last_value(ws, source, last):
+    assert ws.check(source, f"table: [size]\nname: {last}\n").code == 0
 
 
 def test_aliases_cannot_explode(ws, source):

@@ -1,6 +1,7 @@
 #include "formats/yaml/load_all.h"
 
 #include <sstream>
+#include <string_view>
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
@@ -8,19 +9,44 @@
 namespace fireline {
 namespace {
 
-/// At a stray comma the parser finds an empty document, again and again.
-class ProgressCheck final : public YAML::EventHandler {
+/// Whether the text that starts with a quote has the one that closes it.
+bool ClosesItsQuote(std::string_view text) {
+  const char quote = text.front();
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    const bool is_escape = quote == '"' ? text[i] == '\\' : text.substr(i).starts_with("''");
+    if (!is_escape && text[i] == quote) return true;
+    if (is_escape) ++i;
+  }
+  return false;
+}
+
+/// At a stray comma the parser finds an empty document, again and again. And it takes all that
+/// follows an unclosed quote for one value, which is then the last.
+class ParserWatch final : public YAML::EventHandler {
  public:
+  void RequireClosedQuote(std::string_view source) const {
+    if (last_text_.is_null()) return;
+    // An anchor may come first. The other two start a block of text.
+    const std::size_t start = source.find_first_of("\"'|>", last_text_.pos);
+    const bool is_quoted =
+        start != std::string_view::npos && std::string_view("\"'").contains(source[start]);
+    if (is_quoted && !ClosesItsQuote(source.substr(start)))
+      throw YAML::ParserException(last_text_, "a quote is not closed");
+  }
+
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (mark.pos == last_start_) throw YAML::ParserException(mark, "a stray comma");
     last_start_ = mark.pos;
   }
 
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t,
+                const std::string&) override {
+    last_text_ = tag == "?" ? YAML::Mark::null_mark() : mark;
+  }
+
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
   void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
-  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t,
-                const std::string&) override {}
   void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
                        YAML::EmitterStyle::value) override {}
   void OnSequenceEnd() override {}
@@ -30,6 +56,7 @@ class ProgressCheck final : public YAML::EventHandler {
 
  private:
   int last_start_ = -1;
+  YAML::Mark last_text_ = YAML::Mark::null_mark();  ///< Of the last scalar, unless that is plain.
 };
 
 }  // namespace
@@ -37,9 +64,10 @@ class ProgressCheck final : public YAML::EventHandler {
 std::vector<YAML::Node> LoadAllYaml(const std::string& source) {
   std::istringstream text(source);
   YAML::Parser parser(text);
-  ProgressCheck check;
-  while (parser.HandleNextDocument(check)) {
+  ParserWatch watch;
+  while (parser.HandleNextDocument(watch)) {
   }
+  watch.RequireClosedQuote(source);
   return YAML::LoadAll(source);
 }
 

@@ -7,7 +7,8 @@
 
 namespace fireline {
 
-/// `YAML::LoadAll`, which by itself never ends on a comma outside all brackets. Throws as it does.
+/// `YAML::LoadAll`, which by itself never ends on a comma outside all brackets, and accepts an
+/// unclosed quote. Throws as it does.
 std::vector<YAML::Node> LoadAllYaml(const std::string& source);
 
 }  // namespace fireline

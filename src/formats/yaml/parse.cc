@@ -55,6 +55,9 @@ class YamlConverter {
     weight_ += sizeof(YamlNode) + (from.IsScalar() ? from.Scalar().size() : 0);
     if (weight_ > kMostYamlWeight)
       return document_.ErrorAt(node, "too large once its aliases are expanded");
+    if (HasStrayTag(from))
+      return document_.ErrorAt(node,
+                               "YAML drops a '!' that starts a value; put the value in quotes");
     if (from.IsScalar()) {
       node.kind = YamlNode::Kind::kScalar;
       node.text = UnmaskParameters(from.Scalar());
@@ -75,6 +78,15 @@ class YamlConverter {
   }
 
  private:
+  /// Any but the standard ones that programs write, such as `!!str`. `! (a > 0)` has one.
+  [[nodiscard]] bool HasStrayTag(const YAML::Node& node) const {
+    static const Regex stray = *Regex::Compile(R"(^(?:&\S+\s+)?!(?!![a-z]+\s))");
+    const std::string_view start =
+        source_.substr(std::min<std::size_t>(node.Mark().pos, source_.size()), 200);
+    return (start.starts_with('!') || start.starts_with('&')) &&
+           stray.Find(start.substr(0, ValidUtf8Prefix(start)), 0).value_or(std::nullopt);
+  }
+
   /// The parser forgets it, but a column or a word for null may be spelt `NULL`.
   [[nodiscard]] std::string SpellingOfNull(std::size_t position) const {
     const std::string_view word = source_.substr(std::min(position, source_.size()), 4);
@@ -190,7 +202,8 @@ Result<YamlDocument> YamlDocument::Parse(std::string path, std::string_view text
           "spaced or indented with a tab or a no-break space; YAML needs plain spaces");
     }
     const bool bad_escape = error.msg.contains("escape");
-    return document.ErrorAt({.line = error.mark.line + 1}, "not valid YAML: {}{}",
+    return document.ErrorAt({.line = error.mark.line + 1}, "not valid {}: {}{}",
+                            document.path_.ends_with(".json") ? "JSON" : "YAML",
                             Printable(error.msg),
                             bad_escape ? "; put text with backslashes in single quotes" : "");
   }
