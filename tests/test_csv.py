@@ -1,8 +1,10 @@
 """CSV and TSV files through the program. Python's csv module writes them and gives the answers."""
 
+import bz2
 import csv
 import gzip
 import io
+import lzma
 import random
 import statistics
 import zipfile
@@ -159,6 +161,24 @@ def test_a_workbook_is_refused(ws):
     run = ws.check("data.csv", SIZE)
     assert run.code == 2
     assert "workbook" in run.error
+
+
+@pytest.mark.parametrize(("name", "codec"), [("bzip2", bz2), ("xz", lzma)])
+def test_another_compression_is_named(ws, name, codec):
+    run = ws.check(ws.write("data.csv", codec.compress(b"n\n1\n")), SIZE)
+    assert (run.code, f"compressed with {name}" in run.error) == (2, True)
+
+
+def test_stray_quotes_that_join_rows_are_noted_and_a_cell_of_several_lines_is_not(ws):
+    titles = ["a", '"Best of', "b", 'vinyl 12"', '"two\nlines"', "c"]
+    source = ws.write("t.tsv", "id\ttitle\tn\n" + "".join(f"1\t{each}\t2\n" for each in titles))
+    (note,) = ws.check(source, SIZE).report["notes"]
+    assert "1 row has lines within quotes that look like rows (line 3)" in note
+
+
+def test_semicolons_part_the_cells_though_each_line_has_a_comma_too(ws):
+    source = ws.write("t.csv", "Name;Preis, netto\nApfel;1,5\nBirne;2,25\n")
+    assert ws.check(source, {"columns": {"Preis, netto": ["sum"]}}).values == [3.75]
 
 
 def test_a_line_past_the_limit_is_refused(ws):

@@ -56,6 +56,11 @@ def test_a_field_first_seen_late_is_a_column(ws):
     assert ws.check(ws.write("data.jsonl", to_lines(rows)), suite).values == [99_999.5, 1e-5, 7]
 
 
+def test_joined_files_may_each_start_with_a_byte_order_mark(ws):
+    run = ws.check(ws.write("data.jsonl", '\ufeff{"n": 2}\n' * 3), {"columns": {"n": ["sum"]}})
+    assert (run.code, run.values) == (0, [6])
+
+
 def test_a_string_among_numbers_fails_with_its_line(ws):
     source = ws.write("data.jsonl", to_lines([{"n": 1}, {"n": 2}, {"n": "many"}]))
     run = ws.check(source, {"columns": {"n": [{"mean": {"min": 0}}]}})

@@ -38,6 +38,9 @@ constexpr std::array kIncidentWordings = std::to_array<IncidentWording>({
      "are each one object of lists or objects, and were read as one row each",
      "; a table has an object for each row, a line each or in one array"},
     {"row", "looks like a total but was read as data", "look like totals but were read as data"},
+    {"row", "has lines within quotes that look like rows",
+     "have lines within quotes that look like rows",
+     "; if those quotes are ordinary characters, set --quote none"},
 });
 
 /// `line 3`, `lines 3 and 7`, `lines 3, 4, 5, 6, 7 and 12 more`

@@ -33,6 +33,7 @@ enum class Incident {
   kRepeatedHeader,
   kWrappedRows,
   kTotalsRow,
+  kSwallowedRows,
 };
 
 /// What is said of one line: `has too few cells`.
@@ -53,7 +54,7 @@ class IncidentLog {
 
  private:
   static constexpr auto kFirstRemark = static_cast<std::size_t>(Incident::kTitleLine);
-  static constexpr auto kKinds = static_cast<std::size_t>(Incident::kTotalsRow) + 1;
+  static constexpr auto kKinds = static_cast<std::size_t>(Incident::kSwallowedRows) + 1;
 
   struct Entry {
     std::int64_t count = 0;

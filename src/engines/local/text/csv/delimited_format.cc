@@ -10,6 +10,7 @@
 #include "core/text.h"
 #include "engines/local/text/csv/file_layouts.h"
 #include "engines/local/text/csv/tokenizer.h"
+#include "engines/local/text/input/lines.h"
 #include "metrics/bytes/bytes.h"
 
 namespace fireline::text {
@@ -44,6 +45,19 @@ bool RepeatsHeader(const Record& record, const Layout& layout) {
   return std::ranges::equal(record.cells | std::views::drop(1), layout.names | std::views::drop(1),
                             {}, &Cell::text) &&
          record.cells.front().text().contains(layout.names.front());
+}
+
+/// As where a cell starts with a stray quote, and one of a later row ends in another: `12"`.
+bool SwallowsRows(const Record& record, const Layout& layout) {
+  const auto delimiters = std::ssize(layout.names) - 1;
+  int lines = 0;
+  for (std::string_view rest = record.text; !rest.empty();) {
+    const std::string_view line = TakeLine(rest);
+    if (line.empty()) continue;
+    if (std::ranges::count(line, layout.dialect.delimiter) < delimiters) return false;
+    ++lines;
+  }
+  return lines > 1 && delimiters > 0;
 }
 
 class DelimitedFormat final : public TextFormat {
@@ -118,6 +132,8 @@ class DelimitedFormat final : public TextFormat {
         if (fault) log.Add(*fault, place);
         if (LooksLikeTotals(record)) log.Add(Incident::kTotalsRow, place);
         if (RepeatsHeader(record, layout)) log.Add(Incident::kRepeatedHeader, place);
+        if (tokenizer.line() > record.line + 1 && SwallowsRows(record, layout))
+          log.Add(Incident::kSwallowedRows, place);
         rows.Add(record.line, record.text, fault);
         for (std::size_t i = 0; i < positions.size(); ++i) {
           const bool is_present = positions[i] < record.cells.size();

@@ -72,6 +72,8 @@ bool SuitsBetter(const Layout& candidate, const Layout& best) {
   if (faults(candidate) != faults(best)) return faults(candidate) < faults(best);
   if (candidate.share_of_words != best.share_of_words)
     return candidate.share_of_words < best.share_of_words;
+  // Names and numbers often hold a comma, and seldom all hold another delimiter.
+  if (candidate.names.size() == best.names.size()) return best.dialect.delimiter == ',';
   return candidate.names.size() > best.names.size();
 }
 

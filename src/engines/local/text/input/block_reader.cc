@@ -16,6 +16,11 @@ Status RequireText(std::string_view opening, const std::string& path) {
   if (opening.starts_with("PK\x03\x04") || opening.starts_with("\xd0\xcf\x11\xe0")) {
     return SourceError("{} is a workbook or a zip archive, not text; export it as CSV", path);
   }
+  const bool is_bzip2 = opening.starts_with("BZh") && opening.contains("1AY&SY");
+  if (is_bzip2 || opening.starts_with("\3757zXZ")) {
+    return SourceError("{} is compressed with {}; unpack it, or use gzip or zstd", path,
+                       is_bzip2 ? "bzip2" : "xz");
+  }
   if (TakeLine(opening).contains('\0')) {
     return SourceError(
         "{}, line 1: the file is binary, or not UTF-8 text; if it is text, name its encoding, as "

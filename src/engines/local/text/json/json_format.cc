@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/text.h"
+#include "core/utf8.h"
 #include "engines/local/incremental/file_memory.h"
 #include "engines/local/text/input/lines.h"
 #include "engines/local/text/json/json_cells.h"
@@ -119,7 +120,8 @@ class JsonFormat final : public TextFormat {
     std::string_view rest = block.text;
     if (framings_[file] == JsonFraming::kLines) {
       for (; !rest.empty(); ++place.line) {
-        const std::string_view line = TrimJsonSpace(TakeLine(rest));
+        // Files that were joined with `cat` have a mark each.
+        const std::string_view line = TrimJsonSpace(WithoutByteOrderMark(TakeLine(rest)));
         if (line.empty()) log.Add(Incident::kEmptyRow, place);
         if (!line.empty()) FIRELINE_TRY(batcher.Add(line, place));
       }
