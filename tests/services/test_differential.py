@@ -24,7 +24,15 @@ NUMBERS = {
 }
 TEXTS = ["", " ", "a", "A", "ab\n", "007", "1.5", "Żółw", "😀", "it's", "a\\b", "%"]
 DAYS = [dt.date(1970, 1, 1), dt.date(1969, 12, 31), dt.date(2024, 2, 29), dt.date(9999, 12, 31)]
-KINDS = NUMBERS | {pa.string(): TEXTS, pa.date32(): DAYS}
+TIMES = [
+    dt.datetime.combine(day, at, dt.UTC) for day in DAYS for at in (dt.time(), dt.time(23, 59))
+]
+KINDS = NUMBERS | {
+    pa.string(): TEXTS,
+    pa.date32(): DAYS,
+    pa.timestamp("us", "UTC"): TIMES,
+    pa.bool_(): [True, False],
+}
 
 
 def random_table(draw):
@@ -49,6 +57,9 @@ def random_rule(draw, table):
     if field.type in NUMBERS:
         rules += [{"between": sorted(draw.sample([-3, 0, 1.5, 7, 2**53], 2))}, {"in": [0, 1.5, 2]}]
         rules += [{"minimum": {"min": 0}}, {"maximum": {"max": 7}}, {"zeros_count": {"max": 9}}]
+        rules += [{"sum": {"min": 0}}, {"mean": {"max": 7}}]
+    elif field.type == pa.bool_():
+        rules += [{"in": [True]}]
     elif field.type == pa.string():
         rules += [{"matches": draw.choice(["^a", "b$", r"^\d+$", "(?i)A|ż", "^.$"])}]
         rules += [{"length": [1, 2]}, {"not_in": draw.sample(TEXTS, 3)}, {"max_length": {"max": 2}}]
