@@ -101,6 +101,8 @@ target_include_directories(fireline_tests PRIVATE src)
 target_compile_options(fireline_tests PRIVATE -O0)
 target_link_libraries(fireline_tests PRIVATE fireline_library fireline_dependencies
                                              GTest::gmock GTest::gtest_main rapidcheck)
+# RapidCheck's templates use std::aligned_storage, which C++23 deprecates.
+target_compile_options(fireline_tests PRIVATE -Wno-deprecated-declarations)
 group_sources_by_folder(fireline_tests)
 
 include(cmake/fuzzers.cmake)

@@ -27,7 +27,6 @@ def capped(ws, source, suite, *flags, stdout=subprocess.PIPE, disk=None, format=
         if not SANITIZED:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
         if disk is not None:
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)  # A full disk sends no signal.
             resource.setrlimit(resource.RLIMIT_FSIZE, (disk, disk))
 
     ws.write("suite.yaml", suite if isinstance(suite, str) else json.dumps(suite))
@@ -201,6 +200,7 @@ EXPRESSIONS = {
     "repeat": (lambda k: f"length(repeat(s, {k})) = {k}", 100_000, "100,000"),
     "lpad": (lambda k: f"length(lpad(s, {k}, '-')) = {k}", 100_000, "100,000"),
     "groups": (lambda k: f"s rlike '{'(a?)' * k}'", 1000, "too many groups"),
+    "nested groups": (lambda k: f"s rlike '{'(?:' * k}a{')' * k}'", 250, "too deeply nested"),
 }
 
 
@@ -239,6 +239,15 @@ def test_the_work_of_a_regular_expression(ws):
     suite = {"table": [{"satisfies": r"s not rlike r'^(a+)+\1$'"}]}
     assert_passes(capped(ws, cells(10), suite), 1)
     assert_rule_error(capped(ws, cells(60), suite), "backtracks too much")
+
+
+def test_the_size_of_a_regular_expression(ws, source):
+    def run(words):
+        pattern = "|".join(["a", *(f"w{n:08}" for n in range(words))])
+        return capped(ws, source, {"columns": {"s": [{"matches": pattern}]}})
+
+    assert_passes(run(2_500), 1)
+    assert "too large" in (run(4_000).out + run(4_000).err)
 
 
 def test_a_regular_expression_on_a_long_cell(ws):

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <exception>
+#include <system_error>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -20,6 +21,9 @@ Result<ExitCode> WithoutExceptions(const std::function<Result<ExitCode>()>& work
   } catch (const std::bad_alloc&) {
     return EvaluationError("ran out of memory");
   } catch (const std::exception& error) {
+    const auto* refusal = dynamic_cast<const std::system_error*>(&error);
+    if (refusal != nullptr && refusal->code() == std::errc::resource_unavailable_try_again)
+      return EvaluationError("ran out of memory or of threads; try fewer --threads");
     return EvaluationError("internal error: {}", error.what());
   }
 }
