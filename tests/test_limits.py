@@ -27,6 +27,7 @@ def capped(ws, source, suite, *flags, stdout=subprocess.PIPE, disk=None, format=
         if not SANITIZED:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
         if disk is not None:
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)  # A full disk sends no signal.
             resource.setrlimit(resource.RLIMIT_FSIZE, (disk, disk))
 
     ws.write("suite.yaml", suite if isinstance(suite, str) else json.dumps(suite))

@@ -1,7 +1,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <span>
@@ -15,7 +14,6 @@ int main(int argc, char** argv) {
   for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
-  std::signal(SIGXFSZ, SIG_IGN);  // A cap on the size of files then ends as a full disk does.
   const std::filesystem::path name = std::filesystem::path(argv[0]).filename();
   const std::span given = std::span(argv, argc).subspan(1);
   const Invocation invocation{name == "scq" || name == "spark-connect-cli",
