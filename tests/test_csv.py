@@ -181,6 +181,11 @@ def test_semicolons_part_the_cells_though_each_line_has_a_comma_too(ws):
     assert ws.check(source, {"columns": {"Preis, netto": ["sum"]}}).values == [3.75]
 
 
+def test_commas_part_the_cells_though_each_line_has_a_list_of_words(ws):
+    source = ws.write("t.csv", "user,roles;groups\nann,a;b\nann,c;d\n")
+    assert ws.check(source, {"columns": {"user": ["count_distinct"]}}).values == [1]
+
+
 def test_a_line_past_the_limit_is_refused(ws):
     source = ws.write("data.csv.gz", gzip.compress(b"n\n1\n" + b"x" * (65 << 20), 1))
     run = ws.check(source, SIZE)

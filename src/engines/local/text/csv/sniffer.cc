@@ -72,8 +72,9 @@ bool SuitsBetter(const Layout& candidate, const Layout& best) {
   if (faults(candidate) != faults(best)) return faults(candidate) < faults(best);
   if (candidate.share_of_words != best.share_of_words)
     return candidate.share_of_words < best.share_of_words;
-  // Names and numbers often hold a comma, and seldom all hold another delimiter.
-  if (candidate.names.size() == best.names.size()) return best.dialect.delimiter == ',';
+  // `Apfel;1,5` has a number either way, while `ann,red;blue` has none to hold the comma.
+  if (candidate.names.size() == best.names.size())
+    return best.dialect.delimiter == ',' && candidate.share_of_words < 1;
   return candidate.names.size() > best.names.size();
 }
 
