@@ -17,6 +17,10 @@ namespace {
 
 constexpr std::string_view kPrefix = "expect_";
 
+constexpr auto kEntryKeys = std::to_array<std::string_view>(
+    {"type", "expectation_type", "kwargs", "meta", "notes", "id", "ge_cloud_id", "description",
+     "severity", "success_on_last_run", "expectation_context", "rendered_content"});
+
 /// The kwargs that any expectation may have, and that do not change what it asks.
 constexpr auto kIncidentalKwargs = std::to_array<std::string_view>(
     {"result_format", "catch_exceptions", "meta", "include_config", "batch_id", "mostly", "notes",
@@ -100,6 +104,10 @@ Rule EntryReader::Read(const Json& entry, bool on_column) {
     if (const Json& extra = MemberOf(entry, key); !extra.is_null())
       expectation.extras.emplace_back(key, Dump(extra));
   }
+  for (const auto& [key, value] : entry.items()) {
+    if (entry.is_object() && !std::ranges::contains(kEntryKeys, key))
+      Note(fmt::format("{} has no effect outside the kwargs of {}", Quoted(key), expectation.type));
+  }
 
   Rule rule{.key = expectation.type.empty() ? "expectation" : AsciiLower(expectation.type),
             .definition = DefinitionOf(expectation.type, filled)};
@@ -171,10 +179,13 @@ Status EntryReader::Lower(const Json& given, bool on_column, Rule& rule, Expecta
   }
   for (const std::string& name : kwargs.Unread()) {
     if (std::ranges::contains(kIncidentalKwargs, name) || MemberOf(given, name) == false) continue;
-    std::string note = fmt::format("{} has no effect on {}", Quoted(name), expectation.type);
-    if (!std::ranges::contains(notes_, note)) notes_.push_back(std::move(note));
+    Note(fmt::format("{} has no effect on {}", Quoted(name), expectation.type));
   }
   return {};
+}
+
+void EntryReader::Note(std::string note) {
+  if (!std::ranges::contains(notes_, note)) notes_.push_back(std::move(note));
 }
 
 }  // namespace fireline::gx

@@ -32,6 +32,7 @@ class EntryReader {
 
   Status FillParameters(Json& filled, Json& portable) const;
   Status Lower(const Json& given, bool on_column, Rule& rule, Expectation& expectation);
+  void Note(std::string note);
 
   std::shared_ptr<const ExpectationSuite> suite_;
   Json parameters_;

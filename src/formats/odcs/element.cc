@@ -81,7 +81,7 @@ void Element::NoteUnknownKeys(const YamlNode& map, std::string_view known) const
   for (const auto& [key, value] : map.entries) {
     if (std::ranges::contains(keys, key.text)) continue;
     notes.push_back(
-        fmt::format("the key {} on line {} of the contract is unknown, and is not checked{}",
+        fmt::format("the key {} on line {} of the contract is unknown there, and is not checked{}",
                     Quoted(key.text), key.line, DidYouMean(key.text, keys)));
   }
 }

@@ -92,6 +92,9 @@ Result<Rule> RuleOfEntry(const Element& element, const YamlNode& node, std::stri
     }
   }
   element.NoteUnknownKeys(others, kQualityKeys);
+  if (const YamlNode* arguments = Given(node, "arguments");
+      arguments != nullptr && type == "library")
+    element.NoteUnknownKeys(*arguments, "missingValues validValues pattern properties");
   if (type == "sql") return SqlRule(entry);
   return type == "custom" ? CustomRule(entry) : LibraryRule(entry);
 }
