@@ -247,3 +247,10 @@ def test_an_option_on_a_faulty_expectation_names_the_fault(ws):
         run = ws.check(source, {"columns": {"n": [faulty | option]}})
         assert run.code == 2
         assert "cannot run: mostly must be from 0 to 1" in run.err
+
+
+def test_a_key_beside_the_kwargs_is_noted(ws):
+    entry = {"type": "expect_table_row_count_to_be_between", "kwargs": {"min_value": 1}}
+    suite = {"name": "s", "expectations": [entry | {"max_value": 1, "meta": {}}]}
+    (note,) = ws.check(ws.parquet({"n": [1, 2]}), suite).report["notes"]
+    assert note.startswith("'max_value' has no effect outside the kwargs")

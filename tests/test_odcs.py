@@ -310,6 +310,13 @@ def test_a_whole_file(ws, saved):
     assert "slaProperties" in service_levels
 
 
+def test_keys_in_the_wrong_place_are_noted(ws):
+    missing = quality("id", metric="missingValues", arguments={"missingValue": [1]}, mustBe=0)
+    suite = contract(orders(missing) | {"required": True}, quality=[])
+    notes = ws.check(ws.parquet(ORDERS), suite).report["notes"]
+    assert [note.split("'")[1] for note in notes] == ["quality", "required", "missingValue"]
+
+
 def test_the_types_of_items_are_only_noted(ws):
     items = {"logicalType": "integer", "physicalType": "VARCHAR(40)"}
     run = ws.check(ws.parquet(ORDERS), contract(orders({"name": "tags", "items": items})))

@@ -1,3 +1,5 @@
+import textwrap
+
 import pyarrow as pa
 import pytest
 
@@ -67,9 +69,10 @@ def test_a_suite_as_people_save_it(ws, source, saved):
         (",table: [size]", "line 1: not valid YAML: a stray comma"),
         ('table:\n- size:\n  hint: "few \\"\n' + SUITE, "line 3: not valid YAML: a quote is not"),
         ("x-é: é\nname: &n 'it''s\n" + SUITE, "line 2: not valid YAML: a quote is not closed"),
-        ("table:\n- satisfies: ! (id > 0)\n", "line 2: YAML drops a '!'"),
-        ("table:\n- size:\n  where: &w !isnull(id)\n", "line 3: YAML drops a '!'"),
-        ("columns: {id: [not_in: [a, !x]]}", "line 1: YAML drops a '!'"),
+        ("table:\n- satisfies: ! (id > 0)\n", "line 2: YAML drops a word"),
+        ("table:\n- size:\n  where: &w !isnull(id)\n", "line 3: YAML drops a word"),
+        ("columns: {id: [not_in: [a, !x]]}", "line 1: YAML drops a word"),
+        ("columns: {id: [matches: &nbsp; x]}", "line 1: YAML drops a word"),
         ("table: [size: {mn: 1}]", "did you mean 'min'?"),
         ("table: [size: {min: many}]", "min must be a number"),
         ("table: [{size: {min: 1}, mostly: 0.5}]", "mostly is for row rules"),
@@ -90,10 +93,35 @@ def test_a_bad_suite_gives_one_clear_line(ws, source, suite, message):
 
 
 @pytest.mark.parametrize(
-    "last", ["'it''s'", '"a \\" \\\\"', "|\n  it's", "it's", "!!str 1", "&a '!'"]
+    "last", ["'it''s'", '"a \\" \\\\"', "|\n  it's", "it's", "!!str it's", "&a # it's\n  '!'"]
 )
 def test_quotes_and_standard_tags_in_the_last_value(ws, source, last):
     assert ws.check(source, f"table: [size]\nname: {last}\n").code == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "note"),
+    [
+        ("- not_in:\n  - Apt #4", "line 4: ' #' starts a comment"),
+        ("- unique:\n  hint: ask\n    - not_null", "line 4: this value takes in the list item"),
+        ("- unique:\n  hint: 'ask\n- not_null  # the buyers'", "line 4: this value takes in"),
+        ("- satisfies: >\n    id > 0 -- why\n    and id < 9", "line 3: YAML joins these lines"),
+        ("not_null:", "line 2: the column 'id' has no rules"),
+        ("- satisfies: |\n    id > 0 -- why\n    and id < 9", None),
+        ("- satisfies: >\n    id\n    - 1 < 9 -- why\n- unique", None),
+        ("- unique:\n  hint: ask - or not #later\n- not_null", None),
+        ("- unique:\n  hint: 'it''s a\n    long one'\n- not_null", None),
+    ],
+)
+def test_valid_yaml_that_seems_a_slip_is_noted(ws, source, rules, note):
+    suite = "columns:\n  id:\n" + textwrap.indent(rules, "  ") + "\ntable: [size]\n"
+    notes = ws.check(source, suite).report.get("notes", [])
+    assert note in notes[0] if note else notes == []
+
+
+def test_a_comment_in_a_json_suite_is_refused(ws, source):
+    suite = ws.write("s.json", '{"columns": {"id": [{"not_in": [\n// old\n1]}]}}')
+    assert "line 2: JSON has no comments" in ws.run("check", source, "--suite", suite).err
 
 
 def test_aliases_cannot_explode(ws, source):

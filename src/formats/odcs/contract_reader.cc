@@ -17,12 +17,18 @@ namespace fireline {
 namespace odcs {
 namespace {
 
-constexpr std::string_view kElementKeys =
-    "id name physicalName physicalType logicalType logicalTypeOptions description businessName "
-    "authoritativeDefinitions quality tags customProperties dataGranularityDescription properties "
-    "relationships primaryKey primaryKeyPosition required unique partitioned partitionKeyPosition "
-    "classification encryptedName transformSourceObjects transformLogic transformDescription "
-    "examples criticalDataElement items";
+constexpr std::string_view kContractKeys =
+    "apiVersion kind id name version status tenant tags domain dataProduct description servers "
+    "schema support price team roles slaDefaultElement slaProperties authoritativeDefinitions "
+    "customProperties contractCreatedTs";
+constexpr std::string_view kObjectKeys =
+    "id name physicalName physicalType logicalType description businessName quality tags "
+    "authoritativeDefinitions customProperties dataGranularityDescription properties relationships";
+/// Beside those of an object.
+constexpr std::string_view kPropertyKeys =
+    "logicalTypeOptions primaryKey primaryKeyPosition required unique partitioned "
+    "partitionKeyPosition classification encryptedName transformSourceObjects transformLogic "
+    "transformDescription examples criticalDataElement items";
 
 Result<bool> IsSet(const Element& element, std::string_view key) {
   const YamlNode* flag = Given(element.node, key);
@@ -50,8 +56,10 @@ class ObjectReader {
 
  private:
   Status ReadElement(const Element& element) {
-    element.NoteUnknownKeys(element.node, kElementKeys);
-    if (!element.path.names.empty()) FIRELINE_TRY(ReadProperty(element));
+    const bool is_property = !element.path.names.empty();
+    element.NoteUnknownKeys(
+        element.node, is_property ? fmt::format("{} {}", kObjectKeys, kPropertyKeys) : kObjectKeys);
+    if (is_property) FIRELINE_TRY(ReadProperty(element));
     rules_.append_range(FIRELINE_TRY(QualityRules(element)));
     rules_.append_range(FIRELINE_TRY(RelationshipRules(element)));
     for (const YamlNode& child :
@@ -144,9 +152,10 @@ Result<Suite> ReadContract(const YamlDocument& document, const ObjectChoice& cho
   if (objects.empty())
     return document.ErrorAt(root, "the contract has no 'schema', so there is nothing to check");
   const YamlNode& object = *FIRELINE_TRY(ChooseObject(document, objects, choice));
-  Suite suite{.name = TextAt(object, "name")};
-  suite.entries.append_range(
-      FIRELINE_TRY(ObjectReader().Read({document, object, object, {}, suite.notes})));
+  Suite suite{.name = TextAt(object, "name"), .notes = document.notes()};
+  const Element element{document, object, object, {}, suite.notes};
+  element.NoteUnknownKeys(root, kContractKeys);
+  suite.entries.append_range(FIRELINE_TRY(ObjectReader().Read(element)));
   if (suite.entries.empty())
     return document.ErrorAt(object, "the object has no properties and no quality rule to run");
   if (Given(root, "slaProperties") != nullptr)

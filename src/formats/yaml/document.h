@@ -50,15 +50,21 @@ class YamlDocument {
                                     ExpectationSettings expectations = {});
 
   [[nodiscard]] const YamlNode& root() const { return root_; }
+  [[nodiscard]] bool IsJson() const { return path_.ends_with(".json"); }
+  /// Of what is valid, but seems to be a slip.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
   [[nodiscard]] const ExpectationSettings& expectations() const { return expectations_; }
+
+  [[nodiscard]] std::string NoteAt(const YamlNode& node, std::string_view words) const {
+    return fmt::format("{}, line {}: {}", path_, node.line, words);
+  }
 
   template <class... Args>
   [[nodiscard]] std::unexpected<Error> ErrorAt(const YamlNode& node,
                                                fmt::format_string<Args...> format,
                                                Args&&... args) const {
-    return UsageError("{}, line {}: {}", path_, node.line,
-                      fmt::format(format, std::forward<Args>(args)...));
+    return UsageError("{}", NoteAt(node, fmt::format(format, std::forward<Args>(args)...)));
   }
 
   /// Gives a failure the node's place.
@@ -95,6 +101,7 @@ class YamlDocument {
   const Parameters* parameters_ = nullptr;
   ExpectationSettings expectations_;
   YamlNode root_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace fireline

@@ -6,6 +6,8 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
+#include "core/regex.h"
+
 namespace fireline {
 namespace {
 
@@ -26,11 +28,11 @@ class ParserWatch final : public YAML::EventHandler {
  public:
   void RequireClosedQuote(std::string_view source) const {
     if (last_text_.is_null()) return;
-    // An anchor may come first. The other two start a block of text.
-    const std::size_t start = source.find_first_of("\"'|>", last_text_.pos);
-    const bool is_quoted =
-        start != std::string_view::npos && std::string_view("\"'").contains(source[start]);
-    if (is_quoted && !ClosesItsQuote(source.substr(start)))
+    // An anchor, a tag and comments may come first.
+    static const Regex opening = *Regex::Compile(R"(^(?:[&!]\S*+\s++|#.*+\s++)*+["'])");
+    source.remove_prefix(last_text_.pos);
+    const auto quote = opening.Find(source, 0).value_or(std::nullopt);
+    if (quote && !ClosesItsQuote(source.substr(quote->End() - 1)))
       throw YAML::ParserException(last_text_, "a quote is not closed");
   }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "core/utf8.h"
 #include "formats/yaml/document.h"
 #include "formats/yaml/load_all.h"
+#include "formats/yaml/slips.h"
 
 namespace fireline {
 namespace {
@@ -42,26 +44,47 @@ std::string UnmaskParameters(const std::string& text) {
   return ReplaceAll(ReplaceAll(text, kMaskedOpen, "${"), kMaskedClose, "}");
 }
 
+/// A tag but those that programs write, such as `!!str`, or an anchor that is no name. `! (a > 0)`
+/// and `&nbsp;` would lose theirs.
+bool HasStrayMark(std::string_view written) {
+  static const Regex stray = *Regex::Compile(R"(^(?:&\S*[;&=|]|(?:&\S+\s+)?!(?!![a-z]+\s)))");
+  if (!written.starts_with('!') && !written.starts_with('&')) return false;
+  const std::string_view start = written.substr(0, ValidUtf8Prefix(written.substr(0, 200)));
+  return stray.Find(start, 0).value_or(std::nullopt).has_value();
+}
+
+/// The parser forgets it, but a column or a word for null may be spelt `NULL`.
+std::string SpellingOfNull(std::string_view written) {
+  if (written.starts_with('~')) return "~";
+  return EqualsIgnoreCase(written.substr(0, 4), "null") ? std::string(written.substr(0, 4)) : "";
+}
+
 class YamlConverter {
  public:
   YamlConverter(const YamlDocument& document, std::string_view source)
       : document_(document), source_(source) {}
 
   /// An empty value has the place of whatever follows it, so it takes its key's line.
-  Result<YamlNode> Convert(const YAML::Node& from, int depth, int key_line = 0) {
+  Result<YamlNode> Convert(const YAML::Node& from, int depth, const YamlNode& key = {}) {
     YamlNode node{.line = from.Mark().line + 1};
     if (depth > kDeepestYaml)
       return document_.ErrorAt(node, "nested more than {} deep", kDeepestYaml);
     weight_ += sizeof(YamlNode) + (from.IsScalar() ? from.Scalar().size() : 0);
     if (weight_ > kMostYamlWeight)
       return document_.ErrorAt(node, "too large once its aliases are expanded");
-    if (HasStrayTag(from))
-      return document_.ErrorAt(node,
-                               "YAML drops a '!' that starts a value; put the value in quotes");
+    const std::string_view written =
+        source_.substr(std::min<std::size_t>(from.Mark().pos, source_.size()));
+    if (HasStrayMark(written))
+      return document_.ErrorAt(
+          node, "YAML drops a word that starts with '!' or '&'; put the value in quotes");
     if (from.IsScalar()) {
       node.kind = YamlNode::Kind::kScalar;
       node.text = UnmaskParameters(from.Scalar());
       node.quoted = from.Tag() != "?";
+      if (document_.IsJson() && !node.quoted &&
+          (node.text.contains("//") || node.text.contains("/*")))
+        return document_.ErrorAt(node, "JSON has no comments");
+      if (const auto slip = SlipIn(node, key.text, written)) slips_.emplace(node.line, *slip);
     } else if (from.IsSequence()) {
       node.kind = YamlNode::Kind::kList;
       for (const YAML::Node& item : from)
@@ -69,38 +92,25 @@ class YamlConverter {
     } else if (from.IsMap()) {
       node.kind = YamlNode::Kind::kMap;
       FIRELINE_TRY(ConvertEntries(from, depth, node));
-    } else if (key_line == 0 || key_line == node.line) {
-      node.text = SpellingOfNull(from.Mark().pos);
+    } else if (key.line == 0 || key.line == node.line) {
+      node.text = SpellingOfNull(written);
     } else {
-      node.line = key_line;
+      node.line = key.line;
     }
     return node;
   }
 
+  /// By line.
+  [[nodiscard]] const std::map<int, std::string_view>& slips() const { return slips_; }
+
  private:
-  /// Any but the standard ones that programs write, such as `!!str`. `! (a > 0)` has one.
-  [[nodiscard]] bool HasStrayTag(const YAML::Node& node) const {
-    static const Regex stray = *Regex::Compile(R"(^(?:&\S+\s+)?!(?!![a-z]+\s))");
-    const std::string_view start =
-        source_.substr(std::min<std::size_t>(node.Mark().pos, source_.size()), 200);
-    return (start.starts_with('!') || start.starts_with('&')) &&
-           stray.Find(start.substr(0, ValidUtf8Prefix(start)), 0).value_or(std::nullopt);
-  }
-
-  /// The parser forgets it, but a column or a word for null may be spelt `NULL`.
-  [[nodiscard]] std::string SpellingOfNull(std::size_t position) const {
-    const std::string_view word = source_.substr(std::min(position, source_.size()), 4);
-    if (word.starts_with('~')) return "~";
-    return EqualsIgnoreCase(word, "null") ? std::string(word) : "";
-  }
-
   Status ConvertEntries(const YAML::Node& from, int depth, YamlNode& map) {
     std::set<std::string> keys;
     std::vector<YamlEntry> merged;
     for (const auto& pair : from) {
       YamlEntry entry{FIRELINE_TRY(Convert(pair.first, depth + 1))};
       FIRELINE_TRY(document_.RawText(entry.key, "a key"));
-      entry.value = FIRELINE_TRY(Convert(pair.second, depth + 1, entry.key.line));
+      entry.value = FIRELINE_TRY(Convert(pair.second, depth + 1, entry.key));
       if (entry.key.text == "<<" && !entry.key.quoted) {
         for (const YamlNode& base : entry.value.OneOrMany()) {
           if (!base.IsMap()) return document_.ErrorAt(entry.key, "'<<' can only merge maps");
@@ -121,6 +131,7 @@ class YamlConverter {
   const YamlDocument& document_;
   std::string_view source_;
   std::size_t weight_ = 0;
+  std::map<int, std::string_view> slips_;
 };
 
 /// The first line that is spaced with something that only looks like spaces.
@@ -203,8 +214,7 @@ Result<YamlDocument> YamlDocument::Parse(std::string path, std::string_view text
     }
     const bool bad_escape = error.msg.contains("escape");
     return document.ErrorAt({.line = error.mark.line + 1}, "not valid {}: {}{}",
-                            document.path_.ends_with(".json") ? "JSON" : "YAML",
-                            Printable(error.msg),
+                            document.IsJson() ? "JSON" : "YAML", Printable(error.msg),
                             bad_escape ? "; put text with backslashes in single quotes" : "");
   }
   std::vector<YamlNode> documents;
@@ -214,6 +224,8 @@ Result<YamlDocument> YamlDocument::Parse(std::string path, std::string_view text
   }
   if (documents.size() > 1)
     return document.ErrorAt(documents[1], "a second YAML document starts here; a suite is one");
+  for (const auto& [line, slip] : converter.slips())
+    document.notes_.push_back(document.NoteAt({.line = line}, slip));
   document.root_ = documents.empty() ? YamlNode{.line = 1} : std::move(documents[0]);
   return document;
 }

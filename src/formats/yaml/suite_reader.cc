@@ -70,7 +70,7 @@ class SuiteReader {
       return document.ErrorAt(root,
                               "a suite must be a map, with keys such as 'table' and 'columns'");
     open_files_.push_back(std::filesystem::path(path).lexically_normal());
-    Suite suite;
+    Suite suite{.notes = document.notes()};
     for (const YamlEntry& section : root.entries)
       FIRELINE_TRY(ReadSection(document, section, suite));
     open_files_.pop_back();
@@ -100,6 +100,9 @@ class SuiteReader {
       for (const auto& [column, rules] : value.entries) {
         const RulePlace place{true, FIRELINE_TRY(document.Text(column, "a column"))};
         suite.entries.append_range(FIRELINE_TRY(ReadRules(document, rules, place)));
+        if (rules.IsNull())
+          suite.notes.push_back(document.NoteAt(
+              column, fmt::format("the column {} has no rules", Quoted(column.text))));
       }
     } else if (!key.text.starts_with("x-")) {
       static constexpr std::array<std::string_view, 7> kSections = {
@@ -123,6 +126,7 @@ class SuiteReader {
     suite.read = Overlay(std::move(included.read), suite.read);
     suite.allow_empty = suite.allow_empty || included.allow_empty;
     suite.entries.append_range(included.entries);
+    suite.notes.append_range(included.notes);
     return {};
   }
 
