@@ -10,8 +10,8 @@
 #include "core/environment.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "disk/descriptor.h"
 #include "disk/locked_file.h"
-#include "engines/local/files/descriptor.h"
 #include "net/pause.h"
 #include "report/json_writer.h"
 

@@ -11,7 +11,7 @@
 #include <thread>
 
 #include "core/error.h"
-#include "engines/local/files/descriptor.h"
+#include "disk/descriptor.h"
 
 namespace fireline {
 namespace {

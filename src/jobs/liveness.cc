@@ -11,7 +11,7 @@
 
 #include "core/calendar.h"
 #include "core/clock.h"
-#include "engines/local/files/descriptor.h"
+#include "disk/descriptor.h"
 
 namespace fireline::jobs {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <string>
 
-#include "engines/local/files/descriptor.h"
+#include "disk/descriptor.h"
 
 namespace fireline::jobs {
 namespace {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "core/clock.h"
-#include "engines/local/files/descriptor.h"
+#include "disk/descriptor.h"
 #include "jobs/control.h"
 #include "jobs/liveness.h"
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "engines/local/files/descriptor.h"
+#include "disk/descriptor.h"
 #include "publish/dispatcher.h"
 
 namespace fireline::publish {

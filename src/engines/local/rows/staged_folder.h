@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "engines/local/files/descriptor.h"
+#include "disk/descriptor.h"
 #include "fireline/error.h"
 
 namespace fireline {
