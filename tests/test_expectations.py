@@ -228,6 +228,19 @@ def test_a_damaged_suite_is_refused_with_the_cause(ws, text, words):
     assert words in run.error
 
 
+def test_a_key_given_twice_counts_as_in_python_and_is_noted(ws):
+    entry = '{"type": "expect_table_row_count_to_equal", "kwargs": {"value": 1%s}}'
+    source = ws.parquet({"n": [1, 2]})
+    clean = f'{{"expectations": [{entry % ""}, {entry % ""}]}}'
+    assert ws.check(source, clean).report["notes"] == []
+    twice = '{"expectations": [' + entry % ',\n"value": 2' + "]}"
+    assert json.loads(twice)["expectations"][0]["kwargs"] == {"value": 2}
+    run = ws.check(source, twice)
+    assert run.statuses == ["pass"]
+    (note,) = run.report["notes"]
+    assert "line 2: the key 'value' is given twice" in note
+
+
 def test_inf_is_a_number(ws):
     run = validate(
         ws,

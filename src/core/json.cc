@@ -34,6 +34,10 @@ void ForEachBareByte(std::string_view text, Visit visit) {
   }
 }
 
+std::ptrdiff_t LineAt(std::string_view text, std::size_t offset) {
+  return 1 + std::ranges::count(text.substr(0, offset), '\n');
+}
+
 int DepthChange(char c) {
   if (c == '[' || c == '{') return 1;
   return c == ']' || c == '}' ? -1 : 0;
@@ -55,21 +59,26 @@ std::string QuoteNonFinite(std::string_view text) {
 
 }  // namespace
 
-Status CheckJson(std::string_view text) {
+Result<std::string> AsStrictJson(std::string_view text) {
   int depth = 0;
-  int deepest = 0;
-  ForEachBareByte(
-      text, [&](std::size_t i) { deepest = std::max(deepest, depth += DepthChange(text[i])); });
-  if (deepest > kDeepestNesting)
-    return SourceError("it is nested more than {} deep", kDeepestNesting);
-  const std::string strict = QuoteNonFinite(text);
+  std::optional<std::size_t> too_deep;
+  ForEachBareByte(text, [&](std::size_t i) {
+    depth += DepthChange(text[i]);
+    if (depth > kDeepestNesting && !too_deep) too_deep = i;
+  });
+  if (!too_deep) return QuoteNonFinite(text);
+  return SourceError("line {} is nested more than {} deep", LineAt(text, *too_deep),
+                     kDeepestNesting);
+}
+
+Status CheckJson(std::string_view text) {
+  const std::string strict = FIRELINE_TRY(AsStrictJson(text));
   if (Json::accept(strict)) return {};
   try {
     std::ignore = Json::parse(strict);
   } catch (const Json::parse_error& error) {
     if (error.byte > strict.size()) return SourceError("its JSON is cut short");
-    return SourceError("line {} is not JSON",
-                       1 + std::ranges::count(strict.substr(0, error.byte - 1), '\n'));
+    return SourceError("line {} is not JSON", LineAt(strict, error.byte - 1));
   } catch (const Json::out_of_range&) {
     return SourceError("it has a number beyond a double's range");
   }

@@ -16,6 +16,9 @@ namespace fireline {
 
 using Json = nlohmann::ordered_json;
 
+/// With those words in quotes. Fails, with the line, where it is nested too deep to parse safely.
+Result<std::string> AsStrictJson(std::string_view text);
+
 /// Fails, with the line, unless the text is one JSON value.
 Status CheckJson(std::string_view text);
 

@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "core/json.h"
 #include "core/loose_time.h"
 #include "core/text.h"
 #include "core/utf8.h"
@@ -12,46 +13,18 @@
 namespace fireline::gx {
 namespace {
 
-constexpr int kDeepestJson = 64;
-
 std::unexpected<Error> Unfit(std::string_view what, std::string_view wanted, const Json& value) {
   if (value.is_null()) return EvaluationError("{} is missing; it must be {}", what, wanted);
   return EvaluationError("{} must be {}, not {}", what, wanted, Printable(Dump(value), 60));
 }
 
-/// Quotes Python's words for the numbers that JSON lacks, and bounds the nesting on the way.
-Result<std::string> AsStrictJson(std::string_view text) {
-  std::string strict;
-  int depth = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    std::size_t end = at + 1;
-    if (text[at] == '"') {
-      while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-      ++end;
-    }
-    if (text[at] == ']' || text[at] == '}') --depth;
-    if ((text[at] == '[' || text[at] == '{') && ++depth > kDeepestJson) {
-      return UsageError("line {}: nested more than {} deep",
-                        std::ranges::count(text.substr(0, at), '\n') + 1, kDeepestJson);
-    }
-    std::string_view quote;
-    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-      if (!text.substr(at).starts_with(word)) continue;
-      end = at + word.size();
-      quote = "\"";
-    }
-    strict.append(quote).append(text.substr(at, end - at)).append(quote);
-    at = end;
-  }
-  return strict;
-}
-
 }  // namespace
 
 Result<Json> ParseJson(std::string_view text) {
-  const std::string strict = FIRELINE_TRY(AsStrictJson(WithoutByteOrderMark(text)));
+  const Result<std::string> strict = AsStrictJson(WithoutByteOrderMark(text));
+  if (!strict) return UsageError("{}", strict.error().message);
   try {
-    return Json::parse(strict);
+    return Json::parse(*strict);
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
     return UsageError("not valid JSON: {}", Printable(reason.substr(reason.find("] ") + 2), 240));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/text.h"
 #include "formats/gx/entry.h"
 #include "formats/json_keys.h"
 
@@ -35,6 +36,10 @@ Result<Suite> ReadGxSuite(const SuiteFile& file) {
   if (name.is_string()) suite.name = name.get<std::string>();
   for (const Json& entry : entries) suite.entries.emplace_back(reader.Read(entry));
   suite.notes = reader.notes();
+  if (const std::optional<JsonKey> key = RepeatedJsonKey(file.bytes)) {
+    suite.notes.push_back(fmt::format("{}, line {}: the key {} is given twice, and the last counts",
+                                      file.path, key->line, Quoted(key->name)));
+  }
   if (entries.empty()) suite.notes.emplace_back("the suite has no expectations");
   return suite;
 }
