@@ -310,6 +310,12 @@ def test_a_whole_file(ws, saved):
     assert "slaProperties" in service_levels
 
 
+def test_a_contract_in_flow_style(ws):
+    table = "{name: orders, properties: [{name: n, required: true}]}"
+    run = ws.check(ws.parquet({"n": [1, None]}), f"{{apiVersion: v3.0.2, schema: [{table}]}}")
+    assert run.statuses == [PASS, FAIL]
+
+
 def test_keys_in_the_wrong_place_are_noted(ws):
     missing = quality("id", metric="missingValues", arguments={"missingValue": [1]}, mustBe=0)
     suite = contract(orders(missing) | {"required": True}, quality=[])

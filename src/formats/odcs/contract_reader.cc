@@ -171,12 +171,13 @@ bool IsDataContract(std::string_view bytes) {
   if (HasTopJsonKey(bytes, kKeys)) return true;
   std::size_t top_indent = std::string_view::npos;
   for (const auto each : std::views::split(WithoutByteOrderMark(bytes), '\n')) {
-    const std::string_view line(each);
+    std::string_view line(each);
     const std::size_t indent = line.find_first_not_of(" \r");
     if (indent == std::string_view::npos || line[indent] == '#' || line.starts_with("---"))
       continue;
     top_indent = std::min(top_indent, indent);
     if (indent > top_indent || !line.contains(':')) continue;
+    if (line[indent] == '{') line.remove_prefix(indent + 1);
     const std::string key = ReplaceAll(TrimBlanks(line.substr(0, line.find(':'))), "\"", "");
     if (std::ranges::contains(kKeys, key)) return true;
   }
