@@ -278,6 +278,16 @@ def test_a_full_disk_under_standard_output(ws, source, format):
     assert "No space left" in line
 
 
+@pytest.mark.parametrize("flags", [["--help"], ["--version"], ["check", "--help"]])
+def test_a_full_disk_under_the_help(flags):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(
+            [PROGRAM, *flags], stdout=full, stderr=subprocess.PIPE, text=True, check=False
+        )
+    assert done.returncode == 2
+    assert "No space left" in done.stderr
+
+
 def test_a_disk_that_fills_halfway_through_standard_output(ws, source):
     with open(ws.folder / "report.json", "w") as report:
         assert_refused(capped(ws, source, SIZE, stdout=report, disk=100), "File too large")

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <iostream>
 #include <memory>
 #include <optional>
+#include <sstream>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/exit.h"
+#include "cli/output.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -77,7 +78,9 @@ class CommandLine {
     try {
       parser_.parse(std::vector(args.rbegin(), args.rend()));
     } catch (const CLI::Success& request) {
-      parser_.exit(request);
+      std::ostringstream answer;
+      parser_.exit(request, answer);
+      FIRELINE_TRY(WriteStandardOutput(answer.view()));
       return kPassed;
     } catch (const CLI::ParseError& error) {
       if (parser_.get_subcommands().empty()) return NoSuchCommand(WithoutUrls(args.front(), args));
@@ -118,7 +121,6 @@ int RunProgram(const Invocation& invocation) {
   const bool as_json =
       AsksForJson(invocation.args) || (command_line && command_line->ReportsInJson());
   const int exit_code = code ? *code : ReportFatal(code.error(), as_json);
-  std::cout.flush();
   std::fflush(nullptr);
   return exit_code;
 }
