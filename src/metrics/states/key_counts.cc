@@ -1,5 +1,8 @@
 #include "metrics/states/key_counts.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -16,6 +19,18 @@ constexpr std::size_t kKeysPerPass = 16'384;
 /// Below this, the memory that repeated keys waste is not worth a pass to win back. Not far above
 /// it, the keys would have left the cache before that pass.
 constexpr std::size_t kEntriesWorthCompacting = 2'000'000;
+
+/// Runs are new memory, which takes half as long to get in one call as in a fault for each page.
+std::vector<std::uint64_t> MappedAtOnce(std::size_t count) {
+  static const std::size_t page = getpagesize();
+  std::vector<std::uint64_t> words;
+  words.reserve(count);
+  void* first = words.data();
+  std::size_t size = count * sizeof(std::uint64_t);
+  if (std::align(page, 4 * page, first, size) != nullptr) madvise(first, size, MADV_POPULATE_WRITE);
+  words.resize(count);
+  return words;
+}
 
 /// Tells the keys that are alone in their slot of a sparse table, and so occur once, from those
 /// that may not. It takes two bits a slot, and no branch.
@@ -74,8 +89,8 @@ void KeyCountsState::Add(std::span<const Key> keys, std::span<const std::int64_t
   const bool counted = std::ranges::any_of(counts, [](std::int64_t count) { return count != 1; });
   Run::Arrays run;
   if (keys.size() > Run::kPartitions) run.starts.assign(next.begin(), next.end());
-  run.lows.resize(keys.size());
-  run.highs.resize(high_bits != 0 ? keys.size() : 0);
+  run.lows = MappedAtOnce(keys.size());
+  if (high_bits != 0) run.highs = MappedAtOnce(keys.size());
   run.counts.resize(counted ? keys.size() : 0);
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const std::size_t place = next[Run::PartitionOf(keys[i].low)]++;

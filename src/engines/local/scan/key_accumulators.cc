@@ -1,6 +1,7 @@
 #include <ranges>
 #include <utility>
 
+#include "engines/local/column/batch.h"
 #include "engines/local/scan/accumulator.h"
 #include "engines/local/scan/hashing.h"
 #include "engines/local/scan/sample_builder.h"
@@ -43,6 +44,7 @@ class KeyCounter final : public Accumulator {
       maker_.Append(rows.args, keys);
       for (const Key key : keys) Count(key, 1);
     } else {
+      gathered_.reserve(kRunKeys + kBatchRows);
       maker_.Append(rows.args, gathered_);
     }
     if (index_.size() >= kRunKeys / 4) FlushCounted();

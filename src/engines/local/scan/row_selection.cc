@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -31,10 +32,21 @@ std::size_t BitsOfFlags(const std::uint8_t* flags) {
   return word * 0x0102040810204080 >> 56;
 }
 
+/// Flat, with null as false, so that a row takes one look-up.
+Column FlagsByCode(const Column& predicate) {
+  Column entries = *predicate.dictionary;
+  if (entries.valid && entries.rows < predicate.rows) {
+    const Column given = std::exchange(entries, Column::Allocate(TypeId::kBoolean, entries.rows));
+    std::ranges::transform(given.Values<std::uint8_t>(), std::span(given.valid.get(), given.rows),
+                           entries.MutableValues<std::uint8_t>().begin(), std::bit_and());
+  }
+  return entries.Take(predicate.Codes());
+}
+
 }  // namespace
 
-RowSelection::RowSelection(const Column& predicate)
-    : rows_(predicate.rows), predicate_(predicate.Flat()) {
+RowSelection::RowSelection(const Column& predicate) : rows_(predicate.rows), predicate_(predicate) {
+  if (predicate.dictionary) predicate_ = FlagsByCode(predicate);
   const std::uint8_t* values = predicate_.Values<std::uint8_t>().data();
   const std::uint8_t* valid = predicate_.valid ? predicate_.valid.get() : values;
   std::uint32_t count = 0;
@@ -74,8 +86,10 @@ std::vector<Column> WithoutNulls(std::span<const Column> columns) {
   for (const Column& column : columns) kept.push_back(column.Flat());
   for (Column& nullable : kept) {
     if (!nullable.valid) continue;
-    RowSelection present(
-        Column{TypeId::kBoolean, nullable.rows, std::exchange(nullable.valid, nullptr)});
+    Column flags{TypeId::kBoolean, nullable.rows, std::exchange(nullable.valid, nullptr)};
+    // A null flag is not selected either, so one pass serves a pair.
+    flags.valid = std::exchange(kept.back().valid, nullptr);
+    RowSelection present(flags);
     for (Column& column : kept) column = present.Apply(column);
   }
   return kept;
