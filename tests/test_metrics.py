@@ -1,6 +1,7 @@
 """Metrics against NumPy and plain Python, on data spread over many row groups."""
 
 import math
+import statistics
 from collections import Counter
 from datetime import date
 from decimal import Decimal
@@ -88,6 +89,25 @@ def test_one_thread_and_eight_give_the_same_bytes(ws, data):
     one, eight = (ws.check(source, suite, "--threads", threads) for threads in (1, 8))
     assert one.code == 5
     assert one.out == eight.out
+
+
+def test_the_last_row_groups_are_shared_by_columns_with_the_same_bytes(ws):
+    rows = range(330_000)
+    price = [None if n % 9 == 0 else n * 7919 % 100_003 / 100 for n in rows]
+    size = [None if n % 5 == 0 else n % 11 for n in rows]
+    columns = {"id": [n % 329_998 for n in rows], "price": price, "size": size}
+    source = ws.parquet(columns, row_group_size=110_000)
+    suite = {
+        "table": [{"correlation": {"columns": ["price", "size"]}}],
+        "columns": {"price": [{"exact_quantile": 0.5}, {"approx_quantile": 0.3}], "id": ["unique"]},
+    }
+    one, three = (ws.check(source, suite, "--threads", threads) for threads in (1, 3))
+    assert one.out == three.out
+    pairs = [pair for pair in zip(price, size, strict=True) if None not in pair]
+    median = statistics.median(each for each in price if each is not None)
+    correlation = statistics.correlation(*zip(*pairs, strict=True))
+    assert one.values[:2] == pytest.approx([correlation, median])
+    assert one.results[-1]["failing_rows"] == 4
 
 
 def test_moments_of_a_constant(ws):

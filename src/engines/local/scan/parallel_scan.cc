@@ -1,6 +1,7 @@
 #include "engines/local/scan/parallel_scan.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <condition_variable>
 #include <exception>
@@ -107,13 +108,13 @@ class ParallelScan {
   Status status_;
 };
 
-/// More than one if the chunk exceeds a thread's share of the source, as a file of one row group
-/// does.
-int ThreadsFor(const Chunk& chunk, const ScanOptions& options) {
+/// More than one if the chunk exceeds a thread's share of what is left, as the last row group does.
+/// `bytes_left` includes the chunk's.
+int ThreadsFor(const Chunk& chunk, std::int64_t bytes_left, int threads) {
   constexpr std::int64_t kFewestRowsToShare = 100'000;
-  if (chunk.rows() <= kFewestRowsToShare || options.bytes <= 0) return 1;
-  const double share = static_cast<double>(chunk.bytes()) / static_cast<double>(options.bytes);
-  return static_cast<int>(std::ceil(std::clamp(share, 0.0, 1.0) * options.threads));
+  if (chunk.rows() <= kFewestRowsToShare || bytes_left <= 0) return 1;
+  const double share = static_cast<double>(chunk.bytes()) / static_cast<double>(bytes_left);
+  return static_cast<int>(std::ceil(std::clamp(share, 0.0, 1.0) * threads));
 }
 
 }  // namespace
@@ -138,13 +139,14 @@ Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const Sca
   bool has_enough = false;
   std::mutex filled_mutex;
   std::vector<bool> filled;
+  std::atomic bytes_left = options.bytes;
   const auto measure = [&](Chunk& chunk) {
     std::unique_lock lock(filled_mutex);
     const auto filled_before = auto(filled);  // A copy, for use after the lock.
     lock.unlock();
     const std::string& file = options.file_names[chunk.file()];
-    if (const int threads = ThreadsFor(chunk, options); threads > 1)
-      return plan.MeasureByColumns(chunk, file, threads, {}, filled_before);
+    const int threads = ThreadsFor(chunk, bytes_left.fetch_sub(chunk.bytes()), options.threads);
+    if (threads > 1) return plan.MeasureByColumns(chunk, file, threads, {}, filled_before);
     return plan.Measure(chunk, file, {}, filled_before);
   };
   const auto take = [&](std::size_t /*file*/, Answers later) {
