@@ -38,15 +38,21 @@ def spark_api(spark, path):
         return json.load(response)
 
 
+def settled_plans(spark):
+    """Spark's lists follow its work in order, so once a last query shows, all before it has."""
+    mark = f"mark_{len(spark_api(spark, 'stages'))}"
+    spark.sql(f"SELECT 1 AS {mark}")
+    while True:
+        plans = [each["planDescription"] for each in spark_api(spark, "sql?length=100000")]
+        if any(mark in plan for plan in plans):
+            return plans
+
+
 def records_read(spark, action):
     """How many records each of Spark's stages read from files, for those that read any."""
 
     def settled_stages():
-        # Spark's list follows its work in order, so once this mark shows, all before it has.
-        mark = f"mark_{len(spark_api(spark, 'stages'))}"
-        spark.sql(f"SELECT 1 AS {mark}")
-        while not any(mark in e["planDescription"] for e in spark_api(spark, "sql?length=100000")):
-            pass
+        settled_plans(spark)
         return spark_api(spark, "stages?status=complete")
 
     before = {stage["stageId"] for stage in settled_stages()}
@@ -154,10 +160,26 @@ def test_a_callers_session_keeps_ansi_on_and_gives_the_same_verdicts(ws, spark):
     assert spark.session.conf.get("spark.sql.ansi.enabled") == "true"
 
 
-def test_a_wide_suite_is_split(ws, trino):
-    table = trino.load("check_wide", pa.table({"n": range(1000)}))
+def test_a_wide_suite_is_split(ws, server):
+    table = server.load("check_wide", pa.table({"n": range(1000)}))
     rules = [{"size": None, "where": f"n < {n}"} for n in range(1000)]
-    assert ws.check(table, {"table": rules}, "--engine", trino.url).values == list(range(1000))
+    assert ws.check(table, {"table": rules}, "--engine", server.url).values == list(range(1000))
+
+
+def test_many_aggregates_are_compiled_and_only_in_a_session_of_our_own(ws, spark):
+    columns = {f"wide{n}": [n, n] for n in range(150)}
+    table = spark.load("check_compiled", pa.table(columns))
+    every = {"custom_sql": f"SELECT max(hash({', '.join(columns)})) FROM primary"}
+    suite = {"table": [every], "columns": {name: ["sum"] for name in columns}}
+
+    def compiled(url):
+        """A star marks the steps that Spark has compiled into one loop."""
+        assert ws.check(table, suite, "--engine", url).values[1:] == list(range(0, 300, 2))
+        *_, sums, later, _mark = settled_plans(spark)
+        return "* HashAggregate" in sums, "* ColumnarToRow" in later
+
+    assert compiled(spark.url) == (True, False)
+    assert compiled(f"{spark.url}/;session_id={spark.session.session_id}") == (False, False)
 
 
 def test_show_sql_prints_runnable_queries(ws, server, orders):

@@ -58,6 +58,9 @@ class SqlSession {
   /// Streams a statement's result. Success means that no row is missing.
   virtual Status Run(const std::string& sql, const ResultSink& sink) = 0;
 
+  /// Says whether the next queries compute many aggregates, which a server may be set up for.
+  virtual void ExpectManyAggregates(bool /*many*/) {}
+
   /// Gives a Spark Connect plan, which must have passed the guard, a name for the session's SQL.
   virtual Result<std::string> NamePlan(const std::string& /*plan*/) {
     return std::unexpected(Error{ErrorKind::kUsage, "only Spark Connect can run a plan"});

@@ -14,9 +14,13 @@
 namespace fireline {
 namespace {
 
-// Trino compiles a query to Java methods of bounded size, and takes a million characters at most.
+// Both compile a query to Java methods. Trino's must fit in 64 KiB, and Spark's run several times
+// slower past 8,000 bytes. Trino takes a million characters at most.
 constexpr std::size_t kWidestOnTrino = 250;
-constexpr std::size_t kWidestOnSpark = 2000;
+constexpr std::size_t kWidestOnSpark = 500;
+/// An aggregate keeps up to five fields, and by default Spark compiles no more than 100 as one
+/// loop.
+constexpr std::size_t kFewAggregates = 20;
 constexpr std::size_t kLongestSelectList = 500'000;
 
 /// The measures of one grouping.
@@ -108,9 +112,11 @@ Status AnswerInSharedScans(SqlSession& session, const Relation& relation,
                            Answers& answers) {
   const std::string from = FIRELINE_TRY(relation.FromWhere(where));
   std::map<std::vector<std::string>, SharedScan> scans;
+  std::size_t aggregate_count = 0;
   const auto add = [&](std::size_t i) -> Status {
     const std::vector<std::string> by = FIRELINE_TRY(relation.Sql(measures[i].by));
     Aggregates aggregates = FIRELINE_TRY(AggregatesFor(measures[i], relation));
+    aggregate_count += aggregates.selects.size();
     const std::string tail = from + GroupByFirst(by.size()) + GroupLimit(measures[i]);
     scans.try_emplace(by, by, tail, answers).first->second.Add(i, std::move(aggregates));
     return {};
@@ -119,8 +125,11 @@ Status AnswerInSharedScans(SqlSession& session, const Relation& relation,
     if (!CanShareQuery(measures[i], relation.settings.dialect)) continue;
     if (const Status added = add(i); !added) answers[i] = std::unexpected(added.error());
   }
+  const bool many = aggregate_count > kFewAggregates;
+  if (many) session.ExpectManyAggregates(true);
   for (const auto& [by, scan] : scans)
     FIRELINE_TRY(scan.Run(session, relation.IsSpark() ? kWidestOnSpark : kWidestOnTrino));
+  if (many) session.ExpectManyAggregates(false);
   return {};
 }
 

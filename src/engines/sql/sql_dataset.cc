@@ -38,6 +38,10 @@ class MeasuringSession final : public SqlSession {
     return WithoutCells(server_.Run(sql, sink));
   }
 
+  void ExpectManyAggregates(bool many) override {
+    if (options_.dry_run == nullptr) server_.ExpectManyAggregates(many);
+  }
+
   Result<std::vector<std::string>> InputFiles(const std::string& query) override {
     return server_.InputFiles(query);
   }

@@ -24,6 +24,7 @@ namespace {
 
 /// Analysis lists a table's files, which takes minutes on a large one.
 constexpr Duration kAnalysisPatience = std::chrono::minutes(30);
+constexpr const char* kCompiledFieldsSetting = "spark.sql.codegen.maxFields";
 
 /// With PySpark's defaults. A session belongs to a user, so sharing one depends on them.
 Result<Endpoint> ResolveEndpoint(const std::string& url, const ConnectionOptions& options) {
@@ -54,6 +55,12 @@ Status CheckEncoding(std::string_view sql) {
   return EvaluationError("the statement is not valid UTF-8 at byte {}", valid + 1);
 }
 
+void AddSetting(wire::ConfigRequest& request, const char* key, const std::string& value) {
+  wire::KeyValue& pair = *request.mutable_operation()->mutable_set()->add_pairs();
+  pair.set_key(key);
+  pair.set_value(value);
+}
+
 class SparkSession final : public SqlSession {
  public:
   SparkSession(Endpoint endpoint, std::string trusted_pem, Duration connect_timeout,
@@ -66,8 +73,8 @@ class SparkSession final : public SqlSession {
   }
 
   Status Open(bool keep_server_settings) {
-    const bool imposes = client_.owns_session() && !keep_server_settings;
-    const RpcResult<void> opened = imposes ? ImposeSettings() : LearnSettings();
+    may_configure_ = client_.owns_session() && !keep_server_settings;
+    const RpcResult<void> opened = may_configure_ ? ImposeSettings() : LearnSettings();
     if (opened) return {};
     Error error = client_.Explain(opened.error()).error();
     if (error.kind != ErrorKind::kEvaluation) return std::unexpected(std::move(error));
@@ -96,6 +103,18 @@ class SparkSession final : public SqlSession {
     wire::Plan plan;
     plan.mutable_root()->mutable_sql()->set_query(sql);
     return Execute(client_, plan, sink);
+  }
+
+  /// The limit is put back afterwards, since it would slow down the copying of wide rows. No answer
+  /// depends on it, so a server may refuse.
+  void ExpectManyAggregates(bool many) override {
+    if (!may_configure_) return;
+    if (usual_compiled_fields_.empty()) usual_compiled_fields_ = SettingOf(kCompiledFieldsSetting);
+    if (usual_compiled_fields_.empty()) return;
+    wire::ConfigRequest request;
+    AddSetting(request, kCompiledFieldsSetting, many ? "2500" : usual_compiled_fields_);
+    wire::ConfigResponse response;
+    std::ignore = client_.Start("Config", request).Await(response, kTidyingPatience);
   }
 
   Result<std::string> NamePlan(const std::string& bytes) override {
@@ -183,19 +202,13 @@ class SparkSession final : public SqlSession {
 
   RpcResult<void> ImposeSettings() {
     wire::ConfigRequest request;
-    auto& pairs = *request.mutable_operation()->mutable_set()->mutable_pairs();
-    const auto add = [&](const char* key, const char* value) {
-      wire::KeyValue& pair = *pairs.Add();
-      pair.set_key(key);
-      pair.set_value(value);
-    };
-    add(kAnsiSetting, "false");
-    add(kTimeZoneSetting, "UTC");
-    add("spark.sql.parquet.mergeSchema", "true");
+    AddSetting(request, kAnsiSetting, "false");
+    AddSetting(request, kTimeZoneSetting, "UTC");
+    AddSetting(request, "spark.sql.parquet.mergeSchema", "true");
     RpcResult<wire::ConfigResponse> set = client_.Configure(request);
     if (!set && set.error().kind == RpcFailure::Kind::kAnswered) {
       // Managed services allow few settings, and no expression depends on the last one.
-      pairs.RemoveLast();
+      request.mutable_operation()->mutable_set()->mutable_pairs()->RemoveLast();
       set = client_.Configure(request);
     }
     if (!set) return std::unexpected(std::move(set).error());
@@ -212,7 +225,19 @@ class SparkSession final : public SqlSession {
     return {};
   }
 
+  /// Empty if the server does not tell.
+  std::string SettingOf(const char* key) {
+    wire::ConfigRequest request;
+    request.mutable_operation()->mutable_get()->add_keys(key);
+    wire::ConfigResponse response;
+    const bool told =
+        client_.Start("Config", request).Await(response, kTidyingPatience).has_value();
+    return told && !response.pairs().empty() ? response.pairs(0).value() : "";
+  }
+
   Client client_;
+  bool may_configure_ = false;
+  std::string usual_compiled_fields_;
   SessionSettings settings_;
   std::vector<std::string> views_to_drop_;  ///< Those in a session that outlives us.
 };
