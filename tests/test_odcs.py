@@ -310,10 +310,17 @@ def test_a_whole_file(ws, saved):
     assert "slaProperties" in service_levels
 
 
-def test_a_contract_in_flow_style(ws):
+@pytest.mark.parametrize("start", ["{", "{\n  name: shop,\n  "])
+def test_a_contract_in_flow_style(ws, start):
     table = "{name: orders, properties: [{name: n, required: true}]}"
-    run = ws.check(ws.parquet({"n": [1, None]}), f"{{apiVersion: v3.0.2, schema: [{table}]}}")
+    run = ws.check(ws.parquet({"n": [1, None]}), f"{start}apiVersion: v3.0.2, schema: [{table}]}}")
     assert run.statuses == [PASS, FAIL]
+
+
+def test_an_inner_key_makes_no_contract_of_json_without_indentation(ws):
+    entry = {"type": "expect_table_row_count_to_equal", "kwargs": {"value": 1}, "meta": {"kind": 1}}
+    run = ws.check(ws.parquet({"n": [1]}), json.dumps({"expectations": [entry]}, indent=0))
+    assert run.statuses == [PASS]
 
 
 def test_keys_in_the_wrong_place_are_noted(ws):

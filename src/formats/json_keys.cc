@@ -12,9 +12,9 @@
 namespace fireline {
 namespace {
 
-/// `wanted` is given each key, after the offsets of the brackets that it is in.
-template <class Wanted>
-std::optional<JsonKey> FindJsonKey(std::string_view text, Wanted wanted) {
+/// `test` is given each key in turn, after the offsets of the brackets that it is in.
+template <class Test>
+bool AnyJsonKey(std::string_view text, Test test) {
   std::vector<std::size_t> brackets;
   std::string_view last_string;
   int line = 1;
@@ -24,30 +24,33 @@ std::optional<JsonKey> FindJsonKey(std::string_view text, Wanted wanted) {
     if (c == '{' || c == '[') brackets.push_back(at);
     if (brackets.empty()) continue;
     if (c == '}' || c == ']') brackets.pop_back();
-    if (c == ':' && wanted(brackets, last_string)) return JsonKey{last_string, line};
+    if (c == ':' && test(brackets, JsonKey{last_string, line})) return true;
     if (c != '"') continue;
     const std::size_t begin = ++at;
     while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
     last_string = text.substr(begin, at - begin);
   }
-  return std::nullopt;
+  return false;
 }
 
 }  // namespace
 
 bool HasTopJsonKey(std::string_view text, std::span<const std::string_view> keys) {
   text = TrimBlanks(WithoutByteOrderMark(text));
-  const auto is_wanted = [&](std::span<const std::size_t> brackets, std::string_view key) {
-    return brackets.size() == 1 && std::ranges::contains(keys, key);
+  const auto is_wanted = [&](std::span<const std::size_t> brackets, JsonKey key) {
+    return brackets.size() == 1 && std::ranges::contains(keys, key.name);
   };
-  return text.starts_with('{') && FindJsonKey(text, is_wanted).has_value();
+  return text.starts_with('{') && AnyJsonKey(text, is_wanted);
 }
 
-std::optional<JsonKey> RepeatedJsonKey(std::string_view text) {
+std::vector<JsonKey> RepeatedJsonKeys(std::string_view text, std::size_t most) {
+  std::vector<JsonKey> repeated;
   std::set<std::pair<std::size_t, std::string_view>> seen;
-  return FindJsonKey(text, [&](std::span<const std::size_t> brackets, std::string_view key) {
-    return !seen.emplace(brackets.back(), key).second;
+  AnyJsonKey(text, [&](std::span<const std::size_t> brackets, JsonKey key) {
+    if (!seen.emplace(brackets.back(), key.name).second) repeated.push_back(key);
+    return repeated.size() >= most;
   });
+  return repeated;
 }
 
 }  // namespace fireline

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <optional>
+#include <cstddef>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace fireline {
 
@@ -15,7 +16,7 @@ struct JsonKey {
   int line = 0;
 };
 
-/// The first key that its object already has.
-std::optional<JsonKey> RepeatedJsonKey(std::string_view text);
+/// The first `most` keys that their objects already have.
+std::vector<JsonKey> RepeatedJsonKeys(std::string_view text, std::size_t most);
 
 }  // namespace fireline

@@ -36,9 +36,9 @@ Result<Suite> ReadGxSuite(const SuiteFile& file) {
   if (name.is_string()) suite.name = name.get<std::string>();
   for (const Json& entry : entries) suite.entries.emplace_back(reader.Read(entry));
   suite.notes = reader.notes();
-  if (const std::optional<JsonKey> key = RepeatedJsonKey(file.bytes)) {
+  for (const JsonKey& key : RepeatedJsonKeys(file.bytes, /*most=*/20)) {
     suite.notes.push_back(fmt::format("{}, line {}: the key {} is given twice, and the last counts",
-                                      file.path, key->line, Quoted(key->name)));
+                                      file.path, key.line, Quoted(key.name)));
   }
   if (entries.empty()) suite.notes.emplace_back("the suite has no expectations");
   return suite;

@@ -169,15 +169,20 @@ Result<Suite> ReadContract(const YamlDocument& document, const ObjectChoice& cho
 bool IsDataContract(std::string_view bytes) {
   static constexpr std::array<std::string_view, 2> kKeys = {"apiVersion", "kind"};
   if (HasTopJsonKey(bytes, kKeys)) return true;
+  std::string_view text = WithoutByteOrderMark(bytes);
+  if (TrimBlanks(text).starts_with('{')) {
+    text = TrimBlanks(text).substr(1);
+    // JSON, and not YAML's flow style.
+    if (TrimBlanks(text).starts_with('"')) return false;
+  }
   std::size_t top_indent = std::string_view::npos;
-  for (const auto each : std::views::split(WithoutByteOrderMark(bytes), '\n')) {
-    std::string_view line(each);
+  for (const auto each : std::views::split(text, '\n')) {
+    const std::string_view line(each);
     const std::size_t indent = line.find_first_not_of(" \r");
     if (indent == std::string_view::npos || line[indent] == '#' || line.starts_with("---"))
       continue;
     top_indent = std::min(top_indent, indent);
     if (indent > top_indent || !line.contains(':')) continue;
-    if (line[indent] == '{') line.remove_prefix(indent + 1);
     const std::string key = ReplaceAll(TrimBlanks(line.substr(0, line.find(':'))), "\"", "");
     if (std::ranges::contains(kKeys, key)) return true;
   }
