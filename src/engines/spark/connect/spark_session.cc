@@ -11,6 +11,7 @@
 
 #include "core/environment.h"
 #include "core/error.h"
+#include "core/from_chars.h"
 #include "core/text.h"
 #include "core/uuid.h"
 #include "engines/spark/connect/client.h"
@@ -25,6 +26,7 @@ namespace {
 /// Analysis lists a table's files, which takes minutes on a large one.
 constexpr Duration kAnalysisPatience = std::chrono::minutes(30);
 constexpr const char* kCompiledFieldsSetting = "spark.sql.codegen.maxFields";
+constexpr int kCompiledFields = 2500;
 
 /// With PySpark's defaults. A session belongs to a user, so sharing one depends on them.
 Result<Endpoint> ResolveEndpoint(const std::string& url, const ConnectionOptions& options) {
@@ -108,13 +110,14 @@ class SparkSession final : public SqlSession {
   /// The limit is put back afterwards, since it would slow down the copying of wide rows. No answer
   /// depends on it, so a server may refuse.
   void ExpectManyAggregates(bool many) override {
+    if (may_configure_ && !usual_fields_) usual_fields_ = NumberOfSetting(kCompiledFieldsSetting);
+    may_configure_ = may_configure_ && usual_fields_ && *usual_fields_ < kCompiledFields;
     if (!may_configure_) return;
-    if (usual_compiled_fields_.empty()) usual_compiled_fields_ = SettingOf(kCompiledFieldsSetting);
-    if (usual_compiled_fields_.empty()) return;
     wire::ConfigRequest request;
-    AddSetting(request, kCompiledFieldsSetting, many ? "2500" : usual_compiled_fields_);
+    AddSetting(request, kCompiledFieldsSetting,
+               std::to_string(many ? kCompiledFields : usual_fields_.value_or(0)));
     wire::ConfigResponse response;
-    std::ignore = client_.Start("Config", request).Await(response, kTidyingPatience);
+    may_configure_ = client_.Start("Config", request).Await(response, kTidyingPatience).has_value();
   }
 
   Result<std::string> NamePlan(const std::string& bytes) override {
@@ -225,19 +228,19 @@ class SparkSession final : public SqlSession {
     return {};
   }
 
-  /// Empty if the server does not tell.
-  std::string SettingOf(const char* key) {
+  std::optional<int> NumberOfSetting(const char* key) {
     wire::ConfigRequest request;
     request.mutable_operation()->mutable_get()->add_keys(key);
     wire::ConfigResponse response;
     const bool told =
         client_.Start("Config", request).Await(response, kTidyingPatience).has_value();
-    return told && !response.pairs().empty() ? response.pairs(0).value() : "";
+    if (!told || response.pairs().empty()) return std::nullopt;
+    return NumberFromChars<int>(response.pairs(0).value());
   }
 
   Client client_;
   bool may_configure_ = false;
-  std::string usual_compiled_fields_;
+  std::optional<int> usual_fields_;
   SessionSettings settings_;
   std::vector<std::string> views_to_drop_;  ///< Those in a session that outlives us.
 };
