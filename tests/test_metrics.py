@@ -91,7 +91,7 @@ def test_one_thread_and_eight_give_the_same_bytes(ws, data):
     assert one.out == eight.out
 
 
-def test_the_last_row_groups_are_shared_by_columns_with_the_same_bytes(ws):
+def test_row_groups_large_enough_to_share_give_the_same_bytes(ws):
     rows = range(330_000)
     price = [None if n % 9 == 0 else n * 7919 % 100_003 / 100 for n in rows]
     size = [None if n % 5 == 0 else n % 11 for n in rows]
@@ -101,8 +101,8 @@ def test_the_last_row_groups_are_shared_by_columns_with_the_same_bytes(ws):
         "table": [{"correlation": {"columns": ["price", "size"]}}],
         "columns": {"price": [{"exact_quantile": 0.5}, {"approx_quantile": 0.3}], "id": ["unique"]},
     }
-    one, three = (ws.check(source, suite, "--threads", threads) for threads in (1, 3))
-    assert one.out == three.out
+    one, two, eight = (ws.check(source, suite, "--threads", threads) for threads in (1, 2, 8))
+    assert one.out == two.out == eight.out
     pairs = [pair for pair in zip(price, size, strict=True) if None not in pair]
     median = statistics.median(each for each in price if each is not None)
     correlation = statistics.correlation(*zip(*pairs, strict=True))

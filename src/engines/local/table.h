@@ -43,7 +43,7 @@ class Chunk {
 
   /// The index of its file among those that the table was opened with.
   [[nodiscard]] virtual std::size_t file() const = 0;
-  /// Its share of the file's size on disk, for showing progress.
+  /// Its share of the file's size on disk, for showing progress and sharing out threads.
   [[nodiscard]] virtual std::int64_t bytes() const = 0;
   /// The number of rows, if that is known without reading them.
   [[nodiscard]] virtual std::optional<std::int64_t> rows() const { return std::nullopt; }
@@ -51,6 +51,7 @@ class Chunk {
 
   /// Hands the rows to `sink` in order, and stops at its first error. A batch is valid during
   /// the call alone. `requests` has no repeats, and may be empty.
+  /// A chunk that knows its `rows` may be read by several threads at once.
   virtual Status Read(std::span<const ColumnRequest> requests, const BatchSink& sink) = 0;
 };
 

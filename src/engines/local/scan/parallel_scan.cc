@@ -108,13 +108,15 @@ class ParallelScan {
   Status status_;
 };
 
-/// More than one if the chunk exceeds a thread's share of what is left, as the last row group does.
-/// `bytes_left` includes the chunk's.
-int ThreadsFor(const Chunk& chunk, std::int64_t bytes_left, int threads) {
+/// More than one if the chunk exceeds a thread's share of the source, as a file of one row group
+/// does, or if it is the last, beside which the other threads would soon be idle.
+int ThreadsFor(const Chunk& chunk, std::int64_t bytes_after, const ScanOptions& options) {
   constexpr std::int64_t kFewestRowsToShare = 100'000;
-  if (chunk.rows() <= kFewestRowsToShare || bytes_left <= 0) return 1;
-  const double share = static_cast<double>(chunk.bytes()) / static_cast<double>(bytes_left);
-  return static_cast<int>(std::ceil(std::clamp(share, 0.0, 1.0) * threads));
+  if (chunk.rows() <= kFewestRowsToShare || options.bytes <= 0) return 1;
+  // What follows the last one is footers.
+  if (std::abs(bytes_after) < chunk.bytes() / 2) return options.threads;
+  const double share = static_cast<double>(chunk.bytes()) / static_cast<double>(options.bytes);
+  return static_cast<int>(std::ceil(std::clamp(share, 0.0, 1.0) * options.threads));
 }
 
 }  // namespace
@@ -145,8 +147,8 @@ Result<Answers> RunScan(Table& table, std::span<const ScanTask> tasks, const Sca
     const auto filled_before = auto(filled);  // A copy, for use after the lock.
     lock.unlock();
     const std::string& file = options.file_names[chunk.file()];
-    const int threads = ThreadsFor(chunk, bytes_left.fetch_sub(chunk.bytes()), options.threads);
-    if (threads > 1) return plan.MeasureByColumns(chunk, file, threads, {}, filled_before);
+    if (const int threads = ThreadsFor(chunk, bytes_left -= chunk.bytes(), options); threads > 1)
+      return plan.MeasureByColumns(chunk, file, threads, {}, filled_before);
     return plan.Measure(chunk, file, {}, filled_before);
   };
   const auto take = [&](std::size_t /*file*/, Answers later) {

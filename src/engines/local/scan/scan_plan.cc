@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <ranges>
 #include <utility>
 
@@ -311,11 +312,17 @@ Result<Answers> ScanPlan::MeasureByColumns(Chunk& chunk, const std::string& file
                                            const std::vector<bool>& chosen,
                                            const std::vector<bool>& filled) const {
   const std::vector<std::vector<bool>> sets = IndependentSets(chosen);
-  std::vector<Result<Answers>> parts(sets.size());
-  ParallelFor(sets.size(), threads,
-              [&](std::size_t set) { parts[set] = Measure(chunk, file, sets[set], filled); });
   Answers answers = EmptyAnswers();
-  for (Result<Answers>& part : parts) MergeAnswers(answers, FIRELINE_TRY(std::move(part)));
+  std::mutex merging;
+  std::vector<Status> outcomes(sets.size());
+  // Each part has a place for every task, so on a wide table they are too large to keep.
+  ParallelFor(sets.size(), threads, [&](std::size_t set) {
+    outcomes[set] = Measure(chunk, file, sets[set], filled).transform([&](Answers part) {
+      const std::scoped_lock lock(merging);
+      MergeAnswers(answers, std::move(part));
+    });
+  });
+  for (const Status& outcome : outcomes) FIRELINE_TRY(outcome);
   return answers;
 }
 

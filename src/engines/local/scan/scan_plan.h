@@ -28,7 +28,7 @@ struct ScanTask {
 struct ScanOptions {
   std::vector<std::size_t> files;       ///< Which of the table's files to read.
   std::vector<std::string> file_names;  ///< What to call each of the table's files in a place.
-  std::int64_t bytes = 0;               ///< The size of the files to read, for progress.
+  std::int64_t bytes = 0;               ///< The size of the files to read.
   int threads = 1;
   bool use_footers = true;
   ProgressCallback on_progress;
