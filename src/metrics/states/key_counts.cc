@@ -106,7 +106,30 @@ void KeyCountsState::Merge(const KeyCountsState& other) {
   runs_.append_range(other.runs_);
   entries_ += other.entries_;
   if (!overflow) overflow = other.overflow;
+  JoinShortRuns();
   if (entries_ > std::max(kEntriesWorthCompacting, 4 * entries_when_compacted_)) Compact();
+}
+
+void KeyCountsState::JoinShortRuns() {
+  constexpr std::size_t kShortRun = 8'192;
+  constexpr std::size_t kRunsToJoin = 32;
+  const auto is_short = [](const auto& run) { return run->lows.size() < kShortRun; };
+  if (runs_.size() < kRunsToJoin) return;
+  const auto last = std::span(runs_).last(kRunsToJoin);
+  if (!std::ranges::all_of(last, is_short)) return;
+  std::vector<Key> keys;
+  std::vector<std::int64_t> counts;
+  Run::Part part;
+  for (const auto& run : last) {
+    run->Read(0, Run::kPartitions, part);
+    for (std::size_t i = 0; i < part.lows.size(); ++i) {
+      keys.push_back({part.lows[i], part.highs.empty() ? 0 : part.highs[i]});
+      counts.push_back(part.counts.empty() ? 1 : part.counts[i]);
+    }
+  }
+  runs_.resize(runs_.size() - kRunsToJoin);
+  entries_ -= keys.size();
+  Add(keys, counts);
 }
 
 std::size_t KeyCountsState::Shares() const {

@@ -57,6 +57,8 @@ class KeyCountsState {
              std::int64_t* lone = nullptr) const;
   /// Enough that a share's keys, if they are on disk, are soon read and take little memory.
   [[nodiscard]] std::size_t Shares() const;
+  /// Small files leave a run each, and every run costs each partition a miss of the cache.
+  void JoinShortRuns();
   void Compact();
 
   std::vector<std::shared_ptr<const Run>> runs_;
