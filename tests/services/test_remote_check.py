@@ -1,12 +1,10 @@
 """What `check` does on a server that it does not do on files."""
 
-import json
-
 import pyarrow as pa
 import pyarrow.csv
 import pytest
-from clients import HTTP
 from parity import assert_same_report
+from spark_ui import records_read, settled_plans
 from test_flights import KNOWN_ANSWERS, assert_known_answers
 
 ORDERS = pa.table(
@@ -29,36 +27,6 @@ def orders(server):
 def flights(cases):
     options = pyarrow.csv.ConvertOptions(null_values=["NA"], strings_can_be_null=True)
     return pyarrow.csv.read_csv(cases / "data/flights.csv.gz", convert_options=options)
-
-
-def spark_api(spark, path):
-    with HTTP.open(f"{spark.ui}/api/v1/applications") as response:
-        (app,) = json.load(response)
-    with HTTP.open(f"{spark.ui}/api/v1/applications/{app['id']}/{path}") as response:
-        return json.load(response)
-
-
-def settled_plans(spark):
-    """Spark's lists follow its work in order, so once a last query shows, all before it has."""
-    mark = f"mark_{len(spark_api(spark, 'stages'))}"
-    spark.sql(f"SELECT 1 AS {mark}")
-    while True:
-        plans = [each["planDescription"] for each in spark_api(spark, "sql?length=100000")]
-        if any(mark in plan for plan in plans):
-            return plans
-
-
-def records_read(spark, action):
-    """How many records each of Spark's stages read from files, for those that read any."""
-
-    def settled_stages():
-        settled_plans(spark)
-        return spark_api(spark, "stages?status=complete")
-
-    before = {stage["stageId"] for stage in settled_stages()}
-    action()
-    stages = [stage for stage in settled_stages() if stage["stageId"] not in before]
-    return [stage["inputRecords"] for stage in stages if stage["inputBytes"] > 0]
 
 
 def test_flights(ws, server, flights):

@@ -2,7 +2,7 @@
 
 import pytest
 from test_backfill import SUITE, assert_same_as_daily_checks, backfill, orders
-from test_remote_check import records_read
+from spark_ui import records_read
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pyarrow.csv
 import pytest
 from harness import ROOT
 from test_profile import assert_describes, by_name, mixed_table, profile
-from test_remote_check import spark_api
+from spark_ui import settled_plans
 from test_suggest import rules, suggest
 
 TABLE = mixed_table(7, rows=1000)
@@ -23,12 +23,7 @@ def scans_of(server, table):
     if server.name == "trino":
         listed = server.sql("SELECT query FROM system.runtime.queries")
         return sum(table in query and "count(" in query for (query,) in listed)
-    # Spark's list follows its work in order, so once this mark shows, all before it has.
-    mark, plans = f"mark_{uuid.uuid4().hex}", []
-    server.sql(f"SELECT 1 AS {mark}")
-    while not any(mark in plan for plan in plans):
-        plans = [query["planDescription"] for query in spark_api(server, "sql?length=100000")]
-    return sum(table in plan and "Aggregate" in plan for plan in plans)
+    return sum(table in plan and "Aggregate" in plan for plan in settled_plans(server))
 
 
 def test_a_profile_takes_two_queries_and_agrees(ws, server, mixed):

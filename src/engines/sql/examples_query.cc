@@ -18,10 +18,21 @@ constexpr std::int64_t kMostSortedRows = 1000;
 
 }  // namespace
 
+// Spark lists a path's files and reads their footers at each mention of it. A query is left as it
+// is, since Spark would shuffle all of a named one that is not deterministic.
+ExamplesQuery::ExamplesQuery(Relation relation, ExprPtr where)
+    : relation_(std::move(relation)), where_(std::move(where)) {
+  if (!relation_.IsSpark() || relation_.from.starts_with('(')) return;
+  with_ = fmt::format("WITH fireline_source AS (SELECT * FROM {})\n", relation_.from);
+  relation_.from = "fireline_source";
+}
+
 Status ExamplesQuery::Add(std::size_t index, const Measure& measure, const std::string& known,
                           std::int64_t sampled_rows) {
   using enum Measure::Kind;
-  Part part{index, measure.examples, measure.keeps_repeats,
+  Part part{{{index, measure.examples, measure.keeps_repeats}},
+            measure.examples,
+            measure.keeps_repeats,
             FIRELINE_TRY(KeySet::Of(measure, relation_, where_))};
   const bool needs_rows = measure.keeps_repeats || !measure.shown.empty();
   if (measure.kind == kKeyCounts && needs_rows) part.set = part.set.Repeated();
@@ -48,13 +59,21 @@ Status ExamplesQuery::Add(std::size_t index, const Measure& measure, const std::
   return {};
 }
 
-// A scan stops at its limit, where a sort would read every row.
+// A scan stops at its limit, where a sort would read every row. A rule's list and its different
+// examples mostly come from the same rows, which are then read once.
 void ExamplesQuery::TakeFirstRows() {
-  for (Part& part : parts_) {
+  for (Part& part : std::exchange(parts_, {})) {
     const auto first = first_rows_.find(part.filter);
-    if (first == first_rows_.end() || !part.set.groups.empty()) continue;
-    part.fetched = std::max(std::min(first->second, kMostSharedExamples), part.limit);
-    part.rows = fmt::format("{} LIMIT {}", part.set.Rows(), part.fetched);
+    if (first != first_rows_.end() && part.set.groups.empty()) {
+      part.limit = std::max(std::min(first->second, kMostSharedExamples), part.limit);
+      part.rows = fmt::format("{} LIMIT {}", part.set.Rows(), part.limit);
+      if (const auto same = std::ranges::find(parts_, part.rows, &Part::rows);
+          same != parts_.end()) {
+        same->takers.append_range(part.takers);
+        continue;
+      }
+    }
+    parts_.push_back(std::move(part));
   }
 }
 
@@ -98,7 +117,7 @@ std::string ExamplesQuery::Sql(std::span<const std::size_t> parts,
   const auto next_column = [&] { return fmt::format("c{}", order.size()); };
   for (const std::size_t p : parts) {
     const Part& part = parts_[p];
-    limit = std::max({limit, part.limit, part.fetched});
+    limit = std::max(limit, part.limit);
     for (std::size_t i = 0; i < part.set.groups.size(); ++i) {
       group_columns.push_back(next_column());
       order.push_back(next_column());
@@ -123,9 +142,10 @@ std::string ExamplesQuery::Sql(std::span<const std::size_t> parts,
                                    CommaList(WithNumberedNames(columns, "c")), part.rows));
   }
   return fmt::format(
-      "SELECT * FROM (SELECT *, row_number() OVER ({} ORDER BY {}) AS place FROM (\n{}\n)) WHERE "
+      "{}SELECT * FROM (SELECT *, row_number() OVER ({} ORDER BY {}) AS place FROM (\n{}\n)) WHERE "
       "place <= {} ORDER BY place",
-      PartitionBy(group_columns), NullsFirst(order), fmt::join(branches, "\nUNION ALL\n"), limit);
+      with_, PartitionBy(group_columns), NullsFirst(order), fmt::join(branches, "\nUNION ALL\n"),
+      limit);
 }
 
 void ExamplesQuery::Decode(std::span<const std::size_t> parts, const ResultRows& rows,
@@ -136,14 +156,17 @@ void ExamplesQuery::Decode(std::span<const std::size_t> parts, const ResultRows&
     for (const std::vector<Value>& row : rows) {
       if (!std::cmp_equal(row[0].integer(), p)) continue;
       const auto keys = row.begin() + first + part.set.groups.size();
-      const auto state = answers[part.index]->find(Group(row.begin() + first, keys));
-      // A table may gain rows between two queries.
-      if (state == answers[part.index]->end()) continue;
-      SampleState& sample = *ExamplesIn(state->second);
-      std::vector<Value> cells(keys, keys + part.set.keys.size());
-      // First rows come sorted but not distinct, which spares the cluster a shuffle for each.
-      if (!part.keeps_repeats && !sample.rows.empty() && sample.rows.back() == cells) continue;
-      if (sample.rows.size() < part.limit) sample.rows.push_back(std::move(cells));
+      const Group group(row.begin() + first, keys);
+      const std::vector<Value> cells(keys, keys + part.set.keys.size());
+      for (const Taker& taker : part.takers) {
+        const auto state = answers[taker.index]->find(group);
+        // A table may gain rows between two queries.
+        if (state == answers[taker.index]->end()) continue;
+        ResultRows& examples = ExamplesIn(state->second)->rows;
+        // First rows come sorted but not distinct, which spares the cluster a shuffle for each.
+        if (!taker.keeps_repeats && !examples.empty() && examples.back() == cells) continue;
+        if (examples.size() < taker.limit) examples.push_back(cells);
+      }
     }
     first += part.set.groups.size() + part.set.keys.size();
   }

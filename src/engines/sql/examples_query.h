@@ -17,8 +17,7 @@ namespace fireline {
 /// of its rows would carry the columns of all the others.
 class ExamplesQuery {
  public:
-  ExamplesQuery(const Relation& relation, ExprPtr where)
-      : relation_(relation), where_(std::move(where)) {}
+  ExamplesQuery(Relation relation, ExprPtr where);
 
   /// For a sample, key counts, neighbours or a lookup. `known` is a lookup's query of the keys
   /// that it knows, and `sampled_rows` how many rows a sample has to choose from.
@@ -30,15 +29,21 @@ class ExamplesQuery {
   Status Run(SqlSession& session, Answers& answers, std::vector<std::string>& notes);
 
  private:
-  struct Part {
+  /// A measure that waits for examples.
+  struct Taker {
     std::size_t index = 0;
+    std::size_t limit = 0;
+    bool keeps_repeats = false;
+  };
+
+  struct Part {
+    std::vector<Taker> takers;  ///< Only first rows have more than one.
     std::size_t limit = 0;
     bool keeps_repeats = false;
     KeySet set;               ///< Its keys are all the cells of an example.
     std::vector<Type> types;  ///< Of those cells.
     std::string filter;       ///< For a sample: all of one sort share a scan.
     std::string rows;  ///< For the others, and first rows: a query of their groups and cells.
-    std::size_t fetched = 0;  ///< Of first rows, among which `limit` different ones are sought.
   };
 
   void TakeFirstRows();
@@ -49,7 +54,8 @@ class ExamplesQuery {
                                 const std::string& filter) const;
   void Decode(std::span<const std::size_t> parts, const ResultRows& rows, Answers& answers) const;
 
-  const Relation& relation_;
+  Relation relation_;
+  std::string with_;  ///< The clause that gives `relation_` its name, if one does.
   ExprPtr where_;
   std::vector<Part> parts_;
   std::map<std::string, std::size_t> first_rows_;  ///< By a sample's filter, how many will do.
