@@ -65,13 +65,13 @@ class Relay(socketserver.ThreadingTCPServer):
                 return True
 
 
-def rows_response(name, *batches, declared=None, offset=None):
+def rows_response(name, *batches, declared=None, offset=None, columns=1):
     """A response whose one Arrow stream holds a record batch for each list of numbers."""
-    schema = pa.schema([("n", pa.int64())])
+    schema = pa.schema([("n", pa.int64())] * columns)
     data = io.BytesIO()
     with pa.ipc.new_stream(data, schema) as writer:
         for numbers in batches:
-            writer.write_batch(pa.record_batch([numbers], schema=schema))
+            writer.write_batch(pa.record_batch([numbers] * columns, schema=schema))
     count = sum(map(len, batches)) if declared is None else declared
     batch = {"row_count": count, "data": data.getvalue(), "start_offset": offset}
     return pb.ExecutePlanResponse(response_id=name, arrow_batch=batch)
@@ -109,7 +109,13 @@ class StandIn(base_pb2_grpc.SparkConnectServiceServicer):
         self.record("Config", request, context)
         if any(pair.key == self.forbidden_setting for pair in request.operation.set.pairs):
             context.abort(grpc.StatusCode.INTERNAL, f"[NOT_ALLOWED] {self.forbidden_setting}")
-        return pb.ConfigResponse(server_side_session_id=self.server_side_id)
+        pairs = [{"key": key, "value": "100"} for key in request.operation.get.keys]
+        return pb.ConfigResponse(server_side_session_id=self.server_side_id, pairs=pairs)
+
+    def AnalyzePlan(self, request, context):
+        self.record("AnalyzePlan", request, context)
+        columns = {"fields": [{"name": "n", "data_type": {"long": {}}}]}
+        return pb.AnalyzePlanResponse(schema={"schema": {"struct": columns}})
 
     def ExecutePlan(self, request, context):
         self.record("ExecutePlan", request, context)

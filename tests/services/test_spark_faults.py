@@ -142,6 +142,17 @@ def test_a_forbidden_setting_is_left_out_only_if_no_expression_depends_on_it(ws)
     assert run.error.endswith("refused the session: [NOT_ALLOWED] spark.sql.ansi.enabled")
 
 
+@pytest.mark.parametrize(("refuses", "limits"), [(False, ["2500", "100"]), (True, ["2500"])])
+def test_the_limit_on_compiled_fields_is_put_back_and_may_be_refused(ws, refuses, limits):
+    key = "spark.sql.codegen.maxFields"
+    suite = {"table": [{"size": None, "where": f"n < {n}"} for n in range(30)]}
+    counts = [rows_response("a", [7], columns=31), COMPLETE]
+    with stand_in(counts, forbidden_setting=refuses and key) as server:
+        assert ws.check("t", suite, "--engine", server.url).values == [7] * 30
+    pairs = [pair for request in server.requests("Config") for pair in request.operation.set.pairs]
+    assert [pair.value for pair in pairs if pair.key == key] == limits
+
+
 def test_proxy_variables_do_not_apply_to_loopback(ws):
     with socket.socket() as closed, stand_in(ONE_ROW) as server:
         closed.bind(("127.0.0.1", 0))

@@ -11,22 +11,19 @@
 
 #include "core/environment.h"
 #include "core/error.h"
-#include "core/from_chars.h"
 #include "core/text.h"
 #include "core/uuid.h"
 #include "engines/spark/connect/client.h"
+#include "engines/spark/connect/configuration.h"
 #include "engines/spark/connect/declared_types.h"
 #include "engines/spark/connect/execution.h"
 #include "engines/spark/endpoint.h"
-#include "engines/spark/settings.h"
 
 namespace fireline::spark {
 namespace {
 
 /// Analysis lists a table's files, which takes minutes on a large one.
 constexpr Duration kAnalysisPatience = std::chrono::minutes(30);
-constexpr const char* kCompiledFieldsSetting = "spark.sql.codegen.maxFields";
-constexpr int kCompiledFields = 2500;
 
 /// With PySpark's defaults. A session belongs to a user, so sharing one depends on them.
 Result<Endpoint> ResolveEndpoint(const std::string& url, const ConnectionOptions& options) {
@@ -57,12 +54,6 @@ Status CheckEncoding(std::string_view sql) {
   return EvaluationError("the statement is not valid UTF-8 at byte {}", valid + 1);
 }
 
-void AddSetting(wire::ConfigRequest& request, const char* key, const std::string& value) {
-  wire::KeyValue& pair = *request.mutable_operation()->mutable_set()->add_pairs();
-  pair.set_key(key);
-  pair.set_value(value);
-}
-
 class SparkSession final : public SqlSession {
  public:
   SparkSession(Endpoint endpoint, std::string trusted_pem, Duration connect_timeout,
@@ -76,7 +67,8 @@ class SparkSession final : public SqlSession {
 
   Status Open(bool keep_server_settings) {
     may_configure_ = client_.owns_session() && !keep_server_settings;
-    const RpcResult<void> opened = may_configure_ ? ImposeSettings() : LearnSettings();
+    const auto opened = may_configure_ ? ImposeSettings(client_) : LearnSettings(client_);
+    settings_ = opened.value_or(settings_);
     if (opened) return {};
     Error error = client_.Explain(opened.error()).error();
     if (error.kind != ErrorKind::kEvaluation) return std::unexpected(std::move(error));
@@ -107,17 +99,10 @@ class SparkSession final : public SqlSession {
     return Execute(client_, plan, sink);
   }
 
-  /// The limit is put back afterwards, since it would slow down the copying of wide rows. No answer
-  /// depends on it, so a server may refuse.
   void ExpectManyAggregates(bool many) override {
-    if (may_configure_ && !usual_fields_) usual_fields_ = NumberOfSetting(kCompiledFieldsSetting);
-    may_configure_ = may_configure_ && usual_fields_ && *usual_fields_ < kCompiledFields;
     if (!may_configure_) return;
-    wire::ConfigRequest request;
-    AddSetting(request, kCompiledFieldsSetting,
-               std::to_string(many ? kCompiledFields : usual_fields_.value_or(0)));
-    wire::ConfigResponse response;
-    may_configure_ = client_.Start("Config", request).Await(response, kTidyingPatience).has_value();
+    if (!compiled_fields_) compiled_fields_.emplace(client_);
+    compiled_fields_->SetLifted(many);
   }
 
   Result<std::string> NamePlan(const std::string& bytes) override {
@@ -203,44 +188,9 @@ class SparkSession final : public SqlSession {
                    {[](auto) { return Status{}; }, [](auto) { return Result<bool>(true); }});
   }
 
-  RpcResult<void> ImposeSettings() {
-    wire::ConfigRequest request;
-    AddSetting(request, kAnsiSetting, "false");
-    AddSetting(request, kTimeZoneSetting, "UTC");
-    AddSetting(request, "spark.sql.parquet.mergeSchema", "true");
-    RpcResult<wire::ConfigResponse> set = client_.Configure(request);
-    if (!set && set.error().kind == RpcFailure::Kind::kAnswered) {
-      // Managed services allow few settings, and no expression depends on the last one.
-      request.mutable_operation()->mutable_set()->mutable_pairs()->RemoveLast();
-      set = client_.Configure(request);
-    }
-    if (!set) return std::unexpected(std::move(set).error());
-    return {};
-  }
-
-  RpcResult<void> LearnSettings() {
-    wire::ConfigRequest request;
-    request.mutable_operation()->mutable_get()->add_keys(kAnsiSetting);
-    request.mutable_operation()->mutable_get()->add_keys(kTimeZoneSetting);
-    const wire::ConfigResponse response = FIRELINE_TRY(client_.Configure(request));
-    for (const wire::KeyValue& pair : response.pairs())
-      TakeSetting(pair.key(), pair.value(), settings_);
-    return {};
-  }
-
-  std::optional<int> NumberOfSetting(const char* key) {
-    wire::ConfigRequest request;
-    request.mutable_operation()->mutable_get()->add_keys(key);
-    wire::ConfigResponse response;
-    const bool told =
-        client_.Start("Config", request).Await(response, kTidyingPatience).has_value();
-    if (!told || response.pairs().empty()) return std::nullopt;
-    return NumberFromChars<int>(response.pairs(0).value());
-  }
-
   Client client_;
   bool may_configure_ = false;
-  std::optional<int> usual_fields_;
+  std::optional<CompiledFieldsLimit> compiled_fields_;  ///< Not read until it matters.
   SessionSettings settings_;
   std::vector<std::string> views_to_drop_;  ///< Those in a session that outlives us.
 };
