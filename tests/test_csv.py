@@ -88,6 +88,15 @@ def test_compressed_members_are_joined_and_a_cut_file_is_refused(ws, name, compr
     assert "cut short" in cut.error
 
 
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("label", ["plain", "two\nlines"])
+def test_joined_files_each_start_with_a_byte_order_mark(ws, label, quoting):
+    text = "".join("\ufeff" + to_csv([[label, n]], quoting=quoting) for n in range(200_000))
+    suite = {"read": {"header": False}, "columns": {"_c0": [{"in": [label]}], "_c1": ["sum"]}}
+    run = ws.check(ws.write("data.csv", text), suite)
+    assert (run.code, run.values) == (0, [1, sum(range(200_000))])
+
+
 def test_a_late_fraction_widens_the_column(ws):
     source = ws.write("data.csv", numbers(200_000) + "1.5,row\n")
     assert ws.check(source, SUM).values == [sum(range(200_000)) + 1.5]

@@ -19,8 +19,10 @@ constexpr std::size_t NextCharacter(std::string_view text, std::size_t offset) {
   return offset;
 }
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 constexpr std::string_view WithoutByteOrderMark(std::string_view text) {
-  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+  return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
 }
 
 /// Removes the first character of a text that is not empty. A bad byte reads as U+FFFD.

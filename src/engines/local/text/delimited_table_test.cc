@@ -129,8 +129,9 @@ TEST(DelimitedTable, NamesTheLineOfTextThatIsNotUtf8) {
 }
 
 TEST(DelimitedTable, ChunkSizeDoesNotChangeTheResult) {
-  const std::vector<std::string> pieces = {"1", "2.5", "x",  "NA", "é",  " ",    ",",    ",",
-                                           ",", "\"",  "\"", "\\", "\n", "\r\n", "\"\"", "\r"};
+  const std::vector<std::string> pieces = {"1",  "2.5",  "x",    "NA", "é",     " ",
+                                           ",",  ",",    ",",    "\"", "\"",    "\\",
+                                           "\n", "\r\n", "\"\"", "\r", "\uFEFF"};
   const TableOptions options{.read = {.delimiter = ',', .quote = '"', .header = true, .skip = 0}};
   std::mt19937 random(7);
   for (int trial = 0; trial < 200; ++trial) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/utf8.h"
 #include "engines/local/text/input/lines.h"
 
 namespace fireline::text {
@@ -34,7 +35,10 @@ QuotedCell ScanWithEscape(const char* opening, const char* text_end, const Diale
 
 bool StartsCell(const char* quote, const char* text_start, const Dialect& dialect) {
   while (quote != text_start && dialect.IsBlank(quote[-1])) --quote;
-  return quote == text_start || quote[-1] == dialect.delimiter || IsLineEnd(quote[-1]);
+  std::string_view before(text_start, quote);
+  if (before.ends_with(dialect.delimiter)) return true;
+  if (before.ends_with(kByteOrderMark)) before.remove_suffix(kByteOrderMark.size());
+  return before.empty() || IsLineEnd(before.back());
 }
 
 }  // namespace

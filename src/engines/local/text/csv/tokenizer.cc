@@ -7,6 +7,7 @@
 #include <emmintrin.h>
 #endif
 
+#include "core/utf8.h"
 #include "engines/local/text/input/lines.h"
 
 namespace fireline::text {
@@ -68,6 +69,8 @@ inline const char* Tokenizer::TakeSeparator() {
 Record Tokenizer::Next() {
   Record record{.line = line_};
   const Dialect dialect = dialect_;  // A copy, which the stores below cannot be thought to change.
+  // Files that were joined with `cat` have a mark each.
+  next_ = end_ - WithoutByteOrderMark({next_, end_}).size();
   const char* start = next_;
   const char* stop = nullptr;
   std::size_t count = 0;

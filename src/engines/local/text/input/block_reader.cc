@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/utf8.h"
 #include "engines/local/text/input/lines.h"
 
 namespace fireline::text {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::size_t kOpeningBytes = 64;
 
 Status RequireText(std::string_view opening, const std::string& path) {
