@@ -51,3 +51,20 @@ def test_csv_cells_are_numbers_or_text_as_the_expression_needs(ws):
     predicates = ["length(zip) = 5", "zip < 10000", "price like '%.%0'", "price * 2 in (3, 24)"]
     run = ws.check(source, {"table": [{"satisfies": predicate} for predicate in predicates]})
     assert run.values == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_noted"),
+    [
+        ({"satisfies": '"name" is not null'}, True),
+        ({"size": None, "where": 'length("name") > 0'}, True),
+        ({"any_of": [{"satisfies": "\"name\" = 'Ann'"}, "size"]}, True),
+        ({"satisfies": 'name = "Ann"'}, False),
+        ({"satisfies": "name <> 'name' and name <> '\"'"}, False),
+        ({"satisfies": "name <> 'the \"name\"'"}, False),
+    ],
+)
+def test_a_column_in_double_quotes_is_noted(ws, rule, is_noted):
+    run = ws.check(ws.parquet({"name": ["Ann", None]}), {"table": [rule]})
+    note = 'in an expression "name" is a string; for the column, write `name`'
+    assert run.report.get("notes", []) == [note] * is_noted

@@ -34,10 +34,6 @@ void ForEachBareByte(std::string_view text, Visit visit) {
   }
 }
 
-std::ptrdiff_t LineAt(std::string_view text, std::size_t offset) {
-  return 1 + std::ranges::count(text.substr(0, offset), '\n');
-}
-
 int DepthChange(char c) {
   if (c == '[' || c == '{') return 1;
   return c == ']' || c == '}' ? -1 : 0;

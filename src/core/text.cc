@@ -86,6 +86,10 @@ std::size_t CountCodePoints(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return !IsContinuationByte(byte); });
 }
 
+int LineAt(std::string_view text, std::size_t offset) {
+  return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
+}
+
 std::string WithCommas(std::int64_t number) { return fmt::to_string(fmt::group_digits(number)); }
 
 std::string Counted(std::int64_t number, std::string_view noun) {

@@ -31,6 +31,9 @@ std::size_t ValidUtf8Prefix(std::string_view text);
 /// The length of UTF-8 text in code points.
 std::size_t CountCodePoints(std::string_view text);
 
+/// The line that a byte is on, from 1.
+int LineAt(std::string_view text, std::size_t offset);
+
 /// `328,521`
 std::string WithCommas(std::int64_t number);
 /// `1 row`, `2,400 rows`

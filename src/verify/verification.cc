@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "rules/quoted_columns.h"
 #include "rules/rule_ids.h"
 #include "rules/selection.h"
 #include "verify/attempts.h"
@@ -114,6 +115,7 @@ class Attempt {
                   .read = std::move(findings.read),
                   .notes = std::move(findings.notes)};
     report.notes.append_range(suite_.notes);
+    report.notes.append_range(NotesOnQuotedColumns(rules_, schema_));
     RuleIds ids;
     MetricList metrics(report.metrics);
     for (std::size_t i = 0; i < runs_.size(); ++i) {

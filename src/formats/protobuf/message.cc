@@ -139,8 +139,7 @@ std::string PlaceOfJsonFault(std::string_view text, pb::Message& message) {
   pb::io::ArrayInputStream input(text.data(), static_cast<int>(text.size()), 1);
   pb::json::JsonStreamToMessage(&input, &message).IgnoreError();
   const std::string_view read = text.substr(0, input.ByteCount());
-  return fmt::format("near {}:{}", std::ranges::count(read, '\n') + 1,
-                     read.size() - (read.rfind('\n') + 1));
+  return fmt::format("near {}:{}", LineAt(text, read.size()), read.size() - (read.rfind('\n') + 1));
 }
 
 }  // namespace

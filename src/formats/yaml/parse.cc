@@ -97,6 +97,7 @@ class YamlConverter {
     } else {
       node.line = key.line;
     }
+    if (const auto slip = SlipInBlank(node, key.text)) slips_.emplace(node.line, *slip);
     return node;
   }
 
@@ -190,8 +191,8 @@ Result<YamlDocument> YamlDocument::Parse(std::string path, std::string_view text
   std::string source = MaskParameters(ReplaceAll(ReplaceAll(text, "\r\n", "\n"), "\r", "\n"));
   if (const std::size_t bad = std::min(ValidUtf8Prefix(source), source.find('\0'));
       bad < source.size()) {
-    const auto line = static_cast<int>(std::count(source.begin(), source.begin() + bad, '\n'));
-    return document.ErrorAt({.line = line + 1}, "this is not UTF-8 text; save the suite as UTF-8");
+    return document.ErrorAt({.line = LineAt(source, bad)},
+                            "this is not UTF-8 text; save the suite as UTF-8");
   }
   const auto starts_value = [](char c) { return std::string_view(",\n[{").contains(c); };
   if (std::ranges::count_if(source, starts_value) > kMostYamlValues) {

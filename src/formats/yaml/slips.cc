@@ -13,6 +13,10 @@ namespace {
 constexpr auto kKeysOfSql = std::to_array<std::string_view>(
     {"satisfies", "where", "predicate", "custom_sql", "sql", "query"});
 
+constexpr auto kKeysOfBounds = std::to_array<std::string_view>(
+    {"min", "max", "above", "below", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum",
+     "minLength", "maxLength", "minItems", "maxItems"});
+
 /// The parser does not say where a scalar ends, so these are the lines that would make up its text.
 std::vector<std::string_view> LinesOf(std::string_view text, std::string_view source) {
   // A suite may be one very long line.
@@ -52,6 +56,13 @@ std::optional<std::string_view> SlipIn(const YamlNode& scalar, std::string_view 
   if (source.starts_with('>') || std::ranges::none_of(lines | std::views::drop(1), is_item))
     return std::nullopt;
   return "this value takes in the list item below it; check the indentation and the quotes";
+}
+
+std::optional<std::string_view> SlipInBlank(const YamlNode& value, std::string_view key) {
+  const bool is_bound = std::ranges::contains(kKeysOfBounds, key) || key.starts_with("mustBe") ||
+                        key.starts_with("mustNotBe");
+  if (!is_bound || !value.IsNull() || !value.text.empty()) return std::nullopt;
+  return "this bound has no value, so it is not checked; write null if that is meant";
 }
 
 }  // namespace fireline

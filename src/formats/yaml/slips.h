@@ -12,4 +12,7 @@ namespace fireline {
 std::optional<std::string_view> SlipIn(const YamlNode& scalar, std::string_view key,
                                        std::string_view source);
 
+/// The same for the value of a key, where one seems to have been forgotten.
+std::optional<std::string_view> SlipInBlank(const YamlNode& value, std::string_view key);
+
 }  // namespace fireline

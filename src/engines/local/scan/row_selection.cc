@@ -32,7 +32,8 @@ std::size_t BitsOfFlags(const std::uint8_t* flags) {
   return word * 0x0102040810204080 >> 56;
 }
 
-/// Flat, with null as false, so that a row takes one look-up.
+/// Flat. Where the dictionary is the shorter, its nulls become false first, to spare each row a
+/// look-up.
 Column FlagsByCode(const Column& predicate) {
   Column entries = *predicate.dictionary;
   if (entries.valid && entries.rows < predicate.rows) {
@@ -45,8 +46,8 @@ Column FlagsByCode(const Column& predicate) {
 
 }  // namespace
 
-RowSelection::RowSelection(const Column& predicate) : rows_(predicate.rows), predicate_(predicate) {
-  if (predicate.dictionary) predicate_ = FlagsByCode(predicate);
+RowSelection::RowSelection(const Column& predicate)
+    : rows_(predicate.rows), predicate_(predicate.dictionary ? FlagsByCode(predicate) : predicate) {
   const std::uint8_t* values = predicate_.Values<std::uint8_t>().data();
   const std::uint8_t* valid = predicate_.valid ? predicate_.valid.get() : values;
   std::uint32_t count = 0;
