@@ -4,6 +4,7 @@ import json
 import math
 from datetime import UTC, datetime
 
+import pyarrow as pa
 import pytest
 from gx_cases import case_groups, fault_of
 
@@ -152,6 +153,95 @@ def test_every_dialect_of_row_condition_filters_before_counting(ws):
     ]
     run = validate(ws, {"n": [1, 2, 3, None], "s": ["it's", "b", "c", None]}, *entries)
     assert [entry["result"]["element_count"] for entry in run.results] == [n for *_, n in rows]
+
+
+PANDAS_ROWS = {
+    "n": [1, 2, 3, None],
+    "s": ["ab", "A.1", "1/2/2020", None],
+    "t": [datetime(2020, 1, day) for day in (1, 2, 3)] + [None],
+}
+# With the rows that pandas 2 keeps.
+PANDAS_CONDITIONS = [
+    ('s!="ab"', 3),
+    ("not (n<2)", 3),
+    ("(n>1)&(n<3)", 1),
+    ("~(n==1)", 3),
+    ('t>"2020/01/02"', 1),
+    ('"20200102"<=t', 2),
+    ('t!="Jan 2 2020"', 3),
+    ('s=="1/2/2020"', 1),
+    ('t.isin(["2020-01-02", "1/3/2020"])', 2),
+    ('s in ["1/2/2020", "ab"]', 2),
+    ('s.isin(["ab", None])', 2),
+    (r's=="\x61b"', 1),
+    (r's.str.contains("\d", na=False)', 2),
+    (r's.str.contains(r"\.", na=True)', 2),
+    ('s.str.contains("a", case=False, na=False)', 2),
+    ('s.str.contains(".", regex=False, na=False)', 1),
+]
+
+
+def rows_kept(ws, source, *flags, is_wrapped=False):
+    entries = [
+        expect(
+            "column_values_to_be_null",
+            column="n",
+            condition_parser="pandas",
+            row_condition={"type": "pass_through", "pass_through_filter": text}
+            if is_wrapped
+            else text,
+        )
+        for text, _ in PANDAS_CONDITIONS
+    ]
+    run = ws.check(source, {"name": "s", "expectations": entries}, *flags, format="gx")
+    return [entry["result"].get("element_count") for entry in run.results]
+
+
+@pytest.mark.parametrize("is_wrapped", [False, True], ids=["as text", "as 1.x saves it"])
+def test_a_pandas_condition_keeps_the_rows_that_pandas_does(ws, is_wrapped):
+    kept = rows_kept(ws, ws.parquet(PANDAS_ROWS), is_wrapped=is_wrapped)
+    assert kept == [rows for _, rows in PANDAS_CONDITIONS]
+
+
+@pytest.mark.parametrize(
+    ("kind", "kwargs", "in_018", "in_1"),
+    [
+        ("column_to_exist", {"column": "b", "column_index": 0}, True, False),
+        ("column_to_exist", {"column": "b", "column_index": -1}, True, True),
+        ("column_to_exist", {"column": "b", "column_index": -3}, False, False),
+        ("table_row_count_to_be_between", {"max_value": 1, "strict_max": True}, True, False),
+        ("table_column_count_to_be_between", {"min_value": 2, "strict_min": True}, True, False),
+    ],
+)
+def test_a_suite_means_what_its_version_does(ws, kind, kwargs, in_018, in_1):
+    source = ws.parquet({"a": [1], "b": [2]})
+    for key, success in ("expectation_type", in_018), ("type", in_1):
+        suite = {"name": "s", "expectations": [{key: f"expect_{kind}", "kwargs": kwargs}]}
+        assert ws.check(source, suite).code == (0 if success else 5)
+
+
+def test_rows_of_nulls_do_not_count_as_equal_values(ws):
+    entry = expect("multicolumn_values_to_be_equal", column_list=["a", "b"], mostly=0.7)
+    run = validate(ws, {"a": [1, 2, None, None], "b": [1, 3, None, None]}, entry)
+    assert (run.result["success"], run.result["result"]["missing_count"]) == (False, 2)
+
+
+def test_a_text_files_dates_may_be_checked_as_strings(ws):
+    entries = [
+        expect("column_values_to_not_be_in_set", column="day", value_set=["?", "0000-00-00"]),
+        expect("column_values_to_be_of_type", column="day", type_="str"),
+        expect("column_values_to_be_of_type", column="n", type_="str"),
+    ]
+    source = ws.write("a.csv", "day,n\n2020-01-02,1\n")
+    run = ws.check(source, {"name": "s", "expectations": entries})
+    assert run.statuses == ["pass", "pass", "fail"]
+
+
+def test_numpys_names_for_types(ws):
+    names = ["uint8", "uint16", "uint32", "uint64", "bool_"]
+    columns = {name: pa.array([1]).cast(getattr(pa, name)()) for name in names}
+    entries = [expect("column_values_to_be_of_type", column=name, type_=name) for name in names]
+    assert validate(ws, columns, *entries).code == 0
 
 
 def test_nan_is_a_value_above_every_number(ws):

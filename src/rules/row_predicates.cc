@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/error.h"
+#include "core/loose_time.h"
 #include "core/text.h"
 #include "expr/logic.h"
 
@@ -86,8 +87,9 @@ Result<ExprPtr> Passes(const SetTest& test, const std::string& key, const BindCo
   std::vector<ExprPtr> by_spelling = {FIRELINE_TRY(Bind(Cast(column, TypeId::kString), context))};
   for (const Constant& member : test.members) {
     if (member.is_null_word && !is_text) continue;
-    const bool all_times = column->type.IsTemporal();
-    if (parsed != nullptr && !all_times && IsOnlySpelling(member, typed->type)) {
+    // By its spelling, such a time would match in one file and not in the next.
+    const bool is_misspelt = column->type.IsTemporal() && ParseLooseTime(member.text);
+    if (parsed != nullptr && !is_misspelt && IsOnlySpelling(member, typed->type)) {
       by_spelling.push_back(Literal(Value::String(member.text)));
     } else {
       by_value.push_back(FIRELINE_TRY(LiteralFor(member, typed->type, key)));

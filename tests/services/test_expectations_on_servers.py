@@ -3,8 +3,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
+import pytest
 from gx_cases import case_groups, fault_of
 from harness import Workspace
+from spark_ui import records_read
+from test_expectations import PANDAS_CONDITIONS, PANDAS_ROWS, rows_kept
 
 # As in docs/expectations.md.
 REFUSED = {"column_values_to_match_json_schema": "cannot evaluate"}
@@ -26,6 +29,14 @@ def test_every_case_passes_or_is_a_documented_refusal(server, cases, tmp_path):
     refused = REFUSED | (UNORDERED if server.name == "trino" else {})
     assert {id.split("/")[0] for id in faults} == set(refused), faults
     assert all(refused[id.split("/")[0]] in fault for id, fault in faults.items()), faults
+
+
+@pytest.mark.filterwarnings("ignore:The behavior of 'isin'", "ignore:invalid escape sequence")
+def test_pandas_conditions_keep_the_rows_that_pandas_does(server, ws):
+    rows = pa.table(PANDAS_ROWS)
+    theirs = [len(rows.to_pandas().query(text)) for text, _ in PANDAS_CONDITIONS]
+    assert theirs == [count for _, count in PANDAS_CONDITIONS]
+    assert rows_kept(ws, server.load("gx_pandas", rows), "--engine", server.url) == theirs
 
 
 def test_of_very_many_failing_rows_the_list_holds_any_and_of_few_the_least(server, ws):
@@ -50,6 +61,14 @@ def test_a_rules_examples_among_first_rows_differ_from_each_other(server, ws):
     suite = {"name": "alike", "expectations": [entry]}
     flags = ("--engine", server.url, "--output", "gx=result.json")
     assert ws.check(table, suite, *flags).result["examples"] == [0, 1, 2]
+
+
+def test_first_rows_are_read_once_for_a_list_and_the_examples(spark, ws):
+    table = spark.load("gx_once", pa.table({"n": range(3_000)}))
+    entry = {"type": "expect_column_values_to_be_null", "kwargs": {"column": "n"}}
+    suite = {"name": "once", "expectations": [entry]}
+    flags = ("--engine", spark.url, "--output", "gx=result.json")
+    assert len(records_read(spark, lambda: ws.check(table, suite, *flags))) == 2
 
 
 def test_a_list_of_repeated_keys_holds_each_as_often_as_it_occurs(server, ws):

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "formats/gx/expectation_reader.h"
 #include "formats/gx/kwargs.h"
+#include "formats/gx/strict_bounds.h"
 
 namespace fireline::convert {
 namespace {
@@ -17,11 +18,6 @@ using gx::Json;
 constexpr auto kUnspeltKwargs = std::to_array<std::string_view>(
     {"description", "severity", "meta", "notes", "result_format", "id", "batch_id",
      "catch_exceptions", "include_config", "rendered_content"});
-
-/// Our YAML holds expectations of 1.x, where these heed `strict_min` and `strict_max`.
-constexpr auto kNeverStrictBefore1 =
-    std::to_array<std::string_view>({"expect_column_value_lengths_to_be_between",
-                                     "expect_column_unique_value_count_to_be_between"});
 
 Json ObjectOf(const std::string& text) { return gx::ParseJson(text).value_or(Json::object()); }
 
@@ -56,7 +52,8 @@ WrittenRule SpellExpectation(const Rule& rule, bool on_column, const Rewording& 
   Json kwargs = ObjectOf(expectation.kwargs);
   for (const std::string_view key : kUnspeltKwargs) kwargs.erase(key);
   if (on_column) kwargs.erase("column");
-  if (expectation.suite->is_legacy && std::ranges::contains(kNeverStrictBefore1, written.key)) {
+  // Our YAML holds expectations of 1.x.
+  if (expectation.suite->is_legacy && gx::IsNeverStrictBefore1(written.key)) {
     kwargs.erase("strict_min");
     kwargs.erase("strict_max");
   }

@@ -57,10 +57,10 @@ Status ShareBetween(Lowering& entry, std::string_view analyzer) {
                    !AllHold(0, ConditionsOf(range)));
 }
 
-Status DistinctCountBetween(Lowering& entry) {
+Status CountBetween(Lowering& entry, std::string_view analyzer) {
   RangeTest range = FIRELINE_TRY(ReadNumberBounds(entry.kwargs));
   if (entry.is_legacy) range.excludes_low = range.excludes_high = false;
-  return SetMetric(entry, {FindAnalyzer("count_distinct")}, range);
+  return SetMetric(entry, {FindAnalyzer(analyzer)}, range);
 }
 
 Status CountEquals(Lowering& entry, std::string_view analyzer) {
@@ -103,18 +103,19 @@ std::span<const ExpectationType> MetricChecks() {
        }},
       {"column_stdev_to_be_between", kColumn,
        [](Lowering& entry) { return Between(entry, "sample_standard_deviation"); }},
-      {"column_unique_value_count_to_be_between", kColumn, DistinctCountBetween},
+      {"column_unique_value_count_to_be_between", kColumn,
+       [](Lowering& entry) { return CountBetween(entry, "count_distinct"); }},
       {"column_proportion_of_unique_values_to_be_between", kColumn,
        [](Lowering& entry) { return ShareBetween(entry, "distinctness"); }},
       {"column_proportion_of_non_null_values_to_be_between", kColumn,
        [](Lowering& entry) { return ShareBetween(entry, "completeness"); }},
       {"column_freshness_to_be_within", kColumn, BeFresh},
       {"table_row_count_to_be_between", kTable,
-       [](Lowering& entry) { return Between(entry, "size"); }},
+       [](Lowering& entry) { return CountBetween(entry, "size"); }},
       {"table_row_count_to_equal", kTable,
        [](Lowering& entry) { return CountEquals(entry, "size"); }},
       {"table_column_count_to_be_between", kTable,
-       [](Lowering& entry) { return Between(entry, "column_count"); }},
+       [](Lowering& entry) { return CountBetween(entry, "column_count"); }},
       {"table_column_count_to_equal", kTable,
        [](Lowering& entry) { return CountEquals(entry, "column_count"); }},
   });

@@ -14,17 +14,16 @@ using Columns = std::span<const ExprPtr>;
 /// Every two columns are compared, so the work grows as the square.
 constexpr std::size_t kMostComparedColumns = 200;
 
-Result<Skips> ReadSkips(Lowering& entry, Skips fallback = Skips::kAllNull) {
+Result<Skips> ReadSkips(Lowering& entry) {
   // In the order of `Skips`, for pairs and then for lists.
   static constexpr auto kWords = std::to_array<std::string_view>(
       {"both_values_are_missing", "either_value_is_missing", "neither", "all_values_are_missing",
        "any_value_is_missing", "never"});
-  if (!entry.kwargs.Has("ignore_row_if")) return fallback;
   return static_cast<Skips>(FIRELINE_TRY(entry.kwargs.Choice("ignore_row_if", kWords)) % 3);
 }
 
-Status SetRowTest(Lowering& entry, FormulaTest test, Skips fallback = Skips::kAllNull) {
-  test.skips = FIRELINE_TRY(ReadSkips(entry, fallback));
+Status SetRowTest(Lowering& entry, FormulaTest test) {
+  test.skips = FIRELINE_TRY(ReadSkips(entry));
   return entry.Set(std::move(test));
 }
 
@@ -130,9 +129,7 @@ std::span<const ExpectationType> MulticolumnChecks() {
        [](Lowering& entry) { return SetRowTest(entry, Having("different values", AllDifferent)); }},
       {"multicolumn_sum_to_equal", kColumnList, SumToEqual},
       {"multicolumn_values_to_be_equal", kColumnList,
-       [](Lowering& entry) {
-         return SetRowTest(entry, Having("equal values", AllEqual), Skips::kNone);
-       }},
+       [](Lowering& entry) { return SetRowTest(entry, Having("equal values", AllEqual)); }},
   });
   return kTypes;
 }

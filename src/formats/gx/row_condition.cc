@@ -91,12 +91,19 @@ Result<std::string> ComparisonSql(const Json& condition, bool with_column) {
 Result<std::string> UnlabelledSql(const std::string& text) {
   if (TrimBlanks(text).starts_with("col(")) return TermSql(text);
   const Result<std::string> from_pandas = PandasQuerySql(text);
-  const bool is_pandas =
-      from_pandas && (!ParseExpression(text) || text.contains(" & ") || text.contains(" | "));
-  return is_pandas ? from_pandas : text;
+  const bool has_connective =
+      std::ranges::any_of(std::array{" & ", " | ", ")&(", ")|(", "~("},
+                          [&](const char* sign) { return text.contains(sign); });
+  return from_pandas && (has_connective || !ParseExpression(text)) ? from_pandas : text;
 }
 
-Result<std::string> ConditionSql(const Json& condition) {
+/// `parser` is the entry's `condition_parser`, or empty.
+Result<std::string> BackEndSql(const std::string& text, std::string_view parser) {
+  if (parser == "spark") return text;
+  return parser == "pandas" ? PandasQuerySql(text) : UnlabelledSql(text);
+}
+
+Result<std::string> ConditionSql(const Json& condition, std::string_view parser) {
   const std::string type = FIRELINE_TRY(AsText(MemberOf(condition, "type"), "type"));
   if (type == "comparison" || type == "column_comparison")
     return ComparisonSql(condition, type != "comparison");
@@ -106,26 +113,25 @@ Result<std::string> ConditionSql(const Json& condition) {
   }
   if (type == "pass_through") {
     constexpr std::string_view kKey = "pass_through_filter";
-    return UnlabelledSql(FIRELINE_TRY(AsText(MemberOf(condition, kKey), kKey)));
+    return BackEndSql(FIRELINE_TRY(AsText(MemberOf(condition, kKey), kKey)), parser);
   }
   if (type != "and" && type != "or") return EvaluationError("unknown type {}", Quoted(type));
   const Json& conditions = MemberOf(condition, "conditions");
   if (!conditions.is_array() || conditions.empty())
     return EvaluationError("{} takes a list of conditions", Quoted(type));
   std::vector<std::string> parts;
-  for (const Json& part : conditions) parts.push_back(FIRELINE_TRY(ConditionSql(part)));
+  for (const Json& part : conditions) parts.push_back(FIRELINE_TRY(ConditionSql(part, parser)));
   return fmt::format("({})", fmt::join(parts, type == "and" ? ") AND (" : ") OR ("));
 }
 
 Result<std::string> RowConditionSql(const Json& condition, Kwargs& kwargs) {
   static constexpr auto kParsers = std::to_array<std::string_view>(
       {"spark", "pandas", "great_expectations", "great_expectations__experimental__"});
-  const std::size_t parser = FIRELINE_TRY(kwargs.Choice("condition_parser", kParsers));
-  if (condition.is_object()) return ConditionSql(condition);
-  std::string text = FIRELINE_TRY(AsText(condition, "it"));
-  if (!kwargs.Has("condition_parser")) return UnlabelledSql(text);
-  if (parser == 0) return text;
-  return parser == 1 ? PandasQuerySql(text) : TermSql(text);
+  const std::size_t choice = FIRELINE_TRY(kwargs.Choice("condition_parser", kParsers));
+  const std::string_view parser = kwargs.Has("condition_parser") ? kParsers.at(choice) : "";
+  if (condition.is_object()) return ConditionSql(condition, parser);
+  const std::string text = FIRELINE_TRY(AsText(condition, "it"));
+  return parser.starts_with("great_expectations") ? TermSql(text) : BackEndSql(text, parser);
 }
 
 }  // namespace

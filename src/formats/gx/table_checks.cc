@@ -1,4 +1,6 @@
 #include <array>
+#include <cmath>
+#include <cstdint>
 #include <utility>
 
 #include "core/error.h"
@@ -26,9 +28,13 @@ Status BeInTypeList(Lowering& entry) {
 
 Status Exist(Lowering& entry) {
   entry.expectation.shape = Expectation::Shape::kOnlyFacts;
-  // Great Expectations takes index 0 for no index.
-  const std::size_t position = FIRELINE_TRY(entry.kwargs.Count("column_index")).value_or(0);
-  if (position > 0) return entry.Set(ColumnPositionTest{position});
+  if (const std::optional<double> index = FIRELINE_TRY(entry.kwargs.Number("column_index"))) {
+    if (*index != std::floor(*index) || std::abs(*index) > INT32_MAX)
+      return EvaluationError("column_index must be a whole number, not {}", *index);
+    // To 0.18, index 0 is no index.
+    if (*index != 0 || !entry.is_legacy)
+      return entry.Set(ColumnPositionTest{static_cast<int>(*index)});
+  }
   const Condition is_there{Condition::Relation::kEquals, {"1"}};
   return entry.Native("column_exists", MetricRule{FindAnalyzer("column_exists"), {}, {is_there}});
 }

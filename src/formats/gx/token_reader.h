@@ -21,6 +21,8 @@ class TokenReader {
     return TokenReader(FIRELINE_TRY(Tokenize(text)));
   }
 
+  explicit TokenReader(std::vector<Token> tokens) : tokens_(std::move(tokens)) {}
+
   [[nodiscard]] bool AtEnd() const { return at_ == tokens_.size(); }
   [[nodiscard]] bool Sees(Token::Kind kind) const { return !AtEnd() && tokens_[at_].kind == kind; }
   /// For a symbol or a word.
@@ -51,8 +53,6 @@ class TokenReader {
   }
 
  private:
-  explicit TokenReader(std::vector<Token> tokens) : tokens_(std::move(tokens)) {}
-
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
 };

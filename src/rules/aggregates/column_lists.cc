@@ -22,7 +22,7 @@ Value NameAt(const Names& names, std::size_t position) {
   return position < names.size() ? Value::String(names[position]) : Value();
 }
 
-std::string TellPosition(std::size_t position, const Value& found, const Value& expected) {
+std::string TellPosition(std::ptrdiff_t position, const Value& found, const Value& expected) {
   const auto tell = [](const Value& name) {
     return name.is_null() ? "no column" : Quoted(name.string());
   };
@@ -87,7 +87,9 @@ Planned Plan(const ColumnSetTest& test, const Rule& /*rule*/, const RuleContext&
 }
 
 Planned Plan(const ColumnPositionTest& test, const Rule& rule, const RuleContext& context) {
-  const Value found = NameAt(ColumnNames(context), test.position);
+  const Names names = ColumnNames(context);
+  const std::ptrdiff_t position = test.position + (test.position < 0 ? std::ssize(names) : 0);
+  const Value found = position < 0 ? Value() : NameAt(names, position);
   const Value expected = Value::String(rule.columns[0]);
   const bool holds = found == expected;
   return Decided(

@@ -47,19 +47,31 @@ constexpr auto kTypeNames = std::to_array<TypeName>({
     {"AtomicType", TypeId::kBoolean, TypeId::kMonthInterval},
     {"DataType", TypeId::kNull, TypeId::kStruct},
     {"bool", TypeId::kBoolean},
+    {"bool_", TypeId::kBoolean},
     {"int", TypeId::kTinyint, TypeId::kBigint},
     {"int8", TypeId::kTinyint},
     {"int16", TypeId::kSmallint},
     {"int32", TypeId::kInt},
     {"int64", TypeId::kBigint},
+    {"int_", TypeId::kBigint},
+    // An unsigned column is read as the next wider type.
+    {"uint8", TypeId::kSmallint},
+    {"uint16", TypeId::kInt},
+    {"uint32", TypeId::kBigint},
+    {"uint64", TypeId::kDecimal},
     {"float", TypeId::kFloat, TypeId::kDouble},
     {"float32", TypeId::kFloat},
     {"float64", TypeId::kDouble},
+    {"float_", TypeId::kDouble},
     {"str", TypeId::kString},
     {"object", TypeId::kString},
+    {"object_", TypeId::kString},
+    {"O", TypeId::kString},
     {"bytes", TypeId::kBinary},
     {"datetime64", TypeId::kTimestamp},
     {"datetime64[ns]", TypeId::kTimestamp},
+    {"timedelta64", TypeId::kInterval},
+    {"timedelta64[ns]", TypeId::kInterval},
 });
 
 std::optional<TypeName> FindTypeName(std::string_view name) {
@@ -81,14 +93,18 @@ TypeName TypesOf(const ExprPtr& column, bool is_text_file) {
 
 Planned Plan(const DeclaredTypeTest& test, const Rule& rule, const RuleContext& context) {
   const ExprPtr column = FIRELINE_TRY(BindColumnKey(rule.columns[0], context.bind));
-  const TypeName actual = TypesOf(column, ParsedCellsOf(column, context.bind.schema) != nullptr);
+  const bool is_text_file = ParsedCellsOf(column, context.bind.schema) != nullptr;
+  const TypeName actual = TypesOf(column, is_text_file);
+  // pandas leaves a text file's dates as strings.
+  const bool is_text_too = is_text_file && column->type.IsTemporal();
   bool holds = !test.names;
   bool any_is_known = holds;
   for (const std::string& name : test.names.value_or(std::vector<std::string>{})) {
     const std::optional<TypeName> wanted = FindTypeName(name);
     if (!wanted) continue;
     any_is_known = true;
-    holds = holds || wanted->Covers(actual.first) || actual.Covers(wanted->first);
+    holds = holds || wanted->Covers(actual.first) || actual.Covers(wanted->first) ||
+            (is_text_too && wanted->first == TypeId::kString);
   }
   if (!any_is_known) {
     return EvaluationError("no known type is among {}; use Spark's names, such as LongType",

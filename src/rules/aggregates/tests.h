@@ -64,7 +64,7 @@ struct ColumnSetTest {
 };
 
 struct ColumnPositionTest {
-  std::size_t position = 0;
+  int position = 0;  ///< From the end, if it is negative.
 };
 
 /// Two queries give the same rows, in any order.
