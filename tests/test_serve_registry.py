@@ -100,6 +100,14 @@ def test_entries_are_handed_out_in_the_agents_words(served):
     assert "did you mean 'expect_column_values_to_be_unique'" in note
 
 
+def test_strict_bounds_that_agents_would_ignore_are_made_inclusive(served):
+    kind = "expect_table_row_count_to_be_between"
+    strict = {"min_value": 1, "strict_min": True, "max_value": 6.0, "strict_max": True}
+    for key, sent in ("type", {"min_value": 2, "max_value": 5}), ("expectation_type", strict):
+        (entry,) = served.register([{key: kind, "kwargs": strict}])["expectations"]
+        assert entry["assertion_info"] == {kind: sent}
+
+
 def test_config_is_found_by_name_by_table_or_by_suite(served):
     served.register(suite_of(NOT_NULL, UNIQUE))
     served.register([NOT_NULL], name="hourly")

@@ -92,6 +92,8 @@ def test_a_store_that_cannot_be_used_says_why(ws, served):
 
     assert "401: the token is wrong; set FIRELINE_SERVER_TOKEN" in error(served.url, token="x")
     assert "takes no user, password" in error(served.url.replace("//", f"//{TOKEN}@"))
+    for slip in served.url.removeprefix("http://"), served.url.replace("http", "htp"):
+        assert "looks like an address" in error(slip)
     assert "answered 404" in error(served.url + "/api")
     assert "a server keeps no states" in error(served.url, "--incremental")
     assert served.runs() == []

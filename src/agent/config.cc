@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
+#include <set>
 
 #include "core/error.h"
 #include "core/from_chars.h"
@@ -124,6 +126,21 @@ TableConfig ReadTableConfig(const Json& json, const ConfigRequest& request) {
   return table;
 }
 
+/// Tables of one name in several schemas may share a suite, and so its key.
+void QualifySharedKeys(std::vector<TableConfig>& tables) {
+  std::multiset<std::string> keys;
+  for (const TableConfig& table : tables)
+    keys.insert_range(std::views::transform(table.suites, &SuiteConfig::key));
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    const TableName& name = tables[i].name;
+    const std::string place =
+        name.IsWhole() ? name.catalog + '.' + name.schema : fmt::format("#{}", i + 1);
+    for (SuiteConfig& suite : tables[i].suites) {
+      if (keys.count(suite.key) > 1) suite.key = place + '.' + suite.key;
+    }
+  }
+}
+
 }  // namespace
 
 Result<std::vector<TableConfig>> ReadConfig(std::string_view reply, const ConfigRequest& request) {
@@ -139,6 +156,7 @@ Result<std::vector<TableConfig>> ReadConfig(std::string_view reply, const Config
   const ConfigRequest given = listed.size() == 1 ? request : ConfigRequest{};
   std::vector<TableConfig> tables;
   for (const Json& table : listed) tables.push_back(ReadTableConfig(table, given));
+  QualifySharedKeys(tables);
   return tables;
 }
 

@@ -1,9 +1,12 @@
 #include "server/suite_document.h"
 
+#include <cmath>
 #include <map>
 #include <tuple>
 
+#include "core/from_chars.h"
 #include "core/text.h"
+#include "formats/gx/strict_bounds.h"
 #include "formats/gx/suite_parameters.h"
 #include "report/json_writer.h"
 #include "server/route.h"
@@ -69,6 +72,24 @@ std::string KwargsForAgents(std::string_view kwargs, const gx::Json& parameters)
   return filled.ToString();
 }
 
+/// Moves each strict bound on a whole number inwards by one, for agents that would ignore the flag.
+std::string WithInclusiveBounds(std::string_view kwargs) {
+  MemberTexts members = MembersByName(kwargs);
+  JsonObject moved;
+  for (const auto& [name, value] : SplitMembers(kwargs)) {
+    const int step = (name == "min_value" && members["strict_min"] == "true") -
+                     (name == "max_value" && members["strict_max"] == "true");
+    const std::optional<double> bound = NumberFromChars<double>(value);
+    if (step != 0 && bound && std::isfinite(*bound)) {
+      moved.Json(name,
+                 fmt::format("{:.0f}", step > 0 ? std::floor(*bound) + 1 : std::ceil(*bound) - 1));
+    } else if (!name.starts_with("strict_")) {
+      moved.Json(name, value);
+    }
+  }
+  return moved.ToString();
+}
+
 Refusable<Assertion> AssertionOfEntry(std::string_view entry, const gx::Json& parameters,
                                       const std::string& place) {
   MemberTexts members = MembersByName(entry);
@@ -86,7 +107,10 @@ Refusable<Assertion> AssertionOfEntry(std::string_view entry, const gx::Json& pa
   if (type.empty())
     return Refuse(400, "{} needs a type, an expectation_type or an assertion_info", place);
   if (!kwargs.starts_with('{')) return Refuse(400, "the kwargs of {} must be an object", place);
-  return Assertion{.type = std::move(type), .kwargs = KwargsForAgents(kwargs, parameters)};
+  std::string for_agents = KwargsForAgents(kwargs, parameters);
+  if (members.contains("type") && gx::IsNeverStrictBefore1(type))
+    for_agents = WithInclusiveBounds(for_agents);
+  return Assertion{.type = std::move(type), .kwargs = std::move(for_agents)};
 }
 
 }  // namespace

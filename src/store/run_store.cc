@@ -1,6 +1,7 @@
 #include "store/run_store.h"
 
 #include "core/error.h"
+#include "core/regex.h"
 #include "core/text.h"
 #include "store/file_store.h"
 #include "store/remote_store.h"
@@ -15,8 +16,16 @@ bool IsStoreUrl(std::string_view location) {
 Result<std::unique_ptr<RunStore>> OpenRunStore(const std::string& location, StoreAccess access,
                                                const ConnectionOptions& connection,
                                                const std::stop_token& stop) {
-  if (!IsStoreUrl(location))
+  if (!IsStoreUrl(location)) {
+    // In a pod, a file of that name would lose the history unnoticed.
+    static const Regex address = *Regex::Compile(R"(^(?:[^/]+:\d+/?$|\w+://))");
+    if (address.Find(location).value_or(std::nullopt)) {
+      return UsageError(
+          "--store looks like an address; start a server's with http:// or https://, and a file of "
+          "such a name with ./");
+    }
     return std::make_unique<FileStore>(FIRELINE_TRY(FileStore::Open(location, access)));
+  }
   std::unique_ptr<RunStore> store = FIRELINE_TRY(OpenRemoteStore(location, connection, stop));
   // A long scan must not be the way to learn of a wrong address or token.
   if (access == StoreAccess::kCreate) FIRELINE_TRY(store->List({.last = 0}));

@@ -193,3 +193,12 @@ def test_a_suite_runs_on_each_of_its_tables(ws, service, server, both):
     assert "writes_1: quality_query" in run.err
     assert sorted(save.json["table_id"] for save in service.saves) == ["marked", "orders"]
     assert server.sql("SELECT count(*) FROM agent_orders") == [(6,)]
+
+
+def test_tables_of_one_name_that_share_a_suite_are_listed_apart(ws, service, spark):
+    places = [("eu", "orders"), ("us", "orders"), ("us", "returns")]
+    rows = {"catalog": "lake", "quality_query": "SELECT 1 AS id"}
+    tables = [table_config([COUNT], schema=s, table_name=name, **rows) for s, name in places]
+    service.config = {"tables": tables}
+    run = run_agent(ws, service, "--engine", spark.url, "--suite-id", 1, table=())
+    assert list(run.report) == ["lake.eu.orders_1", "lake.us.orders_1", "returns_1"]
