@@ -15,6 +15,16 @@ ORDERS = {
     "unit": ["kg", "lb", "", "N/A", None],
     "day": [date(2031, 6, d) for d in (1, 7, 8, 10)] + [None],
     "spelt": ["30.05.2031", "02.06.2031", "31.06.2031", None, None],
+    "float": pa.array([19.99, -999.9, 0.005, 1.5, None], pa.float32()),
+    "fee": [Decimal("1.50"), Decimal("2.00"), None, None, None],
+    "paid": [True, False, True, None, None],
+    "at": [
+        "2031-06-01 10:00:00",
+        "2031-06-01T01:00:00+02:00",
+        "2031-05-31T23:00:00-02:00",
+        None,
+        None,
+    ],
     "mail": ["a@b.org", "nobody", None, None, None],
     "tags": [["a"], ["a", "a"], [], None, ["a", "b", "c"]],
     "ship": [{"zip": "1"}, {"zip": None}, None, {"zip": "22"}, {"zip": "1"}],
@@ -87,6 +97,10 @@ LIBRARY = [
     (invalid("unit", {"pattern": r"^\w\w$"}, mustBe=2), PASS, 2),
     (invalid("unit", {"pattern": "^k", "validValues": ["kg", "lb"]}, mustBe=0), FAIL, 0.4),
     (quality("unit", rule="validValues", validValues=["kg", "lb", "", "N/A"]), PASS, 1),
+    (quality("float", metric="missingValues", arguments={"missingValues": [-999.9]}), FAIL, 0.6),
+    (invalid("float", {"validValues": [19.99, 1.5]}, mustBe=2), PASS, 2),
+    (invalid("paid", {"validValues": [True]}, mustBe=1), PASS, 1),
+    (invalid("fee", {"validValues": [1.5]}, mustBe=1), PASS, 1),
     (quality("qty", metric="duplicateValues", mustBe=0), FAIL, 0.5),
     (quality("spelt", metric="duplicateValues", mustBeLessThan=1), PASS, 0),
     (quality("qty", rule="duplicateCount", mustBeLessThan=3), PASS, 2),
@@ -96,6 +110,9 @@ OPTIONS = [
     ({"name": "qty", "required": True, "unique": False}, FAIL, 0.8),
     ({"name": "amount", "physicalName": "qty", "unique": True}, FAIL, 0.5),
     ({"name": "unit", "physicalType": "VARCHAR(2)"}, FAIL, 0.75),
+    ({"name": "unit", "physicalType": "varchar2(2 char)"}, FAIL, 0.75),
+    (options("unit", "string", maxLength=9) | {"physicalType": "varchar(2)"}, FAIL, 0.75),
+    (options("float", "number", multipleOf=0.01), FAIL, 0.75),
     ({"name": "ship", "properties": [{"name": "zip", "required": True}]}, FAIL, 0.75),
     (options("ship", "object", required=["zip"]), FAIL, 0.75),
     (options("unit", "string", minLength=1, maxLength=2), FAIL, 0.5),
@@ -121,6 +138,22 @@ QUERIES = [
     (sql("qty", 'SELECT sum(t."{column}") FROM {schema}.{table} t', mustBe=304), PASS, 304),
     (sql("id", 'SELECT max(orders."id") FROM shop.Orders', mustBeBetween=[4, 6]), PASS, 5),
     (sql("id", "SELECT count(*) FROM {object} WHERE unit = '{object}'", mustBe=0), PASS, 0),
+    (sql("id", "SELECT count(*) FROM orders a, orders b WHERE a.id < b.id"), PASS, 10),
+    (
+        sql(
+            "id",
+            "WITH orders AS (SELECT id FROM orders WHERE id < 3) SELECT max(orders.id) FROM orders",
+        ),
+        PASS,
+        2,
+    ),
+    (sql("id", "WITH orders(n) AS (SELECT 1) SELECT count(*) FROM orders"), PASS, 1),
+    (sql("id", 'SELECT count(*) FROM {object} WHERE "QTY" IS NULL'), PASS, 1),
+    (
+        sql("mail", 'SELECT count("to") FROM {object}') | {"name": "to", "physicalName": "mail"},
+        PASS,
+        2,
+    ),
     (sql("id", "SELECT min({property}) > 0 FROM {object}", mustBe=True), PASS, 1),
     (sql("id", "SELECT min({property}) > 0 FROM {object}", mustBe=False), FAIL, 1),
 ]
@@ -176,6 +209,29 @@ def test_bounds_on_dates_in_a_format_of_their_own(ws):
     cells = ["30.05.2031", "02.06.2031", "01.07.2031", "15.01.2030"]
     for source in ws.parquet({"spelt": cells}), ws.write("a.csv", "\n".join(["spelt", *cells])):
         assert ws.check(source, suite).values == [None, 1, 0.5]
+
+
+def test_bounds_on_times_that_are_kept_as_text(ws):
+    declared = options("at", "timestamp", maximum="2031-06-01T00:00:00Z") | {"physicalType": "text"}
+    assert ws.check(ws.parquet(ORDERS), contract(orders(declared))).values == [None, 1, 1 / 3]
+
+
+def test_counts_of_listed_values_take_any_cell_of_a_text_file(ws):
+    missing = quality("n", metric="missingValues", arguments={"missingValues": [0, "X"]}, mustBe=2)
+    suite = contract(orders(missing, invalid("n", {"validValues": [1, "X"]}, mustBe=3)))
+    run = ws.check(ws.write("a.csv", "n\n1\nX\n5\n0.0\nY\n"), suite)
+    assert (run.code, run.values) == (0, [None, 2, 3])
+
+
+def test_a_string_in_a_text_file_keeps_its_spelling(ws):
+    version = invalid("version", {"validValues": [1.1]}, mustBe=1)
+    suite = ws.write(
+        "c.json", json.dumps(contract(orders(version | {"logicalType": "string", "unique": True})))
+    )
+    source = ws.write("a.csv", "Version\n1.1\n1.10\n")
+    for text in suite, ws.write("s.yaml", ws.run("convert", suite).out):
+        assert ws.run("check", source, "--suite", text).code == 0
+    assert ws.run("check", source, "--suite", suite, "--types", "version=double").code == 5
 
 
 @pytest.mark.parametrize(

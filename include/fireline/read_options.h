@@ -21,6 +21,8 @@ struct ReadOptions {
   std::optional<std::string> date_format;         ///< A Spark pattern, such as `dd.MM.yyyy`.
   std::optional<std::vector<std::string>> nulls;  ///< The words for null, besides an empty cell.
   std::vector<Field> types;                       ///< Columns whose type is not to be inferred.
+  /// Columns that a CSV or TSV file holds as strings, if it has them and `types` does not say.
+  std::vector<std::string> text;
 };
 
 }  // namespace fireline

@@ -86,6 +86,7 @@ ReadOptions Overlay(ReadOptions base, const ReadOptions& overrides) {
     return std::ranges::contains(overrides.types, pinned.name, &Field::name);
   });
   base.types.append_range(overrides.types);
+  base.text.append_range(overrides.text);
   return base;
 }
 

@@ -12,7 +12,7 @@ namespace fireline {
 
 // A suite's `read:` and the command line give the same settings as text, and both come here.
 
-/// The settings that take one value: all but `nulls` and `types`.
+/// The settings that take one value: all but `nulls`, `types` and `text`.
 std::span<const std::string_view> ScalarReadSettings();
 
 Status SetReadSetting(ReadOptions& options, std::string_view name, const std::string& text);

@@ -2,8 +2,16 @@
 
 import pyarrow as pa
 import pytest
+from harness import Workspace
 from parity import ParityWorkspace
-from test_odcs import ORDERS, contract, orders, sql, test_rules  # noqa: F401
+from test_odcs import (
+    ORDERS,
+    contract,
+    orders,
+    sql,
+    test_bounds_on_times_that_are_kept_as_text,
+    test_rules,
+)  # noqa: F401
 
 pytestmark = pytest.mark.budget(300)
 LOADED = set()
@@ -25,3 +33,10 @@ def test_objects_are_tables(ws, server):
 
     suite = contract(orders(sql("qty", "DROP TABLE {object}", mustBe=0)))
     assert ws.check(sales, suite, "--engine", server.url).code == 3
+
+
+def test_a_string_in_a_text_file_keeps_its_spelling_on_spark(tmp_path, spark):
+    ws = Workspace(tmp_path)
+    suite = contract(orders({"name": "version", "logicalType": "string", "unique": True}))
+    source = ws.write("a.csv", "version\n1.1\n1.10\n")
+    assert ws.check(source, suite, "--engine", spark.url).values == [None, 1]

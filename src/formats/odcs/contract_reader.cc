@@ -133,6 +133,17 @@ class ObjectReader {
   std::vector<Rule> rules_;
 };
 
+/// In a text file, the string `1.10` is not `1.1`.
+Result<std::vector<std::string>> StringColumns(const Element& object) {
+  std::vector<std::string> columns;
+  for (const YamlNode& node : FIRELINE_TRY(MapsAt(object.document, object.node, "properties"))) {
+    const Element property{object.document, object.node, node, {{StoredName(node)}}, object.notes};
+    if (FIRELINE_TRY(DeclaredColumn(property)).family == "text")
+      columns.push_back(StoredName(node));
+  }
+  return columns;
+}
+
 Status CheckVersion(const YamlDocument& document) {
   const YamlNode& root = document.root();
   if (const YamlNode* kind = Given(root, "kind"); kind != nullptr && kind->text != "DataContract")
@@ -156,6 +167,7 @@ Result<Suite> ReadContract(const YamlDocument& document, const ObjectChoice& cho
   const Element element{document, object, object, {}, suite.notes};
   element.NoteUnknownKeys(root, kContractKeys);
   suite.entries.append_range(FIRELINE_TRY(ObjectReader().Read(element)));
+  suite.read.text = FIRELINE_TRY(StringColumns(element));
   if (suite.entries.empty())
     return document.ErrorAt(object, "the object has no properties and no quality rule to run");
   if (Given(root, "slaProperties") != nullptr)

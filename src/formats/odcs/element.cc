@@ -39,12 +39,15 @@ std::string StoredName(const YamlNode& element) {
 const YamlNode* PropertyNamed(const YamlNode& parent, std::string_view name) {
   const YamlNode* properties = Given(parent, "properties");
   if (properties == nullptr) return nullptr;
+  const YamlNode* in_other_case = nullptr;
   for (const std::string_view key : {"name", "physicalName"}) {
     for (const YamlNode& property : properties->items) {
-      if (TextAt(property, key) == name) return &property;
+      const std::string given = TextAt(property, key);
+      if (given == name) return &property;
+      if (in_other_case == nullptr && EqualsIgnoreCase(given, name)) in_other_case = &property;
     }
   }
-  return nullptr;
+  return in_other_case;
 }
 
 Path Path::Child(std::string name) const {

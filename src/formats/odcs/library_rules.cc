@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "expr/quoting.h"
 #include "formats/odcs/quality.h"
+#include "formats/odcs/types.h"
 
 namespace fireline::odcs {
 namespace {
@@ -34,23 +35,33 @@ Result<std::vector<Constant>> Members(const YamlDocument& document, const YamlNo
   return members;
 }
 
-/// Numbers are compared by value and the rest as text, so that `N/A` may be listed for any column.
-std::string IsAmong(const Path& path, std::span<const Constant> members) {
-  std::vector<std::string> numbers;
+/// The column's type is not known yet, so members are compared as text, which lets `N/A` be listed
+/// for any column, and by value too where they are meant as numbers.
+Result<std::string> IsAmong(const Element& property, std::span<const Constant> members) {
+  constexpr std::size_t kExactDigits = 15;
+  const std::string logical = FIRELINE_TRY(TypeOf(property)).logical;
   std::vector<std::string> texts;
+  std::vector<std::string> numbers;
   for (const Constant& member : members) {
     const std::string& text = member.text;
+    const std::string lower = AsciiLower(text);
+    const bool is_bare = !member.quoted && logical != "string";
+    texts.push_back(InSqlQuotes(text));
+    if ((is_bare || logical == "boolean") && text != lower && (lower == "true" || lower == "false"))
+      texts.push_back(InSqlQuotes(lower));
     const bool is_code = text.size() > 1 && text[0] == '0' && IsDigit(text[1]);
-    const bool is_number = !member.quoted && !is_code && ParseNumber(text);
-    (is_number ? numbers : texts).push_back(is_number ? text : InSqlQuotes(text));
+    const bool is_number = (is_bare && !is_code) || logical == "number" || logical == "integer";
+    if (is_number && ParseNumber(text) &&
+        std::cmp_less_equal(std::ranges::count_if(text, IsDigit), kExactDigits))
+      numbers.push_back(text);
   }
-  std::vector<std::string> tests;
-  if (!texts.empty())
-    tests.push_back(
-        fmt::format("CAST({} AS STRING) IN ({})", path.AsSql(), fmt::join(texts, ", ")));
-  if (!numbers.empty())
-    tests.push_back(fmt::format("{} IN ({})", path.AsSql(), fmt::join(numbers, ", ")));
-  return tests.empty() ? "false" : fmt::to_string(fmt::join(tests, " OR "));
+  if (texts.empty()) return "false";
+  const auto test = [&](std::string_view type, const std::vector<std::string>& list) {
+    return fmt::format("CAST({} AS {}) IN ({})", property.path.AsSql(), type,
+                       fmt::join(list, ", "));
+  };
+  if (numbers.empty()) return test("STRING", texts);
+  return fmt::format("{} OR ({}) IS TRUE", test("STRING", texts), test("DOUBLE", numbers));
 }
 
 Rule RowsWhere(std::string predicate) {
@@ -69,8 +80,8 @@ Result<Offenders> MissingValues(const QualityEntry& entry) {
   std::vector<Constant> members = {{""}};
   if (const YamlNode* list = Argument(entry, "missingValues"))
     members = FIRELINE_TRY(Members(property.document, *list));
-  const std::string missing =
-      fmt::format("{} IS NULL OR {}", property.path.AsSql(), IsAmong(property.path, members));
+  const std::string missing = fmt::format("{} IS NULL OR {}", property.path.AsSql(),
+                                          FIRELINE_TRY(IsAmong(property, members)));
   return Offenders{
       property.Testing("satisfies", PredicateTest{ExpressionOf("NOT (" + missing + ')')}),
       RowsWhere(missing)};
@@ -83,7 +94,7 @@ Result<Offenders> InvalidValues(const QualityEntry& entry) {
   Rule row_rule;
   if (const YamlNode* list = Argument(entry, "validValues")) {
     const std::vector<Constant> members = FIRELINE_TRY(Members(property.document, *list));
-    tests.push_back('(' + IsAmong(property.path, members) + ')');
+    tests.push_back('(' + FIRELINE_TRY(IsAmong(property, members)) + ')');
     row_rule = property.Testing("in", SetTest{members});
   }
   if (const YamlNode* pattern = Argument(entry, "pattern")) {

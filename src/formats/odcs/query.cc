@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 #include "expr/lexer.h"
+#include "expr/token_outline.h"
 #include "formats/odcs/element.h"
 
 namespace fireline::odcs {
@@ -44,10 +45,37 @@ bool NamesObject(const Token& token, const YamlNode& object) {
          EqualsIgnoreCase(token.text, stored.substr(stored.rfind('.') + 1));
 }
 
+/// Where a `WITH` has taken the object's name for a query of its own; past the end if none does.
+std::size_t EndOfObjectsName(const TokenOutline& tokens, const YamlNode& object) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (!tokens.Is(i - 1, {"with", ","}) || !NamesObject(tokens[i], object)) continue;
+    const std::size_t as = tokens.Is(i + 1, {"("}) ? tokens.After(i + 1) : i + 1;
+    if (tokens.Is(as, {"as"}) && tokens.Is(as + 1, {"("})) return tokens.After(as + 1);
+  }
+  return tokens.size();
+}
+
+/// The places where a table's name would start.
+std::vector<bool> StartsOfTables(const TokenOutline& tokens) {
+  std::vector<bool> starts(tokens.size() + 1);
+  std::vector<bool> in_from = {false};  // For each open bracket.
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.Is(i, {"("})) in_from.push_back(false);
+    if (tokens.Is(i, {")"}) && in_from.size() > 1) in_from.pop_back();
+    if (tokens.Is(i, {"from", "select", "where", "group", "order", "window"}))
+      in_from.back() = tokens.Is(i, {"from"}) && !tokens.Is(i - 1, {"distinct"});
+    starts[i + 1] = in_from.back() && tokens.Is(i, {"from", "join", ","});
+  }
+  return starts;
+}
+
 }  // namespace
 
 Result<std::string> QueryOnSource(const Element& element, const std::string& query) {
   const std::vector<Token> tokens = WithPlaceholders(FIRELINE_TRY(Tokenize(query)), query);
+  const TokenOutline outline(tokens);
+  const std::vector<bool> starts_table = StartsOfTables(outline);
+  const std::size_t end_of_name = EndOfObjectsName(outline, element.object);
   const auto has_dot_after = [&](std::size_t i) {
     return i + 2 < tokens.size() && tokens[i + 1].IsSymbol(".");
   };
@@ -62,13 +90,14 @@ Result<std::string> QueryOnSource(const Element& element, const std::string& que
     // The last part of `catalog.schema.table`.
     std::size_t last = i;
     while (has_dot_after(last)) last += 2;
-    const bool is_table = i > 0 && (tokens[i - 1].IsWord("from") || tokens[i - 1].IsWord("join"));
+    const bool is_table = starts_table[i];
+    const bool is_name_taken = i >= end_of_name;
     if (IsPlaceholder(tokens[last], kObjectPlaceholders) ||
-        (is_table && NamesObject(tokens[last], element.object))) {
+        (is_table && (last > i || !is_name_taken) && NamesObject(tokens[last], element.object))) {
       replace(token, tokens[last], "primary");
       i = last;
     } else if (IsPlaceholder(token, kObjectPlaceholders) ||
-               (last > i && !is_table && NamesObject(token, element.object) &&
+               (last > i && !is_table && !is_name_taken && NamesObject(token, element.object) &&
                 PropertyNamed(element.object, token.text) == nullptr)) {
       replace(token, token, "primary");
     } else if (IsPlaceholder(token, kPropertyPlaceholders)) {
@@ -76,9 +105,10 @@ Result<std::string> QueryOnSource(const Element& element, const std::string& que
         return EvaluationError("{{{}}} is for the rules of a property, not of an object",
                                token.text);
       replace(token, token, element.path.AsSql());
-    } else if (query[token.offset] == '"' && PropertyNamed(element.object, token.text) != nullptr) {
+    } else if (const YamlNode* property = PropertyNamed(element.object, token.text);
+               property != nullptr && query[token.offset] == '"') {
       // To most databases this is a name, where `custom_sql` would take it for text.
-      replace(token, token, Path{{token.text}}.AsSql());
+      replace(token, token, Path{{StoredName(*property)}}.AsSql());
     }
   }
   return sql.append(query, copied);

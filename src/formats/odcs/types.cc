@@ -62,8 +62,9 @@ Result<DeclaredType> TypeOf(const Element& property) {
     type.logical = FIRELINE_TRY(property.document.Word(*logical, "logicalType", names));
   }
   if (const std::size_t open = physical.find('(');
-      type.stored == "string" && physical.ends_with(')')) {
-    const std::string length = physical.substr(open + 1, physical.size() - open - 2);
+      type.stored == "string" && open != std::string::npos) {
+    const std::string length =
+        physical.substr(open + 1, physical.find_first_of(" )", open) - open - 1);
     if (std::ranges::all_of(length, IsDigit)) type.longest = length;
   }
   if (const YamlNode* options = Given(property.node, "logicalTypeOptions");

@@ -129,8 +129,10 @@ class ValueRuleReader {
     RangeTest length{.of_length = true};
     length.low = FIRELINE_TRY(Count("minLength"));
     length.high = FIRELINE_TRY(Count("maxLength"));
-    if (!length.high && !type_.longest.empty() && !property_.in_array)
-      length.high = Constant{type_.longest};
+    const Constant longest{type_.longest};
+    if (!longest.text.empty() && !property_.in_array &&
+        (!length.high || longest.For(TypeId::kBigint) < length.high->For(TypeId::kBigint)))
+      length.high = longest;
     if (length.low || length.high) AddRange(length);
     return {};
   }
@@ -142,17 +144,18 @@ class ValueRuleReader {
       if (bound.For(TypeId::kDouble)) return bound;
       return document_.ErrorAt(node, "{} must be a number, not {}", key, Quoted(bound.text));
     }
-    if (!HasOwnDateFormat()) return bound;
-    std::optional<std::int64_t> micros = DatetimePattern::Compile(type_.pattern)->Parse(bound.text);
+    if (!MayHoldTimesAsText()) return bound;
+    std::optional<std::int64_t> micros;
+    if (!type_.pattern.empty()) micros = DatetimePattern::Compile(type_.pattern)->Parse(bound.text);
     if (!micros) micros = ParseTimestamp(bound.text);
     if (micros) return Constant{FormatTimestamp(*micros)};
     return document_.ErrorAt(node, "{} must be a date or a time, not {}", key, Quoted(bound.text));
   }
 
-  /// Such text does not sort as its times do.
-  [[nodiscard]] bool HasOwnDateFormat() const {
-    return type_.logical != "time" && !type_.pattern.empty() &&
-           !type_.pattern.starts_with("yyyy-MM-dd") && DatetimePattern::Compile(type_.pattern);
+  /// Text does not sort as its times do.
+  [[nodiscard]] bool MayHoldTimesAsText() const {
+    return type_.IsTime() && type_.logical != "time" && type_.IsSpeltOut() &&
+           (type_.pattern.empty() || DatetimePattern::Compile(type_.pattern));
   }
 
   /// In version 3.0 `exclusiveMinimum` is a flag beside `minimum`, and later a bound of its own.
@@ -180,15 +183,18 @@ class ValueRuleReader {
                          ranges));
     for (const RangeTest& range : ranges) {
       if (!range.low && !range.high) continue;
-      HasOwnDateFormat() ? AddPredicate(TimesWithin(range)) : AddRange(range);
+      MayHoldTimesAsText() ? AddPredicate(TimesWithin(range)) : AddRange(range);
     }
     return {};
   }
 
   [[nodiscard]] std::string TimesWithin(const RangeTest& range) const {
-    const std::string time = fmt::format(
-        "coalesce(try_to_timestamp(CAST({0} AS STRING), {1}), try_cast({0} AS TIMESTAMP))",
-        property_.path.AsSql(), InSqlQuotes(type_.pattern));
+    const std::string column = property_.path.AsSql();
+    std::string time = fmt::format("try_cast({} AS TIMESTAMP)", column);
+    if (!type_.pattern.empty()) {
+      time = fmt::format("coalesce(try_to_timestamp(CAST({} AS STRING), {}), {})", column,
+                         InSqlQuotes(type_.pattern), time);
+    }
     std::vector<std::string> tests;
     for (const auto& [end, sign] : {std::pair(&range.low, range.excludes_low ? ">" : ">="),
                                     std::pair(&range.high, range.excludes_high ? "<" : "<=")}) {
@@ -204,12 +210,16 @@ class ValueRuleReader {
     const std::optional<Value> step = ParseNumber(text);
     if (!step || step->ToDouble() <= 0)
       return document_.ErrorAt(*node, "multipleOf must be a number above 0, not {}", Quoted(text));
-    // As doubles, 0.3 is no multiple of 0.1.
     const std::string column = property_.path.AsSql();
-    AddPredicate(step->type().IsIntegral()
-                     ? fmt::format("{} % {} = 0", column, step->ToString())
-                     : fmt::format("CAST({} AS DECIMAL(38,12)) % CAST({} AS DECIMAL(38,12)) = 0",
-                                   column, step->ToString()));
+    if (step->type().IsIntegral()) {
+      AddPredicate(fmt::format("{} % {} = 0", column, step->ToString()));
+      return {};
+    }
+    // As doubles, 0.3 is no multiple of 0.1. A float's 19.99 is only that as it is printed.
+    AddPredicate(
+        fmt::format("CAST({0} AS {2}) % CAST({1} AS {2}) = 0 OR CAST(CAST({0} AS STRING) AS {2}) % "
+                    "CAST({1} AS {2}) = 0",
+                    column, step->ToString(), "DECIMAL(38,12)"));
     return {};
   }
 

@@ -96,12 +96,14 @@ Result<ReadOptions> ReadReadOptions(const YamlDocument& document, const YamlNode
   ReadOptions options;
   if (node.IsNull()) return options;
   std::vector<std::string_view> keys(std::from_range, ScalarReadSettings());
-  keys.insert(keys.end(), {"nulls", "types"});
+  keys.insert(keys.end(), {"nulls", "types", "text"});
   FIRELINE_TRY(document.ExpectKeys(node, "read", keys));
   for (const auto& [key, value] : node.entries) {
     if (key.text == "nulls") {
       options.nulls = value.IsList() ? FIRELINE_TRY(document.Texts(value, key.text))
                                      : std::vector{FIRELINE_TRY(document.Text(value, key.text))};
+    } else if (key.text == "text") {
+      options.text = FIRELINE_TRY(document.Texts(value, key.text));
     } else if (key.text == "types") {
       if (!value.IsMap())
         return document.ErrorAt(value, "types must map columns to types, as in {{zip: string}}");

@@ -102,6 +102,9 @@ YamlPairs ReadPairs(const ReadOptions& read) {
   for (const auto& [column, type] : read.types)
     types.emplace_back(YamlName(column), YamlText(type.ToString()));
   if (!types.empty()) pairs.emplace_back("types", YamlMap(types));
+  if (!read.text.empty())
+    pairs.emplace_back(
+        "text", YamlList(std::vector(std::from_range, std::views::transform(read.text, YamlText))));
   return pairs;
 }
 

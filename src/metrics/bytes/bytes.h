@@ -225,8 +225,9 @@ struct Stored<SchemaColumn> {
 template <>
 struct Stored<ReadOptions> {
   static void Fields(auto& self, auto& visit) {
+    // A reader turns `text` into `types`.
     auto& [format, delimiter, quote, header, skip, encoding, decimal, thousands, date_format, nulls,
-           types] = self;
+           types, text] = self;
     visit(format, delimiter, quote, header, skip, encoding, decimal, thousands, date_format, nulls,
           types);
   }

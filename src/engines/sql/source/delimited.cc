@@ -10,6 +10,7 @@
 #include "engines/sql/print/printer.h"
 #include "engines/sql/source/cell_types.h"
 #include "engines/sql/source/lines.h"
+#include "engines/text_pins.h"
 
 namespace fireline {
 namespace {
@@ -113,6 +114,7 @@ class DelimitedSource {
       names_.push_back(*read_.header && !cell.is_null() ? cell.string()
                                                         : fmt::format("_c{}", names_.size()));
     }
+    PinTextColumns(read_, names_);
     return {};
   }
 

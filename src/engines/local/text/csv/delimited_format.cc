@@ -1,7 +1,6 @@
 #include "engines/local/text/csv/delimited_format.h"
 
 #include <algorithm>
-#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "engines/local/text/csv/file_layouts.h"
 #include "engines/local/text/csv/tokenizer.h"
 #include "engines/local/text/input/lines.h"
+#include "engines/text_pins.h"
 #include "metrics/bytes/bytes.h"
 
 namespace fireline::text {
@@ -39,12 +39,8 @@ bool LooksLikeTotals(const Record& record) {
 
 /// As where files were joined with `cat`. One column is too little to tell.
 bool RepeatsHeader(const Record& record, const Layout& layout) {
-  if (!layout.has_header || record.cells.size() != layout.names.size() || record.cells.size() < 2)
-    return false;
-  // The first may follow a byte order mark.
-  return std::ranges::equal(record.cells | std::views::drop(1), layout.names | std::views::drop(1),
-                            {}, &Cell::text) &&
-         record.cells.front().text().contains(layout.names.front());
+  return layout.has_header && record.cells.size() > 1 &&
+         std::ranges::equal(record.cells, layout.names, {}, &Cell::text);
 }
 
 /// As where a cell starts with a stray quote, and one of a later row ends in another: `12"`.
@@ -65,6 +61,7 @@ class DelimitedFormat final : public TextFormat {
   DelimitedFormat(std::vector<std::string> paths, ReadOptions given, std::vector<Layout> layouts)
       : paths_(std::move(paths)), given_(std::move(given)), layouts_(std::move(layouts)) {
     for (std::size_t file = 0; file < layouts_.size(); ++file) MatchColumns(file);
+    PinTextColumns(given_, columns_);
   }
 
   [[nodiscard]] const std::vector<std::string>& paths() const override { return paths_; }
