@@ -68,3 +68,31 @@ def test_a_column_in_double_quotes_is_noted(ws, rule, is_noted):
     run = ws.check(ws.parquet({"name": ["Ann", None]}), {"table": [rule]})
     note = 'in an expression "name" is a string; for the column, write `name`'
     assert run.report.get("notes", []) == [note] * is_noted
+
+
+@pytest.mark.parametrize(
+    ("predicate", "rows"),
+    [
+        ("code != 'TEST'", 2),
+        ("'' <> code", 2),
+        ("code = '010'", 1),
+        ("real = 'nan'", 1),
+        ("day != 'unknown'", 2),
+        ("day = '2024-1-31'", 1),
+        ("flag != '?'", 2),
+        ("flag = 'yes'", 1),
+    ],
+)
+def test_a_word_beside_a_text_files_column_is_compared_with_its_text(ws, predicate, rows):
+    text = "code,real,day,flag\n10,NaN,2024-01-31,true\n20,1.5,2024-02-01,false\n,2,,\n"
+    suite = {"table": [{"size": None, "where": predicate}]}
+    assert ws.check(ws.write("a.csv", text), suite).values == [rows]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [("31/01/2024", "02/02/2024"), ("2024-01-31T08:00:00Z", "2024-01-31T06:00:00-05:00")],
+)
+def test_json_columns_of_times_are_ordered_as_times(ws, earlier, later):
+    source = ws.write("a.jsonl", json.dumps({"a": earlier, "b": later}))
+    assert ws.check(source, {"table": [{"satisfies": "a < b"}]}).values == [1]

@@ -24,7 +24,8 @@ struct BindContext {
 /// A column with `parsed` cells gets the view that its place asks for: the text where a string
 /// is wanted and under `isnull` and `isnotnull`; the typed view where a number, a time or a
 /// boolean is wanted or is the other operand; and otherwise the view that has the column's type,
-/// under an explicit cast to anything but a string too. A bound `kColumn` that is passed in
+/// under an explicit cast to anything but a string too. A word that spells no value of the column's
+/// type is compared with its text. A bound `kColumn` that is passed in
 /// counts as its column, so its view may change.
 Result<ExprPtr> Bind(const ExprPtr& expr, const BindContext& context);
 

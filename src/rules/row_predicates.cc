@@ -30,15 +30,16 @@ bool IsOnlySpelling(const Constant& member, const Type& type) {
   return type.IsNumeric() && text.size() > 1 && text[0] == '0' && IsDigit(text[1]);
 }
 
-/// What to hold against bounds: a text column is read as numbers when the bounds are numbers.
+/// What to hold against bounds: a text column is read as the numbers or times that they are.
 Result<ExprPtr> RangeOperand(const std::string& key, std::span<const Constant> bounds,
                              const BindContext& context) {
   ExprPtr column = FIRELINE_TRY(BindOperand(key, Accepts::kFlat, "between", context));
   if (column->type.id() != TypeId::kString) return column;
   ExprPtr typed = TypedViewOf(column, context.schema);
   if (typed->type.id() != TypeId::kString && AllFit(bounds, typed->type)) return typed;
-  if (AllFit(bounds, TypeId::kDouble) && std::ranges::none_of(bounds, &Constant::quoted)) {
-    return Cast(column, TypeId::kDouble);
+  for (const TypeId type : {TypeId::kDouble, TypeId::kTimestamp}) {
+    if (AllFit(bounds, type) && std::ranges::none_of(bounds, &Constant::quoted))
+      return Cast(column, type);
   }
   return column;
 }
@@ -58,8 +59,14 @@ bool IsOfKind(const Type& type, std::string_view kind) {
 Result<ExprPtr> CellAs(const ExprPtr& cell, const Type& type, const BindContext& context) {
   const bool is_akin = (cell->type.IsNumeric() && type.IsNumeric()) ||
                        (cell->type.IsTemporal() && type.IsTemporal());
-  if (ParsedCellsOf(cell, context.schema) != nullptr && !is_akin)
-    return TypedCall("cast", {ColumnOf(context.schema, cell->column, CellView::kText)}, type);
+  if (const ParsedCells* parsed = ParsedCellsOf(cell, context.schema);
+      parsed != nullptr && !is_akin) {
+    const auto cast = [&](CellView view) {
+      return TypedCall("cast", {ColumnOf(context.schema, cell->column, view)}, type);
+    };
+    if (!parsed->type.IsTemporal() || !type.IsTemporal()) return cast(CellView::kText);
+    return TypedCall("coalesce", {cast(CellView::kTyped), cast(CellView::kText)}, type);
+  }
   // A cast of a number wraps when it overflows, where one of text gives null.
   return Bind(cell->type.IsNumeric() ? TryCast(cell, type) : Cast(cell, type), context);
 }

@@ -1,6 +1,11 @@
+#include <algorithm>
 #include <array>
 
+#include "core/calendar.h"
+#include "core/decimal.h"
 #include "core/error.h"
+#include "core/from_chars.h"
+#include "core/text.h"
 #include "expr/typing/coercion.h"
 #include "expr/typing/functions.h"
 
@@ -27,7 +32,24 @@ Result<ExprPtr> CompareInCommonType(PendingCall& call) {
   return call.Returning(kBoolean);
 }
 
+/// Whether it is a string literal that no value of the type is cast from.
+bool IsForeignWord(const Expr& operand, const Type& type) {
+  static constexpr auto kTruths =
+      std::to_array<std::string_view>({"t", "true", "y", "yes", "1", "f", "false", "n", "no", "0"});
+  if (operand.literal.is_null() || operand.type.id() != kString) return false;
+  const std::string_view text = TrimBlanks(operand.literal.string());
+  if (type.IsNumeric()) return !ParseNumber(text) && !NumberFromChars<double>(text);
+  return type.IsTemporal() ? !ParseTimestamp(text)
+                           : !std::ranges::contains(kTruths, AsciiLower(text));
+}
+
 Result<ExprPtr> BindEquality(PendingCall& call) {
+  // `code != 'TEST'` must not turn null in a text file that happens to hold only digits.
+  for (const std::size_t arg : {0, 1}) {
+    const ParsedCells* parsed = ParsedCellsOf(call.args[arg], call.context.schema);
+    if (parsed != nullptr && IsForeignWord(*call.args[1 - arg], parsed->type))
+      call.ChooseView(arg, kString);
+  }
   call.ChooseViews(call.Positions());
   for (const std::size_t arg : {0, 1}) {
     if (call.Is(arg, kBoolean) && call.TypeOf(1 - arg).IsNumeric()) call.Convert(arg, kTinyint);
@@ -39,6 +61,12 @@ Result<ExprPtr> BindOrdering(PendingCall& call) {
   // One bad cell must not turn an order of numbers or dates into an order of text.
   call.OverlookMisfits(0);
   call.OverlookMisfits(1);
+  // JSON keeps its times in strings.
+  const auto holds_times = [&](const ExprPtr& operand) {
+    const ParsedCells* parsed = ParsedCellsOf(operand, call.context.schema);
+    return parsed != nullptr && parsed->type.IsTemporal();
+  };
+  if (std::ranges::all_of(call.args, holds_times)) call.ChooseView(0, kTimestamp);
   call.ChooseViews(call.Positions());
   return CompareInCommonType(call);
 }

@@ -106,11 +106,17 @@ Result<Rule> LowerDates(const Lowering& from, const Comparison& comparison) {
 Result<Rule> LowerSpellings(const Lowering& from, const Comparison& comparison) {
   const std::string text = fmt::format("CAST({} AS STRING)", ColumnSql(from));
   std::vector<std::string> members;
-  for (const Operand& operand : comparison.operands) {
-    if (operand.kind != Operand::Kind::kNull && operand.kind != Operand::Kind::kWhitespace)
-      members.push_back(InSqlQuotesWithParameters(operand.text));
-  }
   std::vector<std::string> tests;
+  for (const Operand& operand : comparison.operands) {
+    if (operand.kind == Operand::Kind::kNull || operand.kind == Operand::Kind::kWhitespace)
+      continue;
+    members.push_back(InSqlQuotesWithParameters(operand.text));
+    // A decimal's zero is spelt 0.00, and a timestamp's day has a time.
+    if (operand.kind == Operand::Kind::kNumber)
+      tests.push_back(fmt::format("CAST({} AS DOUBLE) <=> {}", ColumnSql(from), operand.text));
+    if (IsDateOperand(operand) && ParseTimestamp(operand.text))
+      tests.push_back(fmt::format("CAST({} AS DATE) <=> CAST({} AS DATE)", text, members.back()));
+  }
   if (!members.empty()) tests.push_back(fmt::format("{} IN ({})", text, fmt::join(members, ", ")));
   if (Lists(comparison, Operand::Kind::kWhitespace))
     tests.push_back(fmt::format("(trim({0}) = '' AND {0} != '')", text));

@@ -39,15 +39,12 @@ std::string StoredName(const YamlNode& element) {
 const YamlNode* PropertyNamed(const YamlNode& parent, std::string_view name) {
   const YamlNode* properties = Given(parent, "properties");
   if (properties == nullptr) return nullptr;
-  const YamlNode* in_other_case = nullptr;
   for (const std::string_view key : {"name", "physicalName"}) {
     for (const YamlNode& property : properties->items) {
-      const std::string given = TextAt(property, key);
-      if (given == name) return &property;
-      if (in_other_case == nullptr && EqualsIgnoreCase(given, name)) in_other_case = &property;
+      if (TextAt(property, key) == name) return &property;
     }
   }
-  return in_other_case;
+  return nullptr;
 }
 
 Path Path::Child(std::string name) const {

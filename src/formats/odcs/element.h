@@ -20,8 +20,7 @@ Result<std::span<const YamlNode>> MapsAt(const YamlDocument& document, const Yam
                                          std::string_view key);
 /// What the data calls an object or a property.
 std::string StoredName(const YamlNode& element);
-/// Among a map's `properties`, the one of that name, or else of that physical name, or else of
-/// either in another case; null if none.
+/// Among a map's `properties`, the one of that name or else that physical name; null if none.
 const YamlNode* PropertyNamed(const YamlNode& parent, std::string_view name);
 
 /// Where a property is in a row: a column, and then fields of structs.
