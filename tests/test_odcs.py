@@ -148,11 +148,13 @@ QUERIES = [
         2,
     ),
     (sql("id", "WITH orders(n) AS (SELECT 1) SELECT count(*) FROM orders"), PASS, 1),
-    (sql("id", 'SELECT count(*) FROM {object} WHERE "QTY" IS NULL'), PASS, 1),
     (
-        sql("mail", 'SELECT count("to") FROM {object}') | {"name": "to", "physicalName": "mail"},
+        sql(
+            "id",
+            "SELECT (WITH orders AS (SELECT 1 AS n) SELECT sum(n) FROM orders) + count(*) FROM orders",
+        ),
         PASS,
-        2,
+        6,
     ),
     (sql("id", "SELECT min({property}) > 0 FROM {object}", mustBe=True), PASS, 1),
     (sql("id", "SELECT min({property}) > 0 FROM {object}", mustBe=False), FAIL, 1),
@@ -214,6 +216,29 @@ def test_bounds_on_dates_in_a_format_of_their_own(ws):
 def test_bounds_on_times_that_are_kept_as_text(ws):
     declared = options("at", "timestamp", maximum="2031-06-01T00:00:00Z") | {"physicalType": "text"}
     assert ws.check(ws.parquet(ORDERS), contract(orders(declared))).values == [None, 1, 1 / 3]
+
+
+def test_a_quoted_property_in_another_case_is_not_guessed(ws):
+    suite = contract(orders(sql("qty", 'SELECT count(*) FROM {object} WHERE "QTY" IS NULL')))
+    run = ws.check(ws.parquet(ORDERS), suite)
+    assert run.code == 1
+    assert """write 'QTY' or "qty\"""" in run.results[-1]["message"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "logical", "missing"),
+    [
+        ([9.969209968386869e36, 1.0], "number", 9.969209968386869e36),
+        ([Decimal("9999999999999999.00"), Decimal(1)], "number", 9999999999999999),
+        ([2**63 - 1, 2**63 - 2], "integer", 2**63 - 1),
+        ([Decimal("1.50"), Decimal(1)], "number", "1.5"),
+        (["0", "0.0"], "string", 0),
+    ],
+)
+def test_a_listed_value_is_of_the_declared_type(ws, cells, logical, missing):
+    rule = quality("a", metric="missingValues", arguments={"missingValues": [missing]}, mustBe=1)
+    suite = contract(orders(rule | {"logicalType": logical}))
+    assert ws.check(ws.parquet({"a": cells}), suite).values == [None, 1]
 
 
 def test_counts_of_listed_values_take_any_cell_of_a_text_file(ws):

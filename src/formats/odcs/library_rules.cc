@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -35,33 +36,41 @@ Result<std::vector<Constant>> Members(const YamlDocument& document, const YamlNo
   return members;
 }
 
-/// The column's type is not known yet, so members are compared as text, which lets `N/A` be listed
-/// for any column, and by value too where they are meant as numbers.
+/// The column's type is not known yet, and a cell of a text file may not have it. So members that
+/// are meant as numbers are compared as doubles, and the others as text.
 Result<std::string> IsAmong(const Element& property, std::span<const Constant> members) {
-  constexpr std::size_t kExactDigits = 15;
+  constexpr double kLeastInexact = 0x1p53;
   const std::string logical = FIRELINE_TRY(TypeOf(property)).logical;
   std::vector<std::string> texts;
   std::vector<std::string> numbers;
   for (const Constant& member : members) {
     const std::string& text = member.text;
     const std::string lower = AsciiLower(text);
-    const bool is_bare = !member.quoted && logical != "string";
-    texts.push_back(InSqlQuotes(text));
-    if ((is_bare || logical == "boolean") && text != lower && (lower == "true" || lower == "false"))
-      texts.push_back(InSqlQuotes(lower));
+    const bool goes_by_looks = logical.empty() && !member.quoted;
     const bool is_code = text.size() > 1 && text[0] == '0' && IsDigit(text[1]);
-    const bool is_number = (is_bare && !is_code) || logical == "number" || logical == "integer";
-    if (is_number && ParseNumber(text) &&
-        std::cmp_less_equal(std::ranges::count_if(text, IsDigit), kExactDigits))
+    const std::optional<Value> number = ParseNumber(text);
+    const bool is_whole = text.find_first_of(".eE") == std::string::npos;
+    const bool is_long_id =
+        number && is_whole && logical != "number" && std::abs(number->ToDouble()) >= kLeastInexact;
+    if (number && !is_long_id &&
+        (logical == "number" || logical == "integer" || (goes_by_looks && !is_code))) {
       numbers.push_back(text);
+      if (!is_whole) numbers.push_back(fmt::format("CAST({} AS FLOAT)", text));
+      continue;
+    }
+    texts.push_back(InSqlQuotes(text));
+    if ((goes_by_looks || logical == "boolean") && text != lower &&
+        (lower == "true" || lower == "false"))
+      texts.push_back(InSqlQuotes(lower));
   }
-  if (texts.empty()) return "false";
-  const auto test = [&](std::string_view type, const std::vector<std::string>& list) {
-    return fmt::format("CAST({} AS {}) IN ({})", property.path.AsSql(), type,
-                       fmt::join(list, ", "));
-  };
-  if (numbers.empty()) return test("STRING", texts);
-  return fmt::format("{} OR ({}) IS TRUE", test("STRING", texts), test("DOUBLE", numbers));
+  const std::string column = property.path.AsSql();
+  std::vector<std::string> tests;
+  if (!texts.empty())
+    tests.push_back(fmt::format("CAST({} AS STRING) IN ({})", column, fmt::join(texts, ", ")));
+  if (!numbers.empty())
+    tests.push_back(
+        fmt::format("(CAST({} AS DOUBLE) IN ({})) IS TRUE", column, fmt::join(numbers, ", ")));
+  return tests.empty() ? "false" : fmt::to_string(fmt::join(tests, " OR "));
 }
 
 Rule RowsWhere(std::string predicate) {

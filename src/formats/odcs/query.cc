@@ -45,14 +45,36 @@ bool NamesObject(const Token& token, const YamlNode& object) {
          EqualsIgnoreCase(token.text, stored.substr(stored.rfind('.') + 1));
 }
 
-/// Where a `WITH` has taken the object's name for a query of its own; past the end if none does.
-std::size_t EndOfObjectsName(const TokenOutline& tokens, const YamlNode& object) {
+/// The places where a `WITH` has taken the object's name for a query of its own.
+std::vector<bool> ShadowedPlaces(const TokenOutline& tokens, const YamlNode& object) {
+  std::vector<bool> shadowed(tokens.size());
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (!tokens.Is(i - 1, {"with", ","}) || !NamesObject(tokens[i], object)) continue;
+    if (!tokens.Is(i - 1, {"with", "recursive", ","}) || !NamesObject(tokens[i], object)) continue;
     const std::size_t as = tokens.Is(i + 1, {"("}) ? tokens.After(i + 1) : i + 1;
-    if (tokens.Is(as, {"as"}) && tokens.Is(as + 1, {"("})) return tokens.After(as + 1);
+    const std::size_t body = as + (tokens.Is(as + 1, {"materialized"}) ? 2 : 1);
+    if (!tokens.Is(as, {"as"}) || !tokens.Is(body, {"("})) continue;
+    std::size_t end = body;
+    while (end < tokens.size() && !tokens.Is(end, {")"})) end = tokens.After(end);
+    for (std::size_t at = tokens.Is(i - 1, {"recursive"}) ? body : tokens.After(body); at < end;
+         ++at)
+      shadowed[at] = true;
   }
-  return tokens.size();
+  return shadowed;
+}
+
+/// To most databases text in double quotes is a name, where `custom_sql` would take it for a
+/// string. In another case than a property's it could be meant as either.
+Result<bool> QuotesProperty(const Token& token, const YamlNode& object) {
+  if (PropertyNamed(object, token.text) != nullptr) return true;
+  const YamlNode* properties = Given(object, "properties");
+  if (properties == nullptr) return false;
+  for (const YamlNode& property : properties->items) {
+    if (const std::string name = StoredName(property); EqualsIgnoreCase(name, token.text)) {
+      return EvaluationError("\"{}\" may be a string or a column; write '{}' or \"{}\"",
+                             Printable(token.text), Printable(token.text), Printable(name));
+    }
+  }
+  return false;
 }
 
 /// The places where a table's name would start.
@@ -75,7 +97,7 @@ Result<std::string> QueryOnSource(const Element& element, const std::string& que
   const std::vector<Token> tokens = WithPlaceholders(FIRELINE_TRY(Tokenize(query)), query);
   const TokenOutline outline(tokens);
   const std::vector<bool> starts_table = StartsOfTables(outline);
-  const std::size_t end_of_name = EndOfObjectsName(outline, element.object);
+  const std::vector<bool> shadowed = ShadowedPlaces(outline, element.object);
   const auto has_dot_after = [&](std::size_t i) {
     return i + 2 < tokens.size() && tokens[i + 1].IsSymbol(".");
   };
@@ -91,13 +113,12 @@ Result<std::string> QueryOnSource(const Element& element, const std::string& que
     std::size_t last = i;
     while (has_dot_after(last)) last += 2;
     const bool is_table = starts_table[i];
-    const bool is_name_taken = i >= end_of_name;
     if (IsPlaceholder(tokens[last], kObjectPlaceholders) ||
-        (is_table && (last > i || !is_name_taken) && NamesObject(tokens[last], element.object))) {
+        (is_table && (last > i || !shadowed[i]) && NamesObject(tokens[last], element.object))) {
       replace(token, tokens[last], "primary");
       i = last;
     } else if (IsPlaceholder(token, kObjectPlaceholders) ||
-               (last > i && !is_table && !is_name_taken && NamesObject(token, element.object) &&
+               (last > i && !is_table && !shadowed[i] && NamesObject(token, element.object) &&
                 PropertyNamed(element.object, token.text) == nullptr)) {
       replace(token, token, "primary");
     } else if (IsPlaceholder(token, kPropertyPlaceholders)) {
@@ -105,10 +126,8 @@ Result<std::string> QueryOnSource(const Element& element, const std::string& que
         return EvaluationError("{{{}}} is for the rules of a property, not of an object",
                                token.text);
       replace(token, token, element.path.AsSql());
-    } else if (const YamlNode* property = PropertyNamed(element.object, token.text);
-               property != nullptr && query[token.offset] == '"') {
-      // To most databases this is a name, where `custom_sql` would take it for text.
-      replace(token, token, Path{{StoredName(*property)}}.AsSql());
+    } else if (query[token.offset] == '"' && FIRELINE_TRY(QuotesProperty(token, element.object))) {
+      replace(token, token, Path{{token.text}}.AsSql());
     }
   }
   return sql.append(query, copied);

@@ -215,11 +215,11 @@ class ValueRuleReader {
       AddPredicate(fmt::format("{} % {} = 0", column, step->ToString()));
       return {};
     }
-    // As doubles, 0.3 is no multiple of 0.1. A float's 19.99 is only that as it is printed.
+    // As doubles, 0.3 is no multiple of 0.1. A float can only be the nearest to a multiple.
     AddPredicate(
-        fmt::format("CAST({0} AS {2}) % CAST({1} AS {2}) = 0 OR CAST(CAST({0} AS STRING) AS {2}) % "
-                    "CAST({1} AS {2}) = 0",
-                    column, step->ToString(), "DECIMAL(38,12)"));
+        fmt::format("CAST({0} AS DECIMAL(38,12)) % CAST({1} AS DECIMAL(38,12)) = 0 OR "
+                    "{0} = CAST(rint(CAST({0} AS DOUBLE) / {1}) * {1} AS FLOAT)",
+                    column, step->ToString()));
     return {};
   }
 
