@@ -108,6 +108,11 @@ def test_strict_bounds_that_agents_would_ignore_are_made_inclusive(served):
         assert entry["assertion_info"] == {kind: sent}
 
 
+def test_an_index_that_agents_would_ignore_is_noted(served):
+    entry = {"type": "expect_column_to_exist", "kwargs": {"column": "a", "column_index": 0}}
+    assert "column_index 0" in served.register([entry])["notes"][0]
+
+
 def test_config_is_found_by_name_by_table_or_by_suite(served):
     served.register(suite_of(NOT_NULL, UNIQUE))
     served.register([NOT_NULL], name="hourly")

@@ -122,6 +122,11 @@ def test_valid_yaml_that_seems_a_slip_is_noted(ws, source, rules, note):
     assert note in notes[0] if note else notes == []
 
 
+def test_a_column_called_max_is_no_blank_bound(ws):
+    suite = "table:\n- schema:\n    columns:\n      max:\n"
+    assert ws.check(ws.parquet({"max": [1]}), suite).report["notes"] == []
+
+
 def test_a_comment_in_a_json_suite_is_refused(ws, source):
     suite = ws.write("s.json", '{"columns": {"id": [{"not_in": [\n// old\n1]}]}}')
     assert "line 2: JSON has no comments" in ws.run("check", source, "--suite", suite).err

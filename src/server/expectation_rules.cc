@@ -45,6 +45,11 @@ std::vector<std::string> NotesOn(const std::vector<Rule>& rules) {
     const auto* unsupported = std::get_if<UnsupportedRule>(&rules[i].body);
     if (unsupported != nullptr && rules[i].key != kCustomSqlEntry)
       notes.push_back(fmt::format("expectations[{}]: {}", i, unsupported->reason));
+    const auto* aggregate = std::get_if<AggregateRule>(&rules[i].body);
+    const auto* place =
+        aggregate != nullptr ? std::get_if<ColumnPositionTest>(&aggregate->test) : nullptr;
+    if (place != nullptr && place->position == 0)
+      notes.push_back(fmt::format("expectations[{}]: agents take column_index 0 for no index", i));
   }
   return notes;
 }

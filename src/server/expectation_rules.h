@@ -12,7 +12,7 @@ namespace fireline::server {
 /// still gives a rule, with a name. The text must have passed `AssertionsIn`.
 Result<std::vector<Rule>> RulesOf(std::string_view document);
 
-/// Which of those rules Fireline's agent could not run, and why.
+/// Which of those rules Fireline's agent could not run as `check` does, and why.
 std::vector<std::string> NotesOn(const std::vector<Rule>& rules);
 
 }  // namespace fireline::server

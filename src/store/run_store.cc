@@ -18,7 +18,7 @@ Result<std::unique_ptr<RunStore>> OpenRunStore(const std::string& location, Stor
                                                const std::stop_token& stop) {
   if (!IsStoreUrl(location)) {
     // In a pod, a file of that name would lose the history unnoticed.
-    static const Regex address = *Regex::Compile(R"(^(?:[^/]+:\d+/?$|\w+://))");
+    static const Regex address = *Regex::Compile(R"(^(?:[^/]+:(?:80|\d{3,5})/?$|\w+://))");
     if (address.Find(location).value_or(std::nullopt)) {
       return UsageError(
           "--store looks like an address; start a server's with http:// or https://, and a file of "

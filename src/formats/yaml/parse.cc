@@ -91,13 +91,12 @@ class YamlConverter {
         node.items.push_back(FIRELINE_TRY(Convert(item, depth + 1)));
     } else if (from.IsMap()) {
       node.kind = YamlNode::Kind::kMap;
-      FIRELINE_TRY(ConvertEntries(from, depth, node));
+      FIRELINE_TRY(ConvertEntries(from, depth, key, node));
     } else if (key.line == 0 || key.line == node.line) {
       node.text = SpellingOfNull(written);
     } else {
       node.line = key.line;
     }
-    if (const auto slip = SlipInBlank(node, key.text)) slips_.emplace(node.line, *slip);
     return node;
   }
 
@@ -105,13 +104,16 @@ class YamlConverter {
   [[nodiscard]] const std::map<int, std::string_view>& slips() const { return slips_; }
 
  private:
-  Status ConvertEntries(const YAML::Node& from, int depth, YamlNode& map) {
+  Status ConvertEntries(const YAML::Node& from, int depth, const YamlNode& maps_key,
+                        YamlNode& map) {
     std::set<std::string> keys;
     std::vector<YamlEntry> merged;
     for (const auto& pair : from) {
       YamlEntry entry{FIRELINE_TRY(Convert(pair.first, depth + 1))};
       FIRELINE_TRY(document_.RawText(entry.key, "a key"));
       entry.value = FIRELINE_TRY(Convert(pair.second, depth + 1, entry.key));
+      if (const auto slip = SlipInBlank(entry, maps_key.text))
+        slips_.emplace(entry.key.line, *slip);
       if (entry.key.text == "<<" && !entry.key.quoted) {
         for (const YamlNode& base : entry.value.OneOrMany()) {
           if (!base.IsMap()) return document_.ErrorAt(entry.key, "'<<' can only merge maps");

@@ -58,10 +58,13 @@ std::optional<std::string_view> SlipIn(const YamlNode& scalar, std::string_view 
   return "this value takes in the list item below it; check the indentation and the quotes";
 }
 
-std::optional<std::string_view> SlipInBlank(const YamlNode& value, std::string_view key) {
+std::optional<std::string_view> SlipInBlank(const YamlEntry& entry, std::string_view maps_key) {
+  if (maps_key == "columns" || !entry.value.IsNull() || !entry.value.text.empty())
+    return std::nullopt;
+  const std::string& key = entry.key.text;
   const bool is_bound = std::ranges::contains(kKeysOfBounds, key) || key.starts_with("mustBe") ||
                         key.starts_with("mustNotBe");
-  if (!is_bound || !value.IsNull() || !value.text.empty()) return std::nullopt;
+  if (!is_bound) return std::nullopt;
   return "this bound has no value, so it is not checked; write null if that is meant";
 }
 

@@ -12,7 +12,7 @@ namespace fireline {
 std::optional<std::string_view> SlipIn(const YamlNode& scalar, std::string_view key,
                                        std::string_view source);
 
-/// The same for the value of a key, where one seems to have been forgotten.
-std::optional<std::string_view> SlipInBlank(const YamlNode& value, std::string_view key);
+/// The same for an entry whose value seems to have been forgotten, in the map under `maps_key`.
+std::optional<std::string_view> SlipInBlank(const YamlEntry& entry, std::string_view maps_key);
 
 }  // namespace fireline
