@@ -447,3 +447,12 @@ def test_random_suites_keep_their_verdicts(ws, seed):
     assert_same_verdicts(
         ws, data, fields=("rule", "status", "severity", "value", "failing_rows", "hint")
     )
+
+
+@pytest.mark.parametrize(
+    ("bound", "share"), [("2024-01-31T15:00:00+02:00", 0.5), ("'2024-01-31T15:00:00Z'", 1)]
+)
+def test_a_time_keeps_its_quotes_or_its_lack_of_them(ws, bound, share):
+    source = ws.parquet({"t": ["2024-01-31 23:00:00", "2024-01-31 01:00:00"]})
+    suite = ws.write("s.yaml", f"columns:\n  t: [between: [null, {bound}]]\n")
+    assert ws.check(source, ws.run("convert", suite).out).values == [share]

@@ -82,6 +82,9 @@ ROW_RULES = [
     ('ColumnValues "shop" in ["Luigi\'s", "ab", NULL, EMPTY, WHITESPACES_ONLY]', PASS, 1),
     ('ColumnValues "shop" = WHITESPACES_ONLY', FAIL, 0.2),
     ('ColumnValues "shop" != EMPTY', FAIL, 0.8),
+    ('ColumnValues "code" in [1, 22.0, EMPTY]', FAIL, 0.2),
+    ('ColumnValues "unit price" not in [1, EMPTY]', FAIL, 0.8),
+    ('ColumnValues "seen" in ["2031-06-10", EMPTY]', PASS, 1),
     ('ColumnValues "shop" not in [NULL, EMPTY, WHITESPACES_ONLY]', FAIL, 0.4),
     (r'ColumnValues "code" matches "\d|x"', FAIL, 0.4),
     (r'ColumnValues "code" not matches "\d\d"', FAIL, 0.6),
@@ -248,13 +251,3 @@ def test_a_statement_that_writes_is_refused_inside_a_joined_rule(ws, clause):
 def test_analyzers_are_no_constraints_to_deequ(ws):
     rules = 'Rules = [RowCount > 0] Analyzers = [AllStatistics "s", ColumnLength "s"]'
     assert len(ws.check(ws.parquet({"s": ["a"]}), rules, format="deequ").report["checks"]) == 1
-
-
-def test_empty_among_the_operands_leaves_numbers_and_days_what_they_are(ws):
-    source = ws.parquet({"p": [0.0, 5.0], "t": [datetime(2024, 1, day, 9) for day in (1, 2)]})
-    rules = [
-        'ColumnValues "p" not in [0, EMPTY]',
-        'ColumnValues "p" in [0, 5, EMPTY]',
-        'ColumnValues "t" not in ["2024-01-01", EMPTY]',
-    ]
-    assert ws.check(source, f"Rules = [{', '.join(rules)}]").values == [0.5, 1, 0.5]

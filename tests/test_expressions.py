@@ -79,6 +79,7 @@ def test_a_column_in_double_quotes_is_noted(ws, rule, is_noted):
         ("real = 'nan'", 1),
         ("day != 'unknown'", 2),
         ("day = '2024-1-31'", 1),
+        ("day != '01/31/2024'", 0),
         ("flag != '?'", 2),
         ("flag = 'yes'", 1),
     ],

@@ -156,6 +156,7 @@ QUERIES = [
         PASS,
         6,
     ),
+    (sql("qty", 'SELECT count(*) AS "Qty" FROM {object}'), PASS, 5),
     (sql("id", "SELECT min({property}) > 0 FROM {object}", mustBe=True), PASS, 1),
     (sql("id", "SELECT min({property}) > 0 FROM {object}", mustBe=False), FAIL, 1),
 ]
@@ -233,12 +234,18 @@ def test_a_quoted_property_in_another_case_is_not_guessed(ws):
         ([2**63 - 1, 2**63 - 2], "integer", 2**63 - 1),
         ([Decimal("1.50"), Decimal(1)], "number", "1.5"),
         (["0", "0.0"], "string", 0),
+        ([999999.99, 1000000.0], "number", 999999.99),
     ],
 )
 def test_a_listed_value_is_of_the_declared_type(ws, cells, logical, missing):
     rule = quality("a", metric="missingValues", arguments={"missingValues": [missing]}, mustBe=1)
     suite = contract(orders(rule | {"logicalType": logical}))
     assert ws.check(ws.parquet({"a": cells}), suite).values == [None, 1]
+
+
+def test_only_a_float_may_be_near_a_multiple(ws):
+    suite = contract(orders(options("a", "number", multipleOf=0.01)))
+    assert ws.check(ws.parquet({"a": [131072.125, 0.07]}), suite).values == [None, 0.5]
 
 
 def test_counts_of_listed_values_take_any_cell_of_a_text_file(ws):

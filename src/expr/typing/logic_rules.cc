@@ -2,9 +2,9 @@
 #include <array>
 
 #include "core/calendar.h"
-#include "core/decimal.h"
 #include "core/error.h"
 #include "core/from_chars.h"
+#include "core/loose_time.h"
 #include "core/text.h"
 #include "expr/typing/coercion.h"
 #include "expr/typing/functions.h"
@@ -32,15 +32,15 @@ Result<ExprPtr> CompareInCommonType(PendingCall& call) {
   return call.Returning(kBoolean);
 }
 
-/// Whether it is a string literal that no value of the type is cast from.
+/// Whether it is a string literal that spells no value of the type.
 bool IsForeignWord(const Expr& operand, const Type& type) {
   static constexpr auto kTruths =
       std::to_array<std::string_view>({"t", "true", "y", "yes", "1", "f", "false", "n", "no", "0"});
   if (operand.literal.is_null() || operand.type.id() != kString) return false;
   const std::string_view text = TrimBlanks(operand.literal.string());
-  if (type.IsNumeric()) return !ParseNumber(text) && !NumberFromChars<double>(text);
-  return type.IsTemporal() ? !ParseTimestamp(text)
-                           : !std::ranges::contains(kTruths, AsciiLower(text));
+  if (type.IsNumeric()) return !NumberFromChars<double>(text.substr(text.starts_with('+') ? 1 : 0));
+  if (type.IsTemporal()) return !ParseTimestamp(text) && !ParseLooseTime(text);
+  return !std::ranges::contains(kTruths, AsciiLower(text));
 }
 
 Result<ExprPtr> BindEquality(PendingCall& call) {

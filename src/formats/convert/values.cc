@@ -12,11 +12,14 @@ namespace fireline::convert {
 std::string SpellConstant(const Constant& constant) {
   const std::string& text = constant.text;
   if (constant.is_null_word) return text;
-  // Quotes decide whether a column of text is compared with a bound as text or as numbers.
+  // Quotes decide whether a column of text is compared with a bound as text, or as numbers or
+  // times.
   if (constant.quoted && constant.For(TypeId::kDouble) && YamlText(text) == text)
     return '\'' + text + '\'';
-  const auto is_safe = [](char c) {
-    return IsAsciiWordByte(c) || std::string_view(".+-").contains(c);
+  const bool is_time =
+      ParseTimestamp(text) && IsDigit(text.front()) && IsAsciiWordByte(text.back());
+  const auto is_safe = [&](char c) {
+    return IsAsciiWordByte(c) || std::string_view(is_time ? ".+-: " : ".+-").contains(c);
   };
   const bool can_be_bare = std::ranges::all_of(text, is_safe) && !EqualsIgnoreCase(text, "null") &&
                            text.find_first_not_of(".-") != std::string::npos;

@@ -112,10 +112,14 @@ Result<Rule> LowerSpellings(const Lowering& from, const Comparison& comparison) 
       continue;
     members.push_back(InSqlQuotesWithParameters(operand.text));
     // A decimal's zero is spelt 0.00, and a timestamp's day has a time.
-    if (operand.kind == Operand::Kind::kNumber)
-      tests.push_back(fmt::format("CAST({} AS DOUBLE) <=> {}", ColumnSql(from), operand.text));
-    if (IsDateOperand(operand) && ParseTimestamp(operand.text))
-      tests.push_back(fmt::format("CAST({} AS DATE) <=> CAST({} AS DATE)", text, members.back()));
+    if (operand.kind == Operand::Kind::kNumber) {
+      tests.push_back(
+          fmt::format("(typeof({}) RLIKE '^(double|float|decimal)' AND CAST({} AS DOUBLE) <=> {})",
+                      ColumnSql(from), text, operand.text));
+    } else if (IsDateOperand(operand) && ParseTimestamp(operand.text)) {
+      tests.push_back(fmt::format("(typeof({}) = 'timestamp' AND CAST({} AS DATE) <=> DATE {})",
+                                  ColumnSql(from), text, members.back()));
+    }
   }
   if (!members.empty()) tests.push_back(fmt::format("{} IN ({})", text, fmt::join(members, ", ")));
   if (Lists(comparison, Operand::Kind::kWhitespace))

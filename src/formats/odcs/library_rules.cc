@@ -43,6 +43,7 @@ Result<std::string> IsAmong(const Element& property, std::span<const Constant> m
   const std::string logical = FIRELINE_TRY(TypeOf(property)).logical;
   std::vector<std::string> texts;
   std::vector<std::string> numbers;
+  std::vector<std::string> floats;  // No double equals a float's 0.1.
   for (const Constant& member : members) {
     const std::string& text = member.text;
     const std::string lower = AsciiLower(text);
@@ -55,7 +56,7 @@ Result<std::string> IsAmong(const Element& property, std::span<const Constant> m
     if (number && !is_long_id &&
         (logical == "number" || logical == "integer" || (goes_by_looks && !is_code))) {
       numbers.push_back(text);
-      if (!is_whole) numbers.push_back(fmt::format("CAST({} AS FLOAT)", text));
+      if (!is_whole) floats.push_back(fmt::format("CAST({} AS FLOAT)", text));
       continue;
     }
     texts.push_back(InSqlQuotes(text));
@@ -70,6 +71,9 @@ Result<std::string> IsAmong(const Element& property, std::span<const Constant> m
   if (!numbers.empty())
     tests.push_back(
         fmt::format("(CAST({} AS DOUBLE) IN ({})) IS TRUE", column, fmt::join(numbers, ", ")));
+  if (!floats.empty())
+    tests.push_back(fmt::format("(typeof({0}) = 'float' AND CAST({0} AS FLOAT) IN ({1}))", column,
+                                fmt::join(floats, ", ")));
   return tests.empty() ? "false" : fmt::to_string(fmt::join(tests, " OR "));
 }
 

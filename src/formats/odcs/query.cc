@@ -69,7 +69,9 @@ Result<bool> QuotesProperty(const Token& token, const YamlNode& object) {
   const YamlNode* properties = Given(object, "properties");
   if (properties == nullptr) return false;
   for (const YamlNode& property : properties->items) {
-    if (const std::string name = StoredName(property); EqualsIgnoreCase(name, token.text)) {
+    const std::string name = StoredName(property);
+    if (EqualsIgnoreCase(name, token.text) ||
+        EqualsIgnoreCase(TextAt(property, "name"), token.text)) {
       return EvaluationError("\"{}\" may be a string or a column; write '{}' or \"{}\"",
                              Printable(token.text), Printable(token.text), Printable(name));
     }
@@ -126,7 +128,8 @@ Result<std::string> QueryOnSource(const Element& element, const std::string& que
         return EvaluationError("{{{}}} is for the rules of a property, not of an object",
                                token.text);
       replace(token, token, element.path.AsSql());
-    } else if (query[token.offset] == '"' && FIRELINE_TRY(QuotesProperty(token, element.object))) {
+    } else if (query[token.offset] == '"' &&
+               (outline.Is(i - 1, {"as"}) || FIRELINE_TRY(QuotesProperty(token, element.object)))) {
       replace(token, token, Path{{token.text}}.AsSql());
     }
   }

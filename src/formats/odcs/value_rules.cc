@@ -218,7 +218,8 @@ class ValueRuleReader {
     // As doubles, 0.3 is no multiple of 0.1. A float can only be the nearest to a multiple.
     AddPredicate(
         fmt::format("CAST({0} AS DECIMAL(38,12)) % CAST({1} AS DECIMAL(38,12)) = 0 OR "
-                    "{0} = CAST(rint(CAST({0} AS DOUBLE) / {1}) * {1} AS FLOAT)",
+                    "(typeof({0}) = 'float' AND CAST({0} AS FLOAT) = CAST(rint(CAST({0} AS DOUBLE) "
+                    "/ {1}) * {1} AS FLOAT))",
                     column, step->ToString()));
     return {};
   }
