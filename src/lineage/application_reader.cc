@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "lineage/identifiers.h"
 #include "lineage/log/printed_lineage.h"
 #include "lineage/log/printed_places.h"
@@ -20,6 +21,15 @@ Place TargetOfLine(const Json& line) {
     if (Place target = TargetOfPrinted(node); !target.empty()) return target;
   }
   return {};
+}
+
+/// Those after the first in `FROM t INSERT INTO a … INSERT INTO b …`, which is a union of writes.
+std::vector<Place> FurtherTargets(std::span<const PrintedNode> nodes) {
+  std::vector<Place> targets;
+  if (nodes.empty() || nodes.back().name != "Union") return targets;
+  for (const std::size_t write : nodes.back().children | std::views::drop(1))
+    targets.push_back(TargetOfPrinted(nodes[write]));
+  return targets;
 }
 
 /// Spark names an RDD that reads files after them.
@@ -104,9 +114,11 @@ void ApplicationReader::ResolveGroup(std::span<const Held> group) {
       inner.push_back(&group.back());
       target.Complete(group.back().target);
     }
-    NodeLineage rows = outer.line.contains("plan")
-                           ? resolver_.Resolve(DumpedPlan(outer.line["plan"]), target)
-                           : ResolvePrinted(outer, inner, target);
+    const bool is_checkpoint = AsciiLower(TextAt(outer.line, "action")).ends_with("checkpoint");
+    NodeLineage rows =
+        outer.line.contains("plan")
+            ? resolver_.Resolve(DumpedPlan(outer.line["plan"]), target, is_checkpoint)
+            : ResolvePrinted(outer, inner, target);
     resolved.emplace_back(&outer.line, std::move(rows));
   }
   for (auto& [line, rows] : std::views::reverse(resolved)) Report(*line, std::move(rows));
@@ -122,10 +134,14 @@ NodeLineage ApplicationReader::ResolvePrinted(const Held& outer, std::span<const
     if (!each->target.empty()) innermost = each;
   }
   if (targets.empty()) return rows;
-  Output& output = rows.outputs.emplace_back(
-      ColumnsOfPrinted(ParsePlanText(TextAt(innermost->line, "printed")), naming_));
+  const std::vector<PrintedNode> nodes = ParsePlanText(TextAt(innermost->line, "printed"));
+  Output& output = rows.outputs.emplace_back(ColumnsOfPrinted(nodes, naming_));
   output.dataset = targets.front();
   output.inputs = rows.inputs;
+  for (const Place& further : FurtherTargets(nodes)) {
+    for (const NamedDataset* dataset : naming_.DatasetsAt(further) | std::views::take(1))
+      rows.outputs.push_back({.dataset = dataset, .inputs = rows.inputs, .is_partial = true});
+  }
   return rows;
 }
 

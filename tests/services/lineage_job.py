@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from pyspark.sql import SparkSession
+from pyspark.sql import SparkSession, Window
 from pyspark.sql.functions import concat, count, lit, upper
 
 PASSWORD = "open-sesame-42"
@@ -48,6 +48,21 @@ def tables():
         a.selectExpr("raise_error('no') IS NULL AS e").write.parquet("broken")
 
 
+def checkpoints():
+    a, b = spark.table("a"), spark.table("b")
+    both = a.select("x").union(b.select("y")).localCheckpoint()
+    a.select("x").collect()
+    both.write.parquet("outlasted")
+    kept = b.selectExpr("y + 1 AS next", "id").localCheckpoint()
+    kept.select("next").union(kept.select("id")).write.parquet("used_twice")
+
+
+def two_inserts():
+    for name in ("one", "other"):
+        sql(f"CREATE TABLE {name} (v LONG) USING parquet")
+    sql("FROM b INSERT INTO one SELECT id INSERT INTO other SELECT y")
+
+
 def paths():
     spark.table("a").write.partitionBy("s").csv("raw", header=True)
     read = spark.read.schema("id LONG, x LONG").csv("raw/s=n", header=True)
@@ -76,6 +91,8 @@ def unnamed_columns():
     sql(f"CREATE TABLE unnamed USING json AS SELECT concat(y, '{STRING}') FROM b")
     rows.select(joined, secret, secret.cast("binary"), concat(joined, secret)).collect()
     rows.groupBy(joined).agg(count(secret)).write.json("unnamed_groups")
+    rows.select(count(joined).over(Window.partitionBy("id"))).collect()
+    rows.select(joined).localCheckpoint().toDF("v").collect()
     named = rows.select(joined)
     named.select(named[0].cast("binary"), upper(named[0])).collect()
     sql("CREATE TABLE named USING json AS SELECT map('y', y)['y'] AS y, y || 'e' AS `e2 e3` FROM b")

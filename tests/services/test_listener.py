@@ -61,6 +61,8 @@ def job(request, cases, tmp_path_factory):
     steps = [
         f"conformance_cases,{cases}/cases/column-lineage.jsonl",
         "tables",
+        "checkpoints",
+        "two_inserts",
         "paths",
         "jdbc",
         "unnamed_columns",
@@ -118,6 +120,11 @@ def test_tables_paths_jdbc_streams_and_rdds(spooled):
     assert "MapInPandas" in spooled.run.err
 
 
+def test_a_checkpoint_outlasts_a_read_and_may_be_used_twice(spooled):
+    assert spooled.columns("outlasted") == {"x": {"a.x IDENTITY", "b.y IDENTITY"}}
+    assert spooled.columns("used_twice") == {"next": {"b.y TRANSFORMATION", "b.id IDENTITY"}}
+
+
 def test_merge_into(spooled):
     merged = spooled.columns("merged")["x"]
     assert {"b.y TRANSFORMATION", "b.y IDENTITY", "b.id JOIN", "merged.id JOIN"} <= merged
@@ -130,6 +137,8 @@ def test_the_event_log_has_the_tables_and_most_columns(job, spooled, cases):
     for name in (
         "default.subqueries",
         "default.saved",
+        "default.one",
+        "default.other",
         "gaps",
         "by_path",
         "streamed",

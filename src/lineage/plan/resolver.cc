@@ -20,7 +20,7 @@ std::vector<std::int64_t> OutputIds(const DumpedPlan& plan, std::size_t node) {
 
 bool MakesItsOwnRows(std::string_view kind) {
   return kind == "LocalRelation" || kind == "OneRowRelation" || kind == "Range" ||
-         kind == "EmptyRelation" || kind == "UnionLoopRef";
+         kind == "EmptyRelation";
 }
 
 /// Before Spark 4, a micro-batch tells only of its files.
@@ -48,7 +48,28 @@ void ReadLeaf(const DumpedPlan& plan, std::size_t node, const std::vector<NamedD
 
 }  // namespace
 
-NodeLineage PlanResolver::Resolve(const DumpedPlan& plan, const Place& more) {
+const NodeLineage* PlanResolver::LineageOfRdd(const DumpedPlan& plan, std::size_t node) {
+  if (plan.KindOf(node) != "LogicalRDD") return nullptr;
+  const std::vector<std::int64_t> ids = OutputIds(plan, node);
+  const std::int64_t rdd = IntegerAt(plan[node], "rddId", -1);
+  if (const auto met = rdds_.find(rdd);
+      met != rdds_.end() && met->second.columns.size() == ids.size())
+    return &met->second;
+  const auto earlier = results_.find(ids);
+  if (earlier == results_.end()) return nullptr;
+  if (rdds_.size() >= kMostRememberedResults) rdds_.erase(rdds_.begin());
+  if (rdd >= 0) rdds_[rdd] = earlier->second.rows;
+  return &earlier->second.rows;
+}
+
+// Queries that only select and filter share their ids, so a mere read displaces no checkpoint.
+void PlanResolver::Remember(const std::vector<std::int64_t>& ids, EarlierResult result) {
+  if (results_.size() >= kMostRememberedResults) results_.erase(results_.begin());
+  EarlierResult& kept = results_[ids];
+  if (result.is_checkpoint || !kept.is_checkpoint) kept = std::move(result);
+}
+
+NodeLineage PlanResolver::Resolve(const DumpedPlan& plan, const Place& more, bool is_checkpoint) {
   if (plan.size() == 0) return {};
   const std::size_t root = plan.size() - 1;
   const bool is_stream = plan.KindOf(root).starts_with("WriteToMicroBatch");
@@ -64,8 +85,8 @@ NodeLineage PlanResolver::Resolve(const DumpedPlan& plan, const Place& more) {
         WidenToFolders(source);
       ReadLeaf(plan, node, naming_.DatasetsAt(source),
                source.jdbc_table.empty() || IsJdbcTable(source.jdbc_table), scope);
-    } else if (kind == "LogicalRDD" && results_.contains(OutputIds(plan, node))) {
-      rows = results_.at(OutputIds(plan, node));
+    } else if (const NodeLineage* earlier = LineageOfRdd(plan, node)) {
+      rows = *earlier;
       continue;
     } else if (Place target = plan.TargetOf(node); !target.empty()) {
       target.Complete(more);
@@ -87,8 +108,7 @@ NodeLineage PlanResolver::Resolve(const DumpedPlan& plan, const Place& more) {
   if (!result.outputs.empty()) {
     std::ranges::for_each(unknown, unknown_);
   } else if (!result.inputs.empty()) {
-    if (results_.size() >= kMostRememberedResults) results_.erase(results_.begin());
-    results_[OutputIds(plan, root)] = result;
+    Remember(OutputIds(plan, root), {result, is_checkpoint});
   }
   return result;
 }

@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -12,27 +13,49 @@ import java.util.Set;
  * expression's text. It marks only some such names, so they are known by holding the strings.
  */
 final class ColumnNames {
+  private static final int MOST_REMEMBERED = 10_000;
+  /** A checkpoint keeps the ids and names of an earlier plan, without their expressions. */
+  private static final Map<Object, String> MASKED_EARLIER =
+      Collections.synchronizedMap(new LinkedHashMap<Object, String>() {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<Object, String> eldest) {
+          return size() > MOST_REMEMBERED;
+        }
+      });
+
   private final Map<Object, Set<String>> stringsById = new HashMap<>();
   private final Map<String, String> masked = new HashMap<>();
 
   /** Call it before anything that uses the alias is dumped. */
   void learn(Object alias) {
     String name = String.valueOf(Scala.get(alias, "name"));
+    // Spark moves a window's operands into aliases of its own, and leaves their text in its name.
+    boolean isOfWindow = name.startsWith("_w");
     // In `m['colour'] AS colour` the name is the job's own, but a lone literal's is its value.
-    if (isOneWord(name) && computes(Scala.get(alias, "child")))
+    if (!isOfWindow && isOneWord(name) && computes(Scala.get(alias, "child")))
       return;
     Set<String> strings = new HashSet<>();
     addStrings(alias, strings);
     String without = without(strings, name);
+    if (isOfWindow)
+      stringsById.put(idOf(alias), strings);
     if (without.equals(name))
       return;
     stringsById.put(idOf(alias), strings);
     masked.put(name, without);
+    MASKED_EARLIER.put(idOf(alias), without);
   }
 
   /** A table that is made from a query has its names under other ids. */
   String ofAttribute(Object attribute) {
     String name = String.valueOf(Scala.get(attribute, "name"));
+    String earlier = MASKED_EARLIER.get(idOf(attribute));
+    if (earlier != null) {
+      masked.put(name, earlier);
+      return earlier;
+    }
     return isOneWord(name) && !stringsById.containsKey(idOf(attribute)) ? name : ofWritten(name);
   }
 

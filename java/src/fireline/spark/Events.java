@@ -84,6 +84,7 @@ final class Events {
         .put("root", Scala.get(start, "rootExecutionId"))
         .put("started", Scala.get(start, "time"))
         .put("failed", Scala.get(end, "executionFailure") != null)
+        .put("action", Scala.get(end, "executionName"))
         .put("node", node)
         .put("sql", Secrets.ofSql(Scala.get(end, "qe", "logical", "origin", "sqlText")))
         .put("job", firstJob == null ? null : jobProperties(firstJob))

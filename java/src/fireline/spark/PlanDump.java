@@ -53,6 +53,8 @@ final class PlanDump {
         continue;
       json.put(name, field(name, Scala.get(plan, name)));
     }
+    if (Scala.is(plan, "LogicalRDD"))
+      json.put("rddId", Scala.get(plan, "rdd", "id"));
     return json.put("output", positionsOf(Scala.itemsOf(plan, "output")));
   }
 
