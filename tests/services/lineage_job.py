@@ -57,6 +57,12 @@ def checkpoints():
     kept.select("next").union(kept.select("id")).write.parquet("used_twice")
 
 
+def recursion():
+    if spark.version >= "4.1":
+        sql("""CREATE TABLE looped USING parquet AS WITH RECURSIVE r(n, v) AS
+               (SELECT id, y FROM b UNION ALL SELECT n + 1, n FROM r WHERE n < 1) SELECT v FROM r""")
+
+
 def two_inserts():
     for name in ("one", "other"):
         sql(f"CREATE TABLE {name} (v LONG) USING parquet")

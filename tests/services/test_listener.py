@@ -62,6 +62,7 @@ def job(request, cases, tmp_path_factory):
         f"conformance_cases,{cases}/cases/column-lineage.jsonl",
         "tables",
         "checkpoints",
+        "recursion",
         "two_inserts",
         "paths",
         "jdbc",
@@ -123,6 +124,11 @@ def test_tables_paths_jdbc_streams_and_rdds(spooled):
 def test_a_checkpoint_outlasts_a_read_and_may_be_used_twice(spooled):
     assert spooled.columns("outlasted") == {"x": {"a.x IDENTITY", "b.y IDENTITY"}}
     assert spooled.columns("used_twice") == {"next": {"b.y TRANSFORMATION", "b.id IDENTITY"}}
+
+
+def test_the_step_of_a_recursive_cte_is_warned_of(job, spooled):
+    has_recursion = (job.folder / "spark-warehouse/looped").exists()
+    assert ("UnionLoopRef" in spooled.run.err) == has_recursion
 
 
 def test_merge_into(spooled):

@@ -37,7 +37,9 @@ class Operator {
       BearOnRows("output", Step::kGroupBy);
     if (kind_ == "Generate") Generate();
     if (kind_ == "Except") Subtract();
-    if (kind_.starts_with("Union") || kind_ == "Intersect" || kind_ == "CTERelationRef") Stack();
+    if (kind_ == "Union" || kind_ == "UnionLoop" || kind_ == "Intersect" ||
+        kind_ == "CTERelationRef")
+      Stack();
     if (kind_ == "Expand") Expand();
     if (kind_ == "MergeRows") MergeRows();
   }
