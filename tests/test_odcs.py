@@ -151,7 +151,7 @@ QUERIES = [
     (
         sql(
             "id",
-            "SELECT (WITH orders AS (SELECT 1 AS n) SELECT sum(n) FROM orders) + count(*) FROM orders",
+            "SELECT (WITH orders(n) AS (SELECT 1) SELECT sum(n) FROM orders) + max(id) FROM orders",
         ),
         PASS,
         6,

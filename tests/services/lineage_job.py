@@ -60,7 +60,8 @@ def checkpoints():
 def recursion():
     if spark.version >= "4.1":
         sql("""CREATE TABLE looped USING parquet AS WITH RECURSIVE r(n, v) AS
-               (SELECT id, y FROM b UNION ALL SELECT n + 1, n FROM r WHERE n < 1) SELECT v FROM r""")
+               (SELECT id, y FROM b UNION ALL SELECT n + 1, n FROM r WHERE n < 1)
+               SELECT v FROM r""")
 
 
 def two_inserts():

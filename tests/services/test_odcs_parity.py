@@ -4,14 +4,14 @@ import pyarrow as pa
 import pytest
 from harness import Workspace
 from parity import ParityWorkspace
-from test_odcs import (
+from test_odcs import (  # noqa: F401
     ORDERS,
     contract,
     orders,
     sql,
     test_bounds_on_times_that_are_kept_as_text,
     test_rules,
-)  # noqa: F401
+)
 
 pytestmark = pytest.mark.budget(300)
 LOADED = set()

@@ -210,17 +210,15 @@ class ValueRuleReader {
     const std::optional<Value> step = ParseNumber(text);
     if (!step || step->ToDouble() <= 0)
       return document_.ErrorAt(*node, "multipleOf must be a number above 0, not {}", Quoted(text));
-    const std::string column = property_.path.AsSql();
-    if (step->type().IsIntegral()) {
-      AddPredicate(fmt::format("{} % {} = 0", column, step->ToString()));
-      return {};
-    }
     // As doubles, 0.3 is no multiple of 0.1. A float can only be the nearest to a multiple.
-    AddPredicate(
-        fmt::format("CAST({0} AS DECIMAL(38,12)) % CAST({1} AS DECIMAL(38,12)) = 0 OR "
-                    "(typeof({0}) = 'float' AND CAST({0} AS FLOAT) = CAST(rint(CAST({0} AS DOUBLE) "
-                    "/ {1}) * {1} AS FLOAT))",
-                    column, step->ToString()));
+    const std::string_view form =
+        step->type().IsIntegral()
+            ? "{0} % {1} = 0"
+            : "CAST({0} AS DECIMAL(38,12)) % CAST({1} AS DECIMAL(38,12)) = 0 OR "
+              "(typeof({0}) = 'float' AND CAST({0} AS FLOAT) = "
+              "CAST(round(CAST({0} AS DOUBLE) / {1}) * {1} AS FLOAT))";
+    AddPredicate(fmt::format(fmt::runtime(form), property_.path.AsSql(), step->ToString()));
+    rules_.back().name = fmt::format("{} is a multiple of {}", property_.path.Key(), text);
     return {};
   }
 
