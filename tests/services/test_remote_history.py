@@ -1,8 +1,8 @@
 """Runs on a server, kept in a store."""
 
 import pytest
-from test_backfill import SUITE, assert_same_as_daily_checks, backfill, orders
 from spark_ui import records_read
+from test_backfill import SUITE, assert_same_as_daily_checks, backfill, orders
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.csv
 import pytest
 from harness import ROOT
-from test_profile import assert_describes, by_name, mixed_table, profile
 from spark_ui import settled_plans
+from test_profile import assert_describes, by_name, mixed_table, profile
 from test_suggest import rules, suggest
 
 TABLE = mixed_table(7, rows=1000)
