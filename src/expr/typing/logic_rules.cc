@@ -6,6 +6,7 @@
 #include "core/from_chars.h"
 #include "core/loose_time.h"
 #include "core/text.h"
+#include "core/text_to_value.h"
 #include "expr/typing/coercion.h"
 #include "expr/typing/functions.h"
 
@@ -34,13 +35,11 @@ Result<ExprPtr> CompareInCommonType(PendingCall& call) {
 
 /// Whether it is a string literal that spells no value of the type.
 bool IsForeignWord(const Expr& operand, const Type& type) {
-  static constexpr auto kTruths =
-      std::to_array<std::string_view>({"t", "true", "y", "yes", "1", "f", "false", "n", "no", "0"});
   if (operand.literal.is_null() || operand.type.id() != kString) return false;
   const std::string_view text = TrimBlanks(operand.literal.string());
   if (type.IsNumeric()) return !NumberFromChars<double>(text.substr(text.starts_with('+') ? 1 : 0));
   if (type.IsTemporal()) return !ParseTimestamp(text) && !ParseLooseTime(text);
-  return !std::ranges::contains(kTruths, AsciiLower(text));
+  return !TextToBoolean(text).has_value();
 }
 
 Result<ExprPtr> BindEquality(PendingCall& call) {

@@ -6,10 +6,10 @@
 #include "core/calendar.h"
 #include "core/decimal.h"
 #include "core/text.h"
+#include "core/text_to_value.h"
 #include "engines/local/eval/evaluator.h"
 #include "engines/local/eval/kernels/numbers.h"
 #include "engines/local/eval/kernels/per_row.h"
-#include "engines/local/eval/kernels/text_to_value.h"
 
 namespace fireline {
 namespace {

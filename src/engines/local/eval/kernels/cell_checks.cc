@@ -9,8 +9,8 @@
 #include "core/loose_time.h"
 #include "core/text.h"
 #include "core/text_cursor.h"
+#include "core/text_to_value.h"
 #include "engines/local/eval/kernels/per_row.h"
-#include "engines/local/eval/kernels/text_to_value.h"
 
 namespace fireline {
 namespace {

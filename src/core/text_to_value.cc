@@ -1,4 +1,4 @@
-#include "engines/local/eval/kernels/text_to_value.h"
+#include "core/text_to_value.h"
 
 #include <algorithm>
 #include <charconv>
