@@ -1,6 +1,7 @@
 """What Spark's own REST API says that it has done."""
 
 import json
+import uuid
 
 from clients import HTTP
 
@@ -14,7 +15,7 @@ def spark_api(spark, path):
 
 def settled_plans(spark):
     """Spark's lists follow its work in order, so once a last query shows, all before it has."""
-    mark = f"mark_{len(spark_api(spark, 'stages'))}"
+    mark = f"mark_{uuid.uuid4().hex}"
     spark.sql(f"SELECT 1 AS {mark}")
     while True:
         plans = [each["planDescription"] for each in spark_api(spark, "sql?length=100000")]

@@ -1,12 +1,11 @@
 """The other tests rely on `load` to keep every value, so it is tested on its own."""
 
-import json
 import math
 from datetime import UTC, datetime
 from decimal import Decimal
 
 import pyarrow as pa
-from clients import HTTP
+from spark_ui import spark_api
 
 
 def test_odd_values_survive(server):
@@ -46,10 +45,8 @@ def test_a_table_can_be_replaced_by_an_empty_one(server):
 
 
 def test_spark_has_two_executor_processes(spark):
-    with HTTP.open(f"{spark.ui}/api/v1/applications") as response:
-        (application,) = json.load(response)
-    with HTTP.open(f"{spark.ui}/api/v1/applications/{application['id']}/executors") as response:
-        assert sorted(executor["id"] for executor in json.load(response)) == ["0", "1", "driver"]
+    executors = spark_api(spark, "executors")
+    assert sorted(executor["id"] for executor in executors) == ["0", "1", "driver"]
 
 
 def test_spark35_is_that_version_and_loads_tables(spark35):
