@@ -147,6 +147,16 @@ def test_each_group_has_its_own_history(ws, examples):
     assert ("UA" in run.out) == (examples > 0)
 
 
+@pytest.mark.parametrize(
+    ("key", "wider"), [("1", "1.5"), ("20000000", "0.5"), ("2031-01-31", "2031-01-31 08:00")]
+)
+def test_a_group_keeps_its_history_when_its_keys_type_widens(ws, key, wider):
+    suite = size(STEP, by="carrier")
+    on_day(ws, 0, suite, carriers(**{key: 50}))
+    groups = on_day(ws, 1, suite, carriers(**{key: 52, wider: 1})).result["groups"]
+    assert {group["value"]: group["status"] for group in groups} == {52: "pass", 1: "skipped"}
+
+
 def test_a_group_that_vanishes_has_a_row_count_of_zero(ws):
     suite = size(STEP, by="carrier")
     on_day(ws, 0, suite, carriers(AA=2, DL=50, UA=40))

@@ -77,6 +77,7 @@ def test_a_column_in_double_quotes_is_noted(ws, rule, is_noted):
         ("'' <> code", 2),
         ("code = '010'", 1),
         ("real = 'nan'", 1),
+        ("real = '1.5f'", 1),
         ("day != 'unknown'", 2),
         ("day = '2024-1-31'", 1),
         ("day != '01/31/2024'", 0),
@@ -88,6 +89,23 @@ def test_a_word_beside_a_text_files_column_is_compared_with_its_text(ws, predica
     text = "code,real,day,flag\n10,NaN,2024-01-31,true\n20,1.5,2024-02-01,false\n,2,,\n"
     suite = {"table": [{"size": None, "where": predicate}]}
     assert ws.check(ws.write("a.csv", text), suite).values == [rows]
+
+
+@pytest.mark.parametrize(
+    ("cells", "predicate"),
+    [
+        (["31/01/2024", "02/02/2024"], "cast(c AS date) = DATE '2024-02-02'"),
+        (["31-Jan-2024", "02-Feb-2024"], "try_cast(c AS timestamp) > '2024-02-01'"),
+        (["31.01.2024", "02.02.2024"], "to_date(c) < '2024-02-01'"),
+        (["1.234,5", "2,5"], "cast(c AS double) = 1234.5"),
+        (["1'234", "2"], "cast(c AS int) = 1234"),
+        (["1.5", "2"], "try_cast(c AS int) IS NOT NULL"),
+        (["31/01/2024", "02/02/2024"], "cast(c AS date) IS NULL"),
+    ],
+)
+def test_a_stray_word_leaves_a_cast_the_spelling_of_the_other_cells(ws, cells, predicate):
+    source = ws.write("a.csv", "id;c\n" + "".join(f"1;{cell}\n" for cell in [*cells, "soon"]))
+    assert ws.check(source, {"table": [{"size": None, "where": predicate}]}).values == [1]
 
 
 @pytest.mark.parametrize(

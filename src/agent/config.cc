@@ -120,8 +120,10 @@ TableConfig ReadTableConfig(const Json& json, const ConfigRequest& request) {
     for (SuiteConfig& suite : table.suites) suite.fault = read.error();
   }
   if (table.suites.empty()) {
+    const bool is_narrowed = request.suite_id || !request.more.empty();
+    const std::string_view which = is_narrowed ? " that fits the request's parameters" : "";
     table.suites.push_back({.key = table.name.table.empty() ? Unquoted(table_id) : table.name.table,
-                            .fault = UsageError("the table has no active suite").error()});
+                            .fault = UsageError("the table has no active suite{}", which).error()});
   }
   return table;
 }

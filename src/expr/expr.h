@@ -68,6 +68,10 @@ ExprPtr Cast(ExprPtr operand, Type type);
 ExprPtr TryCast(ExprPtr operand, Type type);
 /// A bound call, whose arguments already have the types that the function takes.
 ExprPtr TypedCall(std::string function, std::vector<ExprPtr> args, Type type);
+/// Casts a text file's cell from its value, or from its text if it has none.
+ExprPtr CastFromEitherView(const Schema& schema, std::size_t column, const std::string& cast,
+                           const Type& type);
+[[nodiscard]] bool IsCastFromEitherView(const Expr& expr);
 /// Joins one or more operands with `and` or `or`, in a tree of logarithmic depth.
 ExprPtr Connect(std::string_view connective, std::span<const ExprPtr> operands);
 

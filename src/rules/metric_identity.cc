@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/ranges.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "core/calendar.h"
 #include "core/text.h"
 
 namespace fireline {
@@ -38,6 +40,22 @@ bool TellsApart(std::string_view parameter, std::string_view analyzer) {
          parameter != "filtered_row_outcome";
 }
 
+/// A key keeps its history when its column widens, as a text file's does with one `1.5`.
+std::string SpeltForAnyWidth(const Value& key) {
+  const Type& type = key.type();
+  if (type.IsFloating() && std::abs(key.floating()) <= 0x1p53 &&
+      key.floating() == std::trunc(key.floating()))
+    return std::to_string(static_cast<std::int64_t>(key.floating()));
+  if (type.id() == TypeId::kTimestamp && key.integer() % kMicrosPerDay == 0)
+    return Value::Integer(key.integer() / kMicrosPerDay, TypeId::kDate).ToString();
+  std::string text = key.ToString();
+  if (type.id() == TypeId::kDecimal && text.contains('.')) {
+    text.erase(text.find_last_not_of('0') + 1);
+    if (text.ends_with('.')) text.pop_back();
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string VariantOf(const MetricRule& body) {
@@ -63,7 +81,7 @@ std::string GroupIdOf(const Value& group) {
   for (std::size_t i = 0; i < group.items().size(); ++i) {
     const Value& item = group.items()[i];
     parts.push_back(group.type().children()[i].name);
-    parts.push_back(item.is_null() ? "" : '=' + item.ToString());
+    parts.push_back(item.is_null() ? "" : '=' + SpeltForAnyWidth(item));
   }
   return DigestOfParts(parts);
 }

@@ -28,15 +28,21 @@ std::string TellMisfits(const SchemaColumn& column, std::int64_t count, const Sa
   return message;
 }
 
+void AddColumnsWithMisfits(const ExprPtr& expr, const Schema& schema,
+                           std::set<std::size_t>& columns) {
+  // Whoever casts text expects null for a cell that does not fit.
+  if (IsCastFromEitherView(*expr)) return;
+  const ParsedCells* parsed = ParsedCellsOf(expr, schema);
+  if (parsed != nullptr && parsed->has_misfits && expr->view == CellView::kTyped)
+    columns.insert(expr->column);
+  for (const ExprPtr& arg : expr->args) AddColumnsWithMisfits(arg, schema, columns);
+}
+
 }  // namespace
 
 std::set<std::size_t> ColumnsWithMisfits(const ExprPtr& expr, const Schema& schema) {
   std::set<std::size_t> columns;
-  for (const ExprPtr& column : ColumnsOf(expr)) {
-    const ParsedCells* parsed = ParsedCellsOf(column, schema);
-    if (parsed != nullptr && parsed->has_misfits && column->view == CellView::kTyped)
-      columns.insert(column->column);
-  }
+  if (expr) AddColumnsWithMisfits(expr, schema, columns);
   return columns;
 }
 

@@ -91,9 +91,21 @@ ExprPtr LeaveUnchecked(PendingCall& call) {
   return unchecked;
 }
 
+/// Whether it is a column that is text only for its bad cells, and whose others suit the target.
+bool HasValuesFor(const ExprPtr& operand, const Type& target, const Schema& schema) {
+  const ParsedCells* parsed = ParsedCellsOf(operand, schema);
+  if (parsed == nullptr || !parsed->has_misfits || operand->view != CellView::kText) return false;
+  if (target.IsTemporal()) return parsed->type.IsTemporal();
+  return target.IsIntegral() ? parsed->type.IsIntegral()
+                             : target.IsNumeric() && parsed->type.IsNumeric();
+}
+
 Result<ExprPtr> BindCast(PendingCall& call, const Type& target) {
   if (call.args.size() != 1) return EvaluationError("a cast takes one value and a type");
   if (target.id() == TypeId::kString) call.ChooseView(0, target);
+  // One stray word must not make a cast forget how `31/01/2024` or `1.234,5` is spelt.
+  if (HasValuesFor(call.args[0], target, call.context.schema))
+    return CastFromEitherView(call.context.schema, call.args[0]->column, call.name, target);
   // The interval between two times is the one kind whose unit we can tell.
   const Expr& operand = *call.args[0];
   if (target.IsIntegral() && operand.IsCall("-") && operand.args[0]->type.IsTemporal() &&

@@ -3,7 +3,6 @@
 
 #include "core/calendar.h"
 #include "core/error.h"
-#include "core/from_chars.h"
 #include "core/loose_time.h"
 #include "core/text.h"
 #include "core/text_to_value.h"
@@ -37,7 +36,7 @@ Result<ExprPtr> CompareInCommonType(PendingCall& call) {
 bool IsForeignWord(const Expr& operand, const Type& type) {
   if (operand.literal.is_null() || operand.type.id() != kString) return false;
   const std::string_view text = TrimBlanks(operand.literal.string());
-  if (type.IsNumeric()) return !NumberFromChars<double>(text.substr(text.starts_with('+') ? 1 : 0));
+  if (type.IsNumeric()) return !TextToDouble(text);
   if (type.IsTemporal()) return !ParseTimestamp(text) && !ParseLooseTime(text);
   return !TextToBoolean(text).has_value();
 }

@@ -10,6 +10,7 @@
 #include "formats/gx/lowering.h"
 #include "formats/gx/result_format.h"
 #include "formats/gx/row_condition.h"
+#include "formats/gx/strict_bounds.h"
 #include "formats/gx/suite_parameters.h"
 
 namespace fireline::gx {
@@ -162,6 +163,10 @@ Status EntryReader::Lower(const Json& given, bool on_column, Rule& rule, Expecta
   using enum ExpectationType::On;
   const ExpectationType& type = *FIRELINE_TRY(FindType(expectation.type));
   Kwargs kwargs(given);
+  if (suite_->is_legacy && IsNeverStrictBefore1(expectation.type)) {
+    kwargs.Ignore("strict_min");
+    kwargs.Ignore("strict_max");
+  }
   if (on_column && (type.on != kColumn || kwargs.Has("column")))
     return EvaluationError("it names its own columns, so it belongs under 'table'");
   if (!on_column) rule.columns = FIRELINE_TRY(ReadColumns(type.on, kwargs));

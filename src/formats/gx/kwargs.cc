@@ -72,6 +72,8 @@ Result<std::vector<double>> AsNumbers(const Json& list, std::string_view what) {
 }
 
 const Json& Kwargs::Get(std::string_view name) {
+  static const Json kNone;
+  if (ignored_.contains(name)) return kNone;
   read_.emplace(name);
   return MemberOf(values_, name);
 }

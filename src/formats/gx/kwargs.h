@@ -35,6 +35,9 @@ class Kwargs {
  public:
   explicit Kwargs(const Json& values) : values_(values) {}
 
+  /// From now on it is not given, and so stays unread.
+  void Ignore(std::string_view name) { ignored_.emplace(name); }
+
   /// Null if it is not given.
   const Json& Get(std::string_view name);
   bool Has(std::string_view name) { return !Get(name).is_null(); }
@@ -61,6 +64,7 @@ class Kwargs {
  private:
   const Json& values_;
   std::set<std::string, std::less<>> read_;
+  std::set<std::string, std::less<>> ignored_;
 };
 
 }  // namespace fireline::gx

@@ -58,9 +58,7 @@ Status ShareBetween(Lowering& entry, std::string_view analyzer) {
 }
 
 Status CountBetween(Lowering& entry, std::string_view analyzer) {
-  RangeTest range = FIRELINE_TRY(ReadNumberBounds(entry.kwargs));
-  if (entry.is_legacy) range.excludes_low = range.excludes_high = false;
-  return SetMetric(entry, {FindAnalyzer(analyzer)}, range);
+  return SetMetric(entry, {FindAnalyzer(analyzer)}, FIRELINE_TRY(ReadNumberBounds(entry.kwargs)));
 }
 
 Status CountEquals(Lowering& entry, std::string_view analyzer) {

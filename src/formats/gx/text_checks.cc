@@ -68,7 +68,6 @@ Status LengthsBetween(Lowering& entry) {
   if (!low && !high) return EvaluationError("it needs min_value or max_value");
   RangeTest range = FIRELINE_TRY(ReadBounds(entry.kwargs));
   range.of_length = true;
-  if (entry.is_legacy) range.excludes_low = range.excludes_high = false;
   if (low && high && *low > *high) return entry.Set(range);
   return entry.Native("length", range);
 }

@@ -1,6 +1,7 @@
 #include "lineage/graph/stored_writes.h"
 
 #include <iterator>
+#include <map>
 
 #include "lineage/fields.h"
 #include "lineage/job_names.h"
@@ -48,8 +49,12 @@ std::vector<StoredWrite> WritesOf(const Application& application, const Executio
                     {"partial", output.is_partial}};
     for (const NamedDataset* input : output.inputs)
       details["inputs"].push_back(StoredNames(*input));
+    // Masking may give two columns one name.
+    std::map<std::string, Origins> by_name;
     for (const OutputColumn& column : output.columns)
-      details["columns"][column.name] = StoredOrigins(column.origins, output.inputs);
+      by_name[column.name].insert_range(column.origins);
+    for (const auto& [name, origins] : by_name)
+      details["columns"][name] = StoredOrigins(origins, output.inputs);
     writes.push_back({Flow::Of(application).name, ShownName(*output.dataset), application.run_id,
                       execution.ended * 1000, Dumped(details)});
   }
