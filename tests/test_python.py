@@ -101,6 +101,11 @@ def test_a_dict_keeps_its_values_exact():
         (pl.DataFrame({"n": [1]}, {"n": pl.Int128}), RULES, {}, fireline.SourceError, "column 'n'"),
         (ORDERS, RULES, {"read": {"delimter": ";"}}, fireline.UsageError, "mean 'delimiter'"),
         (ORDERS, RULES, {"store": "runs.db"}, fireline.UsageError, "needs dataset="),
+        (ORDERS, RULES, {"params": {"p": ["x"]}}, fireline.UsageError, "must be one value"),
+        (ORDERS, RULES, {"examples": -1}, fireline.UsageError, "from 0 to 10,000"),
+        (pd.DataFrame({"a": [2**70]}), RULES, {}, fireline.SourceError, "given as Arrow"),
+        (pd.Series([1]), RULES, {}, fireline.SourceError, "to_frame"),
+        (pl.LazyFrame({"n": [1]}), RULES, {}, TypeError, "collect"),
         (ORDERS, RULES, {"engine": "sc://x"}, fireline.UsageError, "takes no engine"),
     ],
 )
@@ -182,6 +187,40 @@ def test_a_pandas_index_is_a_column_only_if_it_has_a_name():
     suite = {"table": ["column_count", "duplicate_row_count"]}
     assert [r.value for r in fireline.check(filtered, suite).results] == [1, 2]
     assert [r.value for r in fireline.check(filtered.rename_axis("id"), suite).results] == [2, 0]
+
+
+@pytest.mark.parametrize("ids", [[1, 2, 3], [1, 2, 4], ["a", "b", "c"]])
+@pytest.mark.parametrize("drop", [True, False])
+def test_a_named_index_is_one_column_whatever_it_holds(ids, drop):
+    frame = pd.DataFrame({"a": [7, 7, 8], "id": ids}).set_index("id", drop=drop)
+    assert list(fireline.profile(frame).columns) == ["a", "id"]
+    assert fireline.check(frame, fireline.Check("c").isUnique("id")).status == "pass"
+
+
+def test_a_period_is_the_time_at_which_it_starts():
+    months = pd.period_range("2024-01", periods=3, freq="M")
+    frame = pd.DataFrame({"a": months}, index=months.rename("b"))
+    suite = {"table": [{"size": None, "where": "a >= '2024-02-01' AND b < '2024-02-02'"}]}
+    assert fireline.check(frame, suite).results[0].value == 1
+    assert frame["a"].dtype == months.dtype
+
+
+def test_an_empty_chunk_of_string_views_is_passed_over():
+    texts = pa.array(["1"] * 5, pa.string_view())
+    assert fireline.profile(pa.table({"a": pa.chunked_array([texts.slice(5), texts])})).rows == 5
+
+
+@pytest.mark.parametrize(
+    ("known", "cells"),
+    [
+        (pd.Series(["x", None]), ["x", "NaN", None]),
+        (pd.Series([1, None], dtype="Int64"), [1, 2, None]),
+        (pd.to_datetime(["2024-01-01", None]), [dt.date(2024, 1, 1), dt.date(2024, 1, 2), None]),
+    ],
+)
+def test_a_null_of_pandas_allows_no_other_value(known, cells):
+    check = fireline.Check("c").isContainedIn("a", known.unique())
+    assert fireline.check(pa.table({"a": cells}), check).results[0].value == 2 / 3
 
 
 def test_ctrl_c_stops_a_local_query(ws):

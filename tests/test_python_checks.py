@@ -44,7 +44,7 @@ VALUES = [
     ("hasMin", ["day"], dt.date(2031, 6, 1)),
     ("hasMax", ["n"], 7),
     ("hasRange", ["n"], 6),
-    ("hasSum", ["fee"], Decimal("0.40")),
+    ("hasSum", ["fee"], 0.4),
     ("hasMean", ["n"], 3),
     ("hasVariance", ["n"], statistics.pvariance(N)),
     ("hasStandardDeviation", ["n"], statistics.pstdev(N)),

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Unpack
 
 from fireline import _native
-from fireline._options import CheckOptions, SourceOptions, settings_of
+from fireline._options import CheckOptions, SourceOptions, settings_of, whole_number
 from fireline._reports import Profile, Report
 from fireline._sources import Source, opened
 from fireline._suites import SUITE_IN_CODE, Suggested, Suite, suite_settings
@@ -37,7 +37,8 @@ def profile(
 ) -> Profile:
     """Describes each column. Those of at most about `histogram_limit` values have them counted."""
     settings = settings_of(options, SourceOptions)
-    settings |= {"histogram_limit": histogram_limit, "show_cells": show_cells}
+    settings["histogram_limit"] = whole_number("histogram_limit", histogram_limit, 2**31)
+    settings["show_cells"] = show_cells
     with opened(source, settings):
         return Profile(_native.profile(settings))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias
 
 from fireline.errors import EvaluationError
@@ -29,6 +30,8 @@ class Judge:
     rule: Callable[[Any, Metrics, list[float]], Ruling]
 
     def __call__(self, value: Any, metrics: Metrics, earlier: list[float]) -> Ruling:
+        # Deequ's functions take doubles, and Decimal("0.1") is less than 0.1.
+        value = float(value) if isinstance(value, Decimal) else value
         try:
             return self.rule(value, metrics, earlier)
         except Exception as error:

@@ -1,10 +1,11 @@
 """Keyword options, which are the command line's flags, and their form for the native module."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from difflib import get_close_matches
+from numbers import Integral
 from typing import Any, TypeAlias, TypedDict
 
 from fireline.errors import UsageError
@@ -67,18 +68,25 @@ def settings_of(options: Mapping[str, Any], known: type) -> dict[str, Any]:
     return settings
 
 
+def whole_number(key: str, value: Any, most: int) -> int:
+    if not isinstance(value, Integral) or not 0 <= int(value) <= most:
+        raise UsageError(f"{key} must be a whole number from 0 to {most:,}, not {value!r}")
+    return int(value)
+
+
 def _setting(key: str, value: Any) -> dict[str, Any]:
     if key in ("now", "at"):
         return {key: _micros(key, value)}
     if key in ("threads", "memory", "examples"):
-        if not isinstance(value, int) or not 0 <= value < (2**62 if key == "memory" else 10_001):
-            raise UsageError(f"{key} must be a whole number within its range, not {value!r}")
-        return {key: value}
+        return {key: whole_number(key, value, 2**62 if key == "memory" else 10_000)}
     if key in ("explain", "illustrate", "incremental", "overwrite"):
         return {key: bool(value)}
     if key == "references":
         return {key: {name: os.fsdecode(place) for name, place in value.items()}}
     if key in ("params", "tags"):
+        for name, given in value.items():
+            if given is None or (isinstance(given, Collection) and not isinstance(given, str)):
+                raise UsageError(f"{key}[{name!r}] must be one value, not {given!r}")
         return {key: _texts(value)}
     if key != "read":
         return {key: os.fsdecode(value)}
@@ -90,7 +98,7 @@ def _setting(key: str, value: Any) -> dict[str, Any]:
 
 
 def _texts(values: Mapping[str, object]) -> dict[str, str]:
-    return {k: str(v).lower() if isinstance(v, bool) else str(v) for k, v in values.items()}
+    return {str(k): str(v).lower() if isinstance(v, bool) else str(v) for k, v in values.items()}
 
 
 def _micros(key: str, when: Time) -> int:

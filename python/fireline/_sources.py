@@ -44,18 +44,19 @@ def opened(source: Source, settings: dict[str, Any]) -> Iterator[None]:
         settings["stream"] = _stream_of(source)
         yield
     else:
+        hint = "; collect() it first" if type(source).__name__ == "LazyFrame" else ""
         raise TypeError(
             "a source is a path, a PySpark DataFrame, or a table with __arrow_c_stream__, such as "
-            f"one of pandas 2.2, Polars, pyarrow or DuckDB; not a {type(source).__name__}"
+            f"one of pandas 2.2, Polars, pyarrow or DuckDB; not a {type(source).__name__}{hint}"
         )
 
 
 def _stream_of(table: Any) -> Any:
+    if type(table).__name__ == "Series":
+        raise SourceError("a Series is not a table; to_frame() makes it one")
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(table, pandas.DataFrame):
-        # An index without a name only numbers the rows, but would become a column.
-        unnamed = [level for level, name in enumerate(table.index.names) if name is None]
-        table = table.reset_index(level=unnamed, drop=True) if unnamed else table
+        table = _with_plain_columns(table, pandas)
     polars = sys.modules.get("polars")
     if polars and isinstance(table, polars.DataFrame):
         # Polars exports these in a format of its own, and Arrow's refusal names no column.
@@ -64,5 +65,17 @@ def _stream_of(table: Any) -> Any:
                 raise SourceError(f"column {name!r} is {kind}, which Arrow lacks; cast it first")
     try:
         return table.__arrow_c_stream__()
-    except (TypeError, ValueError, NotImplementedError) as error:
+    except Exception as error:
         raise SourceError(f"the table cannot be given as Arrow: {error}") from error
+
+
+def _with_plain_columns(frame: Any, pandas: Any) -> Any:
+    """Left to pyarrow, an index is a column if it is not a range, and a period is its number."""
+    plain = frame.reset_index(drop=True)
+    for level, name in enumerate(frame.index.names):
+        if name is not None and name not in plain.columns:
+            plain.insert(plain.shape[1], name, frame.index.get_level_values(level))
+    for place, kind in enumerate(plain.dtypes):
+        if isinstance(kind, pandas.PeriodDtype):
+            plain.isetitem(place, plain.iloc[:, place].dt.to_timestamp())
+    return plain

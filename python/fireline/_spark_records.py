@@ -1,6 +1,5 @@
 """Runs a record builder on executors. Like `records`, this module goes there by value."""
 
-import dataclasses
 import json
 import sys
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from pyspark.sql import Observation, Row, functions
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructField, StructType
 
-from fireline import records
+from fireline import _payloads, records
 from fireline.records import Counters, Job, Record, RecordBuilder, unhandled
 
 ISSUES = (
@@ -25,6 +24,7 @@ ISSUES = (
 TALLY = "fireline_tally"
 SECONDS_FOR_COUNTERS = 30
 
+cloudpickle.register_pickle_by_value(_payloads)
 cloudpickle.register_pickle_by_value(records)
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
@@ -75,7 +75,7 @@ class SparkRecords:
 def _build(
     builder: RecordBuilder, flight: str, schema: Any, batches: Iterator[Any]
 ) -> Iterator[Any]:
-    job = Job(flight)
+    job = Job(flight, keep=_payloads.converter(schema.field("data").type))
     for batch in batches:
         inputs = batch.to_struct_array()
         built = [
@@ -120,8 +120,7 @@ def _fitted(record: Record, place: int, inputs: Any, job: Job, schema: Any) -> A
 
 def _batch(built: list[tuple[Record, int]], inputs: Any, schema: Any) -> Any:
     """The source is the whole input as it came, even if the record is of a part."""
-    payload = schema.field("data").type
-    rows = [vars(r) | {"data": _as_arrow(r.data, payload), "source": None} for r, _ in built]
+    rows = [vars(r) | {"source": None} for r, _ in built]
     columns = pyarrow.RecordBatch.from_pylist(rows, schema).columns
     kind = schema.field("source").type
     sources = inputs.take(pyarrow.array([place for _, place in built], "int64")).cast(kind)
@@ -131,25 +130,3 @@ def _batch(built: list[tuple[Record, int]], inputs: Any, schema: Any) -> Any:
         sources.flatten(), fields=list(kind), mask=dropped
     )
     return pyarrow.RecordBatch.from_arrays(columns, schema=schema)
-
-
-def _as_arrow(value: Any, kind: Any) -> Any:
-    """Refuses what pyarrow would drop in silence: a field that the schema lacks, or a fraction."""
-    if value is None:
-        return None
-    if pyarrow.types.is_struct(kind):
-        names = [field.name for field in kind]
-        if hasattr(value, "__fields__") and isinstance(value, Row):
-            value = value.asDict()
-        elif dataclasses.is_dataclass(value):
-            value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        elif isinstance(value, tuple):
-            value = dict(zip(names, value, strict=True))
-        if unknown := [name for name in value if name not in names]:
-            raise ValueError(f"the schema has no field {unknown[0]!r}")
-        return {field.name: _as_arrow(value.get(field.name), field.type) for field in kind}
-    if pyarrow.types.is_list(kind) and isinstance(value, list | tuple):
-        return [_as_arrow(item, kind.value_type) for item in value]
-    if pyarrow.types.is_integer(kind) and not isinstance(value, str) and value != int(value):
-        raise ValueError(f"a whole number is needed ::: {value}")
-    return value

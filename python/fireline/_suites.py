@@ -52,6 +52,8 @@ def suite_settings(suite: Suite) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> object:
+    if type(value).__name__ in ("NAType", "NaTType"):  # The nulls of pandas.
+        return None
     if isinstance(value, date | Decimal | os.PathLike):
         return str(value)
     if isinstance(value, set | frozenset):

@@ -1,5 +1,6 @@
 """Suites in code, with the methods of Deequ's `Check`."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -33,6 +34,8 @@ class Check:
         if not self.constraints:
             raise ValueError("where() follows the constraint that it restricts")
         latest = self.constraints[-1]
+        if "where" in latest.rule:
+            raise ValueError("a constraint takes one where(); join the conditions with AND")
         self.constraints[-1] = replace(latest, rule={**latest.rule, "where": condition})
         return self
 
@@ -107,7 +110,10 @@ class Check:
     ) -> Self:
         if isinstance(values, str):
             raise TypeError(f"isContainedIn takes a list of values, such as [{values!r}]")
-        allowed = values if isinstance(values, set | frozenset) else list(values)
+        allowed = sorted(values, key=str) if isinstance(values, set | frozenset) else list(values)
+        if any(isinstance(value, str) for value in allowed):
+            # Among texts, NaN is how pandas writes null.
+            allowed = [v for v in allowed if not (isinstance(v, float) and math.isnan(v))]
         return self._rows({"in": allowed, "column": column, "nulls": "pass"}, assertion, hint)
 
     def isBetween(

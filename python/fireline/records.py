@@ -7,7 +7,7 @@ import os
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import TYPE_CHECKING, Any, TypedDict
@@ -91,6 +91,8 @@ class Counters(Counter[str]):
 class Job:
     flight: str = field(default_factory=lambda: str(uuid4()))
     counters: Counters = field(default_factory=Counters)
+    keep: Callable[[Any], Any] | None = field(default=None, kw_only=True, repr=False)
+    """Turns each payload into what is stored, before the builder can use the object again."""
 
 
 @dataclass
@@ -197,6 +199,8 @@ class RecordBuilder:
         make = self.error_record if log.features & ERROR else self.data_record
         try:
             record = make(input, data, log)
+            if log.job.keep:
+                record.data = log.job.keep(record.data)
         except Exception as error:
             return unhandled(error, input, log.job)
         log.job.counters.count_record(record)

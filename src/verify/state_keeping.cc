@@ -28,7 +28,9 @@ Status StateKeeping::CheckOptionsAgree(const SourceUse& use) const {
   if (by_name && options_.dataset.empty())
     return UsageError("{} needs --dataset, which ties the partitions together", flag);
   if (use.dry_run != nullptr) return UsageError("--show-sql runs nothing, so it takes no {}", flag);
-  if (options_.incremental && (!is_local || options_.data)) {
+  if (options_.incremental && options_.data)
+    return UsageError("an incremental check is for files, not for a table in memory");
+  if (options_.incremental && !is_local) {
     return UsageError(
         "--incremental is for local files; on a server, use --save-states and --from-states");
   }

@@ -17,6 +17,7 @@ Result<std::shared_ptr<const ArrowData>> TakeArrowStream(ArrowArrayStream& strea
     while (!stop.stop_requested()) {
       auto batch = FIRELINE_TRY(FromArrow(reader->Next()));
       if (!batch) break;
+      if (batch->num_rows() == 0) continue;  // Arrow refuses its own empty slice of string views.
       FIRELINE_TRY(FromArrow(batch->Validate()));
       data.batches.push_back(std::move(batch));
     }
