@@ -125,9 +125,14 @@ AWKWARD = [
 ]  # fmt: skip
 
 
+NEVER_STRICT = (
+    "Not carried over: 'strict_min' has no effect on expect_column_value_lengths_to_be_between\n"
+)
+
+
 @pytest.mark.parametrize("shape", [suite_of, legacy_suite_of])
 def test_awkward_expectations(ws, shape):
-    assert not convert(ws, shape(*AWKWARD)).err
+    assert convert(ws, shape(*AWKWARD)).err == (NEVER_STRICT if shape is legacy_suite_of else "")
     assert_same_verdicts(ws, ws.parquet(SALES), *NOW)
 
 
@@ -158,7 +163,7 @@ def test_suite_parameters(ws):
         assert sorted(assert_same_verdicts(ws, data, *flags).values) == pytest.approx(shares)
 
     run = convert(ws, suite, "--param", "top=3", "--param", "size=1")
-    assert not run.err
+    assert run.err == NEVER_STRICT
     assert "- length: [2, 4]" in run.out
 
 

@@ -57,7 +57,8 @@ def test_no_call_lifts_the_row_cap_or_the_guard(ws, client):
         "takes no 'allow_ddl'": {"sql": "SELECT 1", "allow_ddl": True},
         "server or local": {"sql": "SELECT 1", "engine": "sc://elsewhere"},
         "without --engine": {"sql": "SELECT 1", "engine": "server"},
-        "of type integer": {"sql": "SELECT 1", "max_rows": -1},
+        "of type integer": {"sql": "SELECT 1", "max_rows": "1"},
+        "not be negative": {"sql": "SELECT 1", "max_rows": -1},
         "sql is required": {},
     }.items():
         failed, texts = client.call("query", **arguments)
@@ -66,6 +67,12 @@ def test_no_call_lifts_the_row_cap_or_the_guard(ws, client):
     assert "--help" in client.call("profile", source="--help", where="")[1][0]
     assert not client.call("profile", source=str(ws.write("t.csv", "n\n1\n")), where="")[0]
     assert not (ws.folder / "out.csv").exists()
+
+
+def test_the_row_cap_holds_for_a_checks_default_examples(ws, client):
+    ws.write("data.csv", "n\n1\n2\n3\n4\n5\n")
+    report = client.json("check", source="data.csv", suite="columns: {n: [in: [9]]}")
+    assert (report["suite"], report["results"][0]["examples"]) == ("suite", [1, 2, 3])
 
 
 def test_a_failed_check_is_an_answer_and_joins_the_history(ws, client):

@@ -152,6 +152,23 @@ def test_a_failure_in_mid_result_leaves_the_document_open_and_names_its_cause(ws
     assert "bad row" in json.loads(run.err)["error"]
 
 
+def test_a_bad_line_in_mid_result_is_named(ws):
+    ws.write("bad.csv", "a,b\n" + "1,1\n" * 300_000 + "x,y\n")
+    run = query(ws, "FROM 'bad.csv'", "--max-rows", 0, "--format", "csv")
+    assert "Line: 300002" in json.loads(run.err)["error"]
+
+
+def test_a_pipe_is_refused_rather_than_read_as_empty(ws):
+    os.mkfifo(ws.folder / "rows")
+    run = query(ws, "SELECT count(*) FROM read_csv('rows')")
+    assert (run.code, run.out) == (2, "")
+    assert "rows is a pipe" in run.err
+
+
+def test_a_variant_is_refused_with_the_remedy(ws):
+    assert "cast a VARIANT" in json.loads(query(ws, "SELECT 'a'::variant").err)["error"]
+
+
 @pytest.mark.parametrize("format", ["jsoneachrow", "json", "csv", "table"])
 def test_an_endless_result_streams_in_bounded_memory_until_the_reader_leaves(format):
     with start(f"SELECT range, repeat('x', 200) {ENDLESS}", "--format", format) as process:

@@ -48,7 +48,9 @@ Result<Suite> LoadSuite(const std::string& path, const Parameters& parameters,
     return UsageError("--object is for a data contract, and {} is not one", path);
   Suite suite =
       FIRELINE_TRY(format.read({path, bytes, parameters, read_file, choice, expectations}));
-  if (suite.name.empty()) suite.name = std::filesystem::path(path).stem();
+  // A descriptor's number is no name.
+  if (suite.name.empty())
+    suite.name = path.starts_with("/dev/") ? "suite" : std::filesystem::path(path).stem();
   return suite;
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "fireline/check.h"
 #include "mcp/catalog.h"
 
 namespace fireline::mcp {
@@ -51,6 +52,8 @@ Status CheckArguments(const Tool& tool, const Json& arguments) {
     const Json& value = MemberOf(arguments, parameter.name);
     const std::string_view type = value.is_number_unsigned() ? "integer" : value.type_name();
     if (value.is_null() && parameter.required) return UsageError("{} is required", parameter.name);
+    if (value.is_number_integer() && value < 0)
+      return UsageError("{} must not be negative", parameter.name);
     if (!value.is_null() && type != JsonTypeOf(parameter))
       return UsageError("{} must be of type {}", parameter.name, JsonTypeOf(parameter));
   }
@@ -77,10 +80,11 @@ std::vector<std::string> FlagsOf(const Parameter& parameter, const Json& value,
                                  const Settings& settings) {
   const auto with = [&](const auto& text) { return fmt::format("{}={}", parameter.flag, text); };
   if (parameter.kind == Parameter::Kind::kRowCount) {
-    // `examples` has a small default of its own. For `max_rows`, 0 would mean no cap.
-    const bool is_unset = value.is_null() || (value == 0 && parameter.name == "max_rows");
-    if (value.is_null() && parameter.name == "examples") return {};
     const std::uint64_t cap = settings.max_rows.value_or(1'000'000'000);
+    if (value.is_null() && parameter.name == "examples")
+      return {with(std::min<std::uint64_t>(CheckOptions().examples, cap))};
+    // For `max_rows`, 0 would mean no cap.
+    const bool is_unset = value.is_null() || (value == 0 && parameter.name == "max_rows");
     return {with(is_unset ? cap : std::min(value.get<std::uint64_t>(), cap))};
   }
   // After `--flag=` the parser would take the next word for the value.

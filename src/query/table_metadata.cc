@@ -1,5 +1,6 @@
 #include "query/table_metadata.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -50,13 +51,14 @@ class MetadataReader {
     for (const auto& row : FIRELINE_TRY(FetchAll(session_, "DESCRIBE TABLE EXTENDED " + name_))) {
       const std::string label(TrimBlanks(TextOf(row, 0)));
       const std::string text(TrimBlanks(TextOf(row, 1)));
-      if (label.empty() || label == "# col_name") continue;
+      if ((label.empty() && text.empty()) || (label == "# col_name" && text == "data_type"))
+        continue;
       if (label.starts_with("# ") && text.empty()) {
         section = label;
       } else if (section.empty()) {
-        table_.columns.push_back({label, text, CellOf(row, 2)});
+        table_.columns.push_back({TextOf(row, 0), text, CellOf(row, 2)});
       } else if (section == "# Partition Information") {
-        table_.partition_columns.push_back(label);
+        table_.partition_columns.push_back(TextOf(row, 0));
       } else if (section == "# Partitioning") {
         table_.partition_columns.push_back(text);
       } else if (section.starts_with("# Detailed")) {
@@ -122,6 +124,9 @@ class MetadataReader {
   }
 
   Status ReadFiles() {
+    // A column of that name hides Spark's own.
+    if (std::ranges::any_of(table_.columns, [](const auto& c) { return c.name == "_metadata"; }))
+      return {};
     const char* hidden_columns =
         dialect_ == Dialect::kSpark
             ? "_metadata.file_path, _metadata.file_size, _metadata.file_modification_time"

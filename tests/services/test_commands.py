@@ -186,6 +186,15 @@ def test_meta_cuts_a_long_list_of_partitions(spark):
     assert meta["columns"][0]["comment"] == "one"
 
 
+def test_meta_keeps_odd_names_as_they_are(spark):
+    name, columns = f"commands_{uuid.uuid4().hex}", ["a", "a ", "# col_name", "_metadata"]
+    declared = ", ".join(f"`{column}` int" for column in columns)
+    spark.sql(f"CREATE TABLE {name} ({declared}) USING json")
+    meta = scq(spark, "meta", name).report
+    spark.sql(f"DROP TABLE {name}")
+    assert [column["name"] for column in meta["columns"]] == columns
+
+
 @pytest.mark.parametrize("command", ["tables", "describe", "meta"])
 def test_a_bad_name_is_one_line_of_json(server, command):
     absent = scq(server, command, "commands_absent")

@@ -74,7 +74,10 @@ Result<T> FromResultStream(arrow::Result<T> result) {
 }
 
 Status DeliverRows(ArrowArrayStream& stream, const ResultSink& sink, const std::stop_token& stop) {
-  const auto reader = FIRELINE_TRY(FromResultStream(arrow::ImportRecordBatchReader(&stream)));
+  auto imported = arrow::ImportRecordBatchReader(&stream);
+  if (!imported.ok() && imported.status().message().empty())
+    return EvaluationError("DuckDB cannot hand over some column; cast a VARIANT to VARCHAR");
+  const auto reader = FIRELINE_TRY(FromResultStream(std::move(imported)));
   std::vector<ResultColumn> columns;
   for (const auto& field : reader->schema()->fields()) {
     const Type type = TypeFromArrow(*field->type());
