@@ -163,6 +163,39 @@ def test_a_signal_ends_a_check_whose_reader_has_stalled(ws):
         assert process.wait(10) == -signal.SIGTERM
 
 
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [("lake", "lake/a.csv"), ("lake/*.csv", "lake/a.csv"), ("lake", "known.csv"), ("lake", "link")],
+)
+def test_a_report_replaces_no_data(ws, source, output):
+    files = [ws.write(name, "n\n1\n") for name in ("lake/a.csv", "known.csv")]
+    (ws.folder / "link").symlink_to("known.csv")
+    suite = "columns: {n: [references: {source: known.csv, column: n}]}"
+    assert "would overwrite" in ws.check(source, suite, "--output", f"json={output}").error
+    assert [file.read_text() for file in files] == ["n\n1\n"] * 2
+    for _ in range(2):
+        assert ws.check(source, suite, "--output", "html=lake/report.html").code == 0
+
+
+def test_a_report_keeps_a_link_and_what_a_log_holds(ws, source):
+    log, target = ws.write("log", "earlier\n"), ws.write("target", "old")
+    (ws.folder / "link").symlink_to(target)
+    command = [PROGRAM, "check", source, "--suite", ws.write("suite.yaml", "table: [size]")]
+    command += ["--output", "json=link", "--output", "json=/dev/stderr"]
+    with log.open("a") as appended:
+        subprocess.run(command, cwd=ws.folder, stderr=appended, check=True)
+    assert "rows" in json.loads(target.read_text())
+    assert log.read_text() == "earlier\n" + target.read_text()
+
+
+@pytest.mark.parametrize("test", ["'a' RLIKE s", "to_date('1', s) IS NULL", "'a' LIKE s"])
+def test_no_examples_means_no_cell_that_is_a_bad_pattern(ws, test):
+    source, suite = ws.parquet({"s": ["Cell(\\x"]}), {"table": [{"satisfies": test}]}
+    assert "Cell" in ws.check(source, suite).out
+    run = ws.check(source, suite, "--examples", 0)
+    assert (run.code, "Cell" in run.out) == (1, False)
+
+
 def test_a_private_report_stays_private_when_it_is_replaced(ws, source):
     report = ws.write("report.json", "")
     report.chmod(0o600)

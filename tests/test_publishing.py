@@ -97,6 +97,24 @@ def test_a_check_is_published_under_the_names_of_the_lineage(ws, catalogue):
     ]
 
 
+def test_a_profile_tells_its_rows_its_time_and_the_tables_own_names(ws, catalogue):
+    suite = "columns: {AMT: [exact_quantile: {quantile: 0.5}]}"
+    settings = {"emitter": "file", "file.filename": "out.json"}
+    settings |= {"spark.openlineage.transport.url": catalogue.url}
+    flags = ["--where", "amt < 9", "--now", "1970-01-02", "--publish", *conf_flags(settings)]
+    ws.check(ws.parquet({"amt": [1, 2, 100]}), suite, *flags)
+    proposals = json.loads((ws.folder / "out.json").read_text())
+    assert aspects(proposals, "datasetProfile")[0][1] == {
+        "timestampMillis": 86_400_000,
+        "partitionSpec": {"type": "QUERY", "partition": "amt < 9"},
+        "rowCount": 2,
+        "fieldProfiles": [{"fieldPath": "amt", "median": "1.5"}],
+    }
+    (field,) = aspects(proposals, "assertionInfo")[0][1]["datasetAssertion"]["fields"]
+    assert field.endswith(",amt)")
+    assert list(catalogue.bodies[-1]["inputs"][0]["inputFacets"]) == ["dataQualityAssertions"]
+
+
 def test_a_catalogue_that_is_down_does_not_change_the_verdict(ws, catalogue, outbox):
     source = ws.parquet({"n": [1]})
     assert "nowhere to publish" in ws.check(source, SUITE, "--publish").error

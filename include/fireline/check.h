@@ -54,6 +54,9 @@ struct CheckOptions : SourceOptions {
   /// Whether to fill `Report::row_results`, if it is a Deequ suite that asks for them.
   bool list_row_results = false;
 
+  /// Where the caller will save reports. It is an error if the check uses one of these files.
+  std::vector<std::string> report_files;
+
   bool explain = false;  ///< Whether to look for the slices that hold each rule's failures.
   /// Whether to gather what only `RenderHtml` shows: whole failing rows, and each metric's trend.
   bool illustrate = false;

@@ -18,6 +18,7 @@ struct Error {
   ErrorKind kind = ErrorKind::kEvaluation;
   std::string message;     ///< One line that names the cause and the place.
   bool retryable = false;  ///< Whether the same request may succeed later.
+  bool may_quote_cell = false;
 };
 
 template <class T>

@@ -118,8 +118,9 @@ struct Report {
   std::string location;
   std::string engine;
   std::int64_t rows = 0;
-  std::optional<ReadOptions> read;  ///< How a text source was read.
-  std::vector<RuleResult> results;  ///< One for each rule, in the suite's order.
+  std::vector<std::string> columns;  ///< As the source spells them, which a suite need not.
+  std::optional<ReadOptions> read;   ///< How a text source was read.
+  std::vector<RuleResult> results;   ///< One for each rule, in the suite's order.
   std::vector<Metric> metrics;
   std::vector<std::string> notes;
   std::vector<WrittenRows> outputs;

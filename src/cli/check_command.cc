@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 #include <ranges>
 #include <string>
@@ -40,12 +39,6 @@ Exit codes:
   1  a rule could not be evaluated)";
 
 /// Neither need exist yet.
-bool IsSamePath(const std::filesystem::path& left, const std::filesystem::path& right) {
-  std::error_code unknown;
-  const std::filesystem::path resolved = weakly_canonical(absolute(left, unknown), unknown);
-  return !unknown && resolved == weakly_canonical(absolute(right, unknown), unknown);
-}
-
 class CheckCommand : public Subcommand {
  public:
   CheckCommand(CLI::App& program, const Invocation& invocation);
@@ -154,17 +147,6 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
       return UsageError("--output takes one of {}, then '=' and a file, not {}",
                         fmt::join(ReportFormats(), ", "), Quoted(output));
     }
-    std::vector<std::string> inputs = {source_.source(), options_.suite_file};
-    inputs.append_range(std::views::values(options_.references));
-    for (const std::string& input : inputs) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(path, input, absent))
-        return UsageError("--output would overwrite the input {}", input);
-    }
-    if (!options_.store.empty() && IsSamePath(path, options_.store))
-      return UsageError("--output would overwrite the store {}", options_.store);
-    if (!options_.repository.empty() && IsSamePath(path, options_.repository))
-      return UsageError("--output would overwrite the repository {}", options_.repository);
     FIRELINE_TRY(CheckWritable(path));
     outputs.push_back({format, path});
   }
@@ -174,6 +156,7 @@ Result<std::vector<CheckCommand::Output>> CheckCommand::Outputs() const {
 Result<ExitCode> CheckCommand::Run() {
   FIRELINE_TRY(suite_.Complete(options_));
   const std::vector<Output> outputs = FIRELINE_TRY(Outputs());
+  options_.report_files.assign_range(std::views::transform(outputs, &Output::path));
   const auto is_wanted = [&](std::string_view format) {
     return format_ == format || std::ranges::contains(outputs, format, &Output::format);
   };
@@ -188,8 +171,8 @@ Result<ExitCode> CheckCommand::Run() {
 }
 
 Result<ExitCode> CheckCommand::RunHere(const std::vector<Output>& outputs) const {
-  const auto on = [&](const SourceOptions& source) {
-    CheckOptions options = options_;
+  CheckOptions options = options_;
+  const auto on = [&](const SourceOptions& source) -> const CheckOptions& {
     static_cast<SourceOptions&>(options) = source;
     return options;
   };
@@ -204,7 +187,7 @@ Result<ExitCode> CheckCommand::RunHere(const std::vector<Output>& outputs) const
   for (const Output& output : outputs)
     FIRELINE_TRY(WriteFile(output.path, RenderReport(report, output.format, false)));
   FIRELINE_TRY(WriteStandardOutput(RenderReport(report, format_, WantsColour(stdout))));
-  publish_.Publish(report, options_);
+  publish_.Publish(report, options);
   return ExitCodeOf(report.status);
 }
 

@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "disk/locked_file.h"
 
 namespace fireline::cli {
 namespace {
@@ -18,6 +19,10 @@ namespace fs = std::filesystem;
 
 std::unexpected<Error> CannotWrite(const std::string& path, int error_number) {
   return UsageError("cannot write {}: {}", path, std::strerror(error_number));
+}
+
+bool IsDescriptor(std::string_view path) {
+  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
 }
 
 }  // namespace
@@ -33,14 +38,16 @@ Status CheckWritable(const std::string& path) {
 
 Status WriteFile(const std::string& path, std::string_view content) {
   std::error_code error;
-  const fs::file_status status = fs::symlink_status(path, error);
-  const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
-  const std::string written = in_place ? path : fmt::format("{}.{}.partial", path, getpid());
-  std::ofstream file(written, std::ios::binary);
-  if (fs::is_regular_file(status)) fs::permissions(written, status.permissions(), error);
+  const fs::file_status status = fs::status(path, error);
+  // `/dev/stdout` may lead to a log, which must keep what it has.
+  const bool in_place = IsDescriptor(path) || (fs::exists(status) && !fs::is_regular_file(status));
+  const std::string target = Resolved(path);
+  const std::string written = in_place ? path : fmt::format("{}.{}.partial", target, getpid());
+  std::ofstream file(written, in_place ? std::ios::app : std::ios::trunc);
+  if (!in_place && fs::exists(status)) fs::permissions(written, status.permissions(), error);
   file.write(content.data(), std::ssize(content));
   file.close();
-  if (file && (in_place || std::rename(written.c_str(), path.c_str()) == 0)) return {};
+  if (file && (in_place || std::rename(written.c_str(), target.c_str()) == 0)) return {};
   const int cause = errno;
   if (!in_place) fs::remove(written, error);
   return CannotWrite(path, cause);

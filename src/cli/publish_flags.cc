@@ -56,10 +56,10 @@ Status PublishFlags::ToCatalogues(const Report& report, const CheckOptions& opti
   const lineage::Settings settings = FIRELINE_TRY(conf_.Settings());
   lineage::Naming naming = FIRELINE_TRY(lineage::Naming::Make(settings, ""));
   publish::Publisher publisher({.outbox = publish::OutboxOf(settings), .log = Note});
-  const std::int64_t at = options.at.value_or(MicrosNow()) / 1000;
+  const std::int64_t at = options.at.value_or(options.now.value_or(MicrosNow())) / 1000;
   for (const lineage::NamedDataset* dataset :
        naming.DatasetsAt(lineage::PlaceOfCheck(report.location)))
-    publisher.Publish({report, *dataset, at, NewUuid()}, settings);
+    publisher.Publish({report, *dataset, at, NewUuid(), options.where}, settings);
   return publisher.Flush();
 }
 

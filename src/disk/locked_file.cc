@@ -29,16 +29,6 @@ fs::path SideFile(const fs::path& path, std::string_view ending) {
   return path.parent_path() / fmt::format(".{}.{}", path.filename().string(), ending);
 }
 
-/// What a symbolic link points to, so that the link survives and all names share one lock.
-fs::path Resolved(const fs::path& path) {
-  std::error_code error;
-  const fs::path whole = fs::absolute(path, error);
-  const fs::path target = fs::read_symlink(whole, error);
-  const fs::path resolved =
-      fs::weakly_canonical(error ? whole : whole.parent_path() / target, error);
-  return error ? whole : resolved;
-}
-
 Status Lock(const Descriptor& lock, const fs::path& path, const std::stop_token& stop) {
   if (!lock.is_open()) return Cannot("lock", path);
   fchmod(lock.number(), kReadWriteForAll);  // Whoever may save here must be able to lock.
@@ -57,6 +47,15 @@ bool RemoveChecksums(const fs::path& path) {
 }
 
 }  // namespace
+
+fs::path Resolved(const fs::path& path) {
+  std::error_code error;
+  const fs::path whole = fs::absolute(path, error);
+  const fs::path target = fs::read_symlink(whole, error);
+  const fs::path resolved =
+      fs::weakly_canonical(error ? whole : whole.parent_path() / target, error);
+  return error ? whole : resolved;
+}
 
 bool WriteDurably(const fs::path& path, std::string_view content, const fs::path& like) {
   const Descriptor file(path, O_WRONLY | O_CREAT | O_EXCL);

@@ -10,6 +10,10 @@
 
 namespace fireline {
 
+/// What a path leads to, which need not exist. To replace that keeps a symbolic link, and gives all
+/// its names one lock.
+std::filesystem::path Resolved(const std::filesystem::path& path);
+
 /// Makes a new file, with the group and mode of `like` if that exists, and waits until it is on
 /// disk. Leaves `errno` set if it fails.
 bool WriteDurably(const std::filesystem::path& path, std::string_view content,

@@ -50,7 +50,7 @@ Result<Suite> LoadSuite(const std::string& path, const Parameters& parameters,
       FIRELINE_TRY(format.read({path, bytes, parameters, read_file, choice, expectations}));
   // A descriptor's number is no name.
   if (suite.name.empty())
-    suite.name = path.starts_with("/dev/") ? "suite" : std::filesystem::path(path).stem();
+    suite.name = path.starts_with("/dev/fd/") ? "suite" : std::filesystem::path(path).stem();
   return suite;
 }
 

@@ -17,6 +17,10 @@ struct Checked {
   const lineage::NamedDataset& dataset;
   std::int64_t at = 0;  ///< Milliseconds since 1970.
   std::string run_id;
+  std::string where;  ///< What restricted the run to some rows, if anything did.
+
+  /// The source's own name for a column that the suite names.
+  [[nodiscard]] std::string FieldOf(const std::string& key) const;
 
   /// By column and by Deequ's name, the metrics that describe all the rows.
   [[nodiscard]] std::map<std::string, std::map<std::string, Value>> ColumnMetrics() const;

@@ -76,9 +76,9 @@ Json OutputDataset(const lineage::Output& output) {
   return json;
 }
 
-Json QualityAssertions(const Report& report) {
+Json QualityAssertions(const Checked& checked) {
   Json assertions = Json::array();
-  for (const RuleResult& result : report.results) {
+  for (const RuleResult& result : checked.report.results) {
     if (result.status == Verdict::kSkipped) continue;
     Json& assertion = assertions.emplace_back(
         Json{{"assertion", result.rule},
@@ -86,7 +86,7 @@ Json QualityAssertions(const Report& report) {
              {"name", result.name},
              {"severity", result.severity == Severity::kError ? "error" : "warn"},
              {"description", result.message}});
-    if (result.columns.size() == 1) assertion["column"] = result.columns.front();
+    if (result.columns.size() == 1) assertion["column"] = checked.FieldOf(result.columns.front());
     if (result.value) assertion["actual"] = result.value->ToString();
   }
   return Facet("1-1-0", "DataQualityAssertionsDatasetFacet", {{"assertions", assertions}});
@@ -142,8 +142,9 @@ std::vector<Json> OpenLineageQuality(const Checked& checked, const std::string& 
   start["inputs"].push_back(NameInOpenLineage(checked.dataset));
   Json end = start;
   end["eventType"] = checked.report.status >= RunStatus::kFail ? "FAIL" : "COMPLETE";
-  end["inputs"][0]["inputFacets"] = {{"dataQualityAssertions", QualityAssertions(checked.report)},
-                                     {"dataQualityMetrics", QualityMetrics(checked)}};
+  Json& facets = end["inputs"][0]["inputFacets"];
+  facets["dataQualityAssertions"] = QualityAssertions(checked);
+  if (checked.where.empty()) facets["dataQualityMetrics"] = QualityMetrics(checked);
   return {std::move(start), std::move(end)};
 }
 

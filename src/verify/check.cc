@@ -14,6 +14,7 @@
 #include "verify/state_keeping.h"
 #include "verify/suite_file.h"
 #include "verify/suite_guard.h"
+#include "verify/used_files.h"
 #include "verify/verification.h"
 
 namespace fireline {
@@ -37,7 +38,9 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
                                                   .plan = suite.source_plan,
                                                   .plan_name = "data of " + suite.name,
                                                   .marks_rows = marks_rows}));
-  FIRELINE_TRY(CheckRowFolders(options, suite, suite_files, source));
+  const auto used = PathsUsed(options, suite, suite_files, PathOf(source, options));
+  FIRELINE_TRY(CheckReportFiles(options.report_files, used));
+  FIRELINE_TRY(CheckRowFolders(options, used, source));
   const RunKey key = WithSuitesKey(RunKeyOf(options, source), options, suite);
   const auto repository = FIRELINE_TRY(RepositoryUse::Open(options, suite, source, key));
   std::optional<JoinedHistory> history;
@@ -59,6 +62,8 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   report.source = source.name;
   report.location = LocationOf(source, options);
   report.engine = source.engine;
+  for (const SchemaColumn& column : source.dataset->schema().columns)
+    report.columns.push_back(column.name);
   if (dry_run == nullptr) {
     FIRELINE_TRY(JudgeCustomConditions(options, past, report));
     FIRELINE_TRY(row_work.Do(source, report));

@@ -70,13 +70,6 @@ class UsedRepository final : public RepositoryUse, public MetricHistory {
   Terms terms_;
 };
 
-/// A path in a suite is relative to the suite's file.
-RepositoryName BesideSuite(RepositoryName name, const std::string& suite_file) {
-  if (!name.is_table && !name.name.contains(":/"))
-    name.name = std::filesystem::path(suite_file).parent_path() / name.name;
-  return name;
-}
-
 /// A suite may come from anyone, so by itself it writes nothing on a server, and makes no file that
 /// another program might run or take for its settings.
 std::string WhySuiteCannotSave(const CheckOptions& options, const Suite& suite, bool exists) {
@@ -89,6 +82,12 @@ std::string WhySuiteCannotSave(const CheckOptions& options, const Suite& suite, 
 }
 
 }  // namespace
+
+RepositoryName BesideSuite(RepositoryName name, const std::string& suite_file) {
+  if (!name.is_table && !name.name.contains(":/"))
+    name.name = std::filesystem::path(suite_file).parent_path() / name.name;
+  return name;
+}
 
 RunKey WithSuitesKey(RunKey key, const CheckOptions& options, const Suite& suite) {
   if (!suite.result_key) return key;

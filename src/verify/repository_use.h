@@ -10,6 +10,9 @@
 
 namespace fireline {
 
+/// A path in a suite is relative to the suite's file.
+RepositoryName BesideSuite(RepositoryName name, const std::string& suite_file);
+
 /// A Deequ suite's result key gives the time and tags that the options leave unsaid.
 RunKey WithSuitesKey(RunKey key, const CheckOptions& options, const Suite& suite);
 

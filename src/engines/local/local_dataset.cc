@@ -60,6 +60,11 @@ class LocalDataset final : public Dataset {
     if (options_.memory != nullptr) NoteRereading(measures, answers);
     FIRELINE_TRY(AnswerSortedNeighbours(source_, measures, where, answers));
     FIRELINE_TRY(AnswerQueries(source_, options_, measures, where, answers));
+    for (Result<GroupedStates>& answer : answers) {
+      if (answer || !answer.error().may_quote_cell || options_.table.show_cells) continue;
+      answer = EvaluationError(
+          "a function failed on some row (the details may quote a cell, so they are left out)");
+    }
     return answers;
   } catch (const Overflow::Failure& failure) {
     return SourceError("{}", failure.what());

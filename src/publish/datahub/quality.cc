@@ -23,7 +23,7 @@ const char* AggregationOf(const RuleResult& result) {
 Json AssertionOf(const Checked& checked, const RuleResult& result) {
   Json fields = Json::array();
   for (const std::string& column : result.columns)
-    fields.push_back(ColumnUrn(checked.dataset, column));
+    fields.push_back(ColumnUrn(checked.dataset, checked.FieldOf(column)));
   const char* scope = result.columns.empty() ? "DATASET_ROWS" : "DATASET_COLUMN";
   return {{"dataset", checked.dataset.urn},
           {"scope", result.rule == "schema" ? "DATASET_SCHEMA" : scope},
@@ -72,9 +72,13 @@ Json DatasetProfile(const Checked& checked) {
     }
     if (field.size() > 1) fields.push_back(std::move(field));
   }
-  return {{"timestampMillis", checked.at},
-          {"rowCount", checked.report.rows},
-          {"fieldProfiles", fields}};
+  Json profile = {{"timestampMillis", checked.at},
+                  {"rowCount", checked.report.rows},
+                  {"fieldProfiles", fields}};
+  // Without one, DataHub takes it for the whole table's.
+  if (!checked.where.empty())
+    profile["partitionSpec"] = {{"type", "QUERY"}, {"partition", checked.where}};
+  return profile;
 }
 
 }  // namespace

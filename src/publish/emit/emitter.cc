@@ -34,10 +34,11 @@ class ArrayEmitter final : public Emitter {
 };
 
 Status PutInFile(const std::filesystem::path& path, const std::string& content) {
-  const std::filesystem::path partial = fmt::format("{}.{}.partial", path.string(), NewUuid());
+  const std::filesystem::path file = Resolved(path);
+  const std::filesystem::path partial = fmt::format("{}.{}.partial", file.string(), NewUuid());
   std::error_code error;
   if (!WriteDurably(partial, content, path)) error.assign(errno, std::generic_category());
-  if (!error) rename(partial, path, error);
+  if (!error) rename(partial, file, error);
   if (!error) return {};
   std::error_code absent;
   remove(partial, absent);

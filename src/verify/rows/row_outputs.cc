@@ -11,7 +11,6 @@
 #include "engines/local/rows/staged_folder.h"
 #include "expr/logic.h"
 #include "rules/trace.h"
-#include "verify/compared_sources.h"
 #include "verify/rows/own_columns.h"
 #include "verify/rows/row_issues.h"
 
@@ -121,13 +120,9 @@ void NoteUnappliedRules(Report& report) {
 
 bool WritesRows(const CheckOptions& options) { return !WantedOutputs(options).empty(); }
 
-Status CheckRowFolders(const CheckOptions& options, Suite& suite,
-                       std::span<const std::string> suite_files, const Source& source) {
+Status CheckRowFolders(const CheckOptions& options, std::span<const UsedPath> used,
+                       const Source& source) {
   const std::string path = PathOf(source, options);
-  std::vector<std::string> inputs = {path, options.store, options.repository};
-  inputs.append_range(suite_files);
-  for (const Reference* reference : ReferencesOf(suite)) inputs.push_back(reference->source);
-  std::erase(inputs, "");
   const std::vector<OutputKind> wanted = WantedOutputs(options);
   for (const OutputKind& kind : wanted) {
     const std::string& folder = options.*kind.folder;
@@ -135,9 +130,9 @@ Status CheckRowFolders(const CheckOptions& options, Suite& suite,
       if (&other != &kind && IsWithin(options.*other.folder, folder))
         return UsageError("--{} and --{} need folders apart", kind.name, other.name);
     }
-    for (const std::string& input : inputs) {
-      if (IsWithin(input, folder))
-        return UsageError("--{} would replace {}, which the check uses", kind.name, input);
+    for (const UsedPath& input : used) {
+      if (IsWithin(input.path, folder))
+        return UsageError("--{} would replace {}, which the check uses", kind.name, input.path);
     }
     FIRELINE_TRY(source.dataset->CheckFolder(folder, options.overwrite));
     FIRELINE_TRY(CheckOutsideSource(folder, path));

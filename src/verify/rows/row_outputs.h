@@ -2,14 +2,15 @@
 
 #include "fireline/check.h"
 #include "verify/rows/judged_rows.h"
+#include "verify/used_files.h"
 
 namespace fireline {
 
 [[nodiscard]] bool WritesRows(const CheckOptions& options);
 
 /// Fails, before the scan, for folders that cannot be written or that would replace an input.
-Status CheckRowFolders(const CheckOptions& options, Suite& suite,
-                       std::span<const std::string> suite_files, const Source& source);
+Status CheckRowFolders(const CheckOptions& options, std::span<const UsedPath> used,
+                       const Source& source);
 
 /// Writes the folders that the options name, and tells of them in the report.
 Status WriteRows(const CheckOptions& options, const JudgedRows& judged, Report& report);

@@ -114,7 +114,9 @@ Result<Column> Evaluator::State::CallOnRows(const ProgramNode& node,
     }
     args[i] = &state.flattened;
   }
-  return node.kernel({node.type, batch->rows, args, stop});
+  Result<Column> result = node.kernel({node.type, batch->rows, args, stop});
+  if (!result) result.error().may_quote_cell = result.error().kind == ErrorKind::kEvaluation;
+  return result;
 }
 
 /// Frees what only this call needed, so that its buffers are reused while they are in the cache,
