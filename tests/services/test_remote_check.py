@@ -5,6 +5,7 @@ import pyarrow.csv
 import pytest
 from parity import assert_same_report
 from spark_ui import records_read, settled_plans
+from test_convert_expectations import expect, suite_of
 from test_flights import KNOWN_ANSWERS, assert_known_answers
 
 ORDERS = pa.table(
@@ -173,6 +174,41 @@ def test_paths_on_spark_read_as_they_do_locally(ws, spark):
     for source, more in [("./lake", {}), ("t*.jsonl", {}), ("t.csv", {"m": ["mean"]})]:
         suite["columns"] |= more
         assert_same_report(ws.check(source, suite, "--engine", spark.url), ws.check(source, suite))
+
+
+@pytest.mark.parametrize("copies", [1, 1000])
+def test_thirty_columns_that_fail_do_not_swamp_sparks_planner(ws, spark, copies):
+    columns = {f"c{n}": [1, 100 + n, None] * copies for n in range(30)}
+    entries = [expect("column_values_to_be_between", name, max_value=5) for name in columns]
+    entries.append(expect("multicolumn_sum_to_equal", column_list=list(columns), sum_total=0))
+    flags = ("--engine", spark.url, "--timeout", "2m")
+    run = ws.check(ws.parquet(columns), suite_of(*entries), *flags, format="gx")
+    *ranges, total = (each["result"]["partial_unexpected_list"] for each in run.results)
+    assert ([listed[0] for listed in ranges], bool(total)) == (list(range(100, 130)), True)
+
+
+def test_spark_takes_the_spellings_that_programs_write(ws, spark):
+    lines = ["x,at,n", '1.5,2024-1-5," 1"', ",,", "inf,2024-01-05 00:00:00 UTC,1", "1.50,,2"]
+    ws.write("t.csv", "\n".join(lines))
+    suite = {"table": ["size"], "columns": {c: ["count_distinct"] for c in ("x", "at", "n")}}
+    for engine in ("local", spark.url):
+        assert ws.check("t.csv", suite, "--engine", engine).values == [3, 2, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.csv": b"n\n1\n", "old/2031/b.csv": b"n\n2\n"}, "that are not key=value"),
+        ({"a.csv": b"n\n1\n", "day=1/b.csv": b"n\n2\n"}, "beside its key=value folders"),
+        ({"a.csv": b"n\ncaf\xe9\n\xef\xbf\xbd\n"}, "must be UTF-8, unlike 1 line"),
+        ({"a.csv": b"n,n\n1,2\n", "_old/b.csv": b"", "docs/c.md": b""}, "repeat the name 'n'"),
+    ],
+)
+def test_spark_refuses_files_that_it_would_skip_or_garble(ws, spark, files, message):
+    for name, content in files.items():
+        ws.write(f"lake/{name}", "").write_bytes(content)
+    run = ws.check("./lake", {"table": ["size"]}, "--engine", spark.url, "--source-format", "csv")
+    assert (run.code, message in run.error) == (2, True)
 
 
 def test_spark_reads_pinned_integers_and_bytes(ws, spark):

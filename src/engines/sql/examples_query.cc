@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "engines/sql/isolation.h"
+#include "expr/logic.h"
 #include "metrics/examples.h"
 
 namespace fireline {
@@ -45,6 +46,7 @@ Status ExamplesQuery::Add(std::size_t index, const Measure& measure, const std::
   }
   part.set.keys = NumberedNames("k", part.types.size());
   if (measure.kind == kSample) {
+    part.test = measure.filter;
     part.filter = measure.filter ? FIRELINE_TRY(relation_.Sql(measure.filter)) : "true";
     if (measure.keeps_repeats && measure.by.empty() && sampled_rows > kMostSortedRows)
       first_rows_[part.filter] = std::max(first_rows_[part.filter], part.limit);
@@ -84,6 +86,7 @@ std::string ExamplesQuery::SamplesSql(std::span<const std::size_t> parts, bool k
   std::vector<std::string> numbers;
   std::vector<std::string> tests;
   std::vector<std::string_view> filters;
+  std::vector<ExprPtr> read;
   for (const std::size_t p : parts) {
     const Part& part = parts_[p];
     const bool is_sampled = part.rows.empty() && part.keeps_repeats == keeps_repeats;
@@ -98,13 +101,16 @@ std::string ExamplesQuery::SamplesSql(std::span<const std::size_t> parts, bool k
     numbers.push_back(fmt::format("({})", p));
     tests.push_back(fmt::format("WHEN {} THEN {}", p, part.filter));
     filters.push_back(part.filter);
+    if (part.test) read.push_back(part.test);
   }
   if (numbers.empty()) return "";
+  std::string in_any = fmt::format("({})", fmt::join(filters, " OR "));
+  if (relation_.IsTooWideToPropagate(Predicate("or", read))) in_any = UnpropagatedSql(in_any);
   return fmt::format(
-      "SELECT {}fireline_part AS part, {}\nFROM {} CROSS JOIN (VALUES {}) AS "
-      "parts(fireline_part)\nWHERE {}({})\nAND CASE fireline_part {} END",
+      "SELECT {}fireline_part AS part, {}\nFROM (SELECT * FROM {} WHERE {}{})\n"
+      "CROSS JOIN (VALUES {}) AS parts(fireline_part)\nWHERE CASE fireline_part {} END",
       keeps_repeats ? "" : "DISTINCT ", CommaList(WithNumberedNames(sampled, "c")), relation_.from,
-      CommaList(numbers), filter, fmt::join(filters, " OR "), fmt::join(tests, "\n  "));
+      filter, in_any, CommaList(numbers), fmt::join(tests, "\n  "));
 }
 
 // The parts differ in their types, so each has columns of its own, which are null in the others'

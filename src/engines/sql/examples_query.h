@@ -42,7 +42,8 @@ class ExamplesQuery {
     bool keeps_repeats = false;
     KeySet set;               ///< Its keys are all the cells of an example.
     std::vector<Type> types;  ///< Of those cells.
-    std::string filter;       ///< For a sample: all of one sort share a scan.
+    ExprPtr test;             ///< For a sample: all of one sort share a scan.
+    std::string filter;       ///< Its SQL.
     std::string rows;  ///< For the others, and first rows: a query of their groups and cells.
   };
 

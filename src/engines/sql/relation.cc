@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/sql/print/printer.h"
+#include "expr/logic.h"
 
 namespace fireline {
 namespace {
@@ -67,7 +68,27 @@ std::string Relation::Orderable(const std::string& value, const Type& type) cons
 
 Result<std::string> Relation::FromWhere(const ExprPtr& filter) const {
   if (!filter) return "FROM " + from;
-  return fmt::format("FROM {} WHERE {}", from, FIRELINE_TRY(Sql(filter)));
+  ExprPtr narrow;
+  std::vector<std::string> tests;
+  for (const ExprPtr& test : Conjuncts(filter)) {
+    if (IsTooWideToPropagate(test)) {
+      tests.push_back(UnpropagatedSql(FIRELINE_TRY(Sql(test))));
+    } else {
+      narrow = And(narrow, test);
+    }
+  }
+  if (tests.empty()) return fmt::format("FROM {} WHERE {}", from, FIRELINE_TRY(Sql(filter)));
+  if (narrow) tests.insert(tests.begin(), FIRELINE_TRY(Sql(narrow)));
+  return fmt::format("FROM {} WHERE {}", from, fmt::join(tests, " AND "));
+}
+
+bool Relation::IsTooWideToPropagate(const ExprPtr& test) const {
+  constexpr std::size_t kMostColumns = 8;
+  return IsSpark() && ColumnsOf(test).size() > kMostColumns;
+}
+
+std::string UnpropagatedSql(const std::string& test) {
+  return fmt::format("({} OR spark_partition_id() < 0)", test);
 }
 
 std::string CommaList(std::span<const std::string> first, std::span<const std::string> second,

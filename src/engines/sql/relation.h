@@ -47,7 +47,13 @@ struct Relation {
   [[nodiscard]] std::string Orderable(const std::string& value, const Type& type) const;
   /// `FROM … WHERE …`; a null filter keeps every row.
   [[nodiscard]] Result<std::string> FromWhere(const ExprPtr& filter) const;
+  /// Spark's planner doubles its copies of a filter for each of its columns that gets an alias, so
+  /// a filter on thirty columns would fill the driver's heap.
+  [[nodiscard]] bool IsTooWideToPropagate(const ExprPtr& test) const;
 };
+
+/// The same filter, in a form that Spark takes for random, and so neither copies nor pushes down.
+std::string UnpropagatedSql(const std::string& test);
 
 // Pieces of the queries that we write. Their own columns are numbered: `k0, k1, …`.
 

@@ -19,14 +19,14 @@ constexpr std::array<std::string_view, kOtherText> kCellPatterns = {
     R"([+-]?0\d{1,17})",
     R"([+-]?\d{1,18})",
     R"([+-]?\d{19,38})",
-    R"([+-]?((\d+\.\d*|\.\d+)([eE][+-]?\d+)?|\d+[eE][+-]?\d+|Infinity)|NaN)",
+    R"([+-]?((\d+\.\d*|\.\d+)([eE][+-]?\d+)?|\d+[eE][+-]?\d+|(?i:inf|infinity))|(?i:nan))",
     R"((?i)true|false)",
-    R"(\d{4}-\d\d-\d\d)",
-    R"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)?)?)"};
+    R"(\d{4}-\d\d?-\d\d?)",
+    R"(\d{4}-\d\d?-\d\d?[T ]\d\d?:\d\d(:\d\d(\.\d+)?(Z| UTC|[+-]\d\d(:?\d\d)?)?)?)"};
 
 std::string Matches(const std::string& cell, std::string_view pattern) {
   return fmt::format("{} RLIKE {}", cell,
-                     sql_print::TextSql(fmt::format("^(?:{})$", pattern), Dialect::kSpark));
+                     sql_print::TextSql(fmt::format("^ *(?:{}) *$", pattern), Dialect::kSpark));
 }
 
 /// The classes of cell that a type takes.

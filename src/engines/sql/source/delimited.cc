@@ -15,6 +15,9 @@
 namespace fireline {
 namespace {
 
+/// A pattern sees a line decoded, with U+FFFD for bad bytes, and `contains` sees the bytes.
+constexpr std::string_view kIsNotUtf8 = R"(value RLIKE '\uFFFD' AND NOT contains(value, '\uFFFD'))";
+
 std::string SparkString(std::string_view text) {
   return LiteralSql(Value::String(std::string(text)), Dialect::kSpark).value();
 }
@@ -44,19 +47,20 @@ class DelimitedSource {
       surveys.push_back(CellSurveySql(fmt::format("v{}", i)));
       values.push_back(cell);
     }
-    const std::string split = fmt::format(
-        "(SELECT *, {} AS cells, input_file_name() AS file FROM {} WHERE trim(value) <> '')",
-        Split(names_.size()), lines_.from);
+    const std::string split =
+        fmt::format("(SELECT *, {} AS cells, input_file_name() AS file FROM {} WHERE {})",
+                    Split(names_.size()), lines_.from, HoldsCell());
     const std::string is_header = *read_.header ? "value = " + SparkString(first_line_) : "false";
 
-    const ResultRows survey = FIRELINE_TRY(
-        FetchAll(session_, fmt::format("SELECT count(DISTINCT file), count_if(header), "
-                                       "count_if(NOT header AND ragged), {} FROM "
-                                       "(SELECT file, header, ragged, {} FROM (SELECT file, {} AS "
-                                       "header, {} AS ragged, {} FROM {}))",
-                                       CommaList(surveys), UnlessHeader(), is_header, IsMalformed(),
-                                       CommaList(WithNumberedNames(values, "v")), split)));
-    const LineParsing parsing{fmt::format("trim(value) <> '' AND NOT ({})", is_header),
+    const ResultRows survey = FIRELINE_TRY(FetchAll(
+        session_,
+        fmt::format("SELECT count(DISTINCT file), count_if(header), "
+                    "count_if(NOT header AND ragged), count_if({}), {} FROM "
+                    "(SELECT file, value, header, ragged, {} FROM (SELECT file, value, {} AS "
+                    "header, {} AS ragged, {} FROM {}))",
+                    kIsNotUtf8, CommaList(surveys), UnlessHeader(), is_header, IsMalformed(),
+                    CommaList(WithNumberedNames(values, "v")), split)));
+    const LineParsing parsing{fmt::format("{} AND NOT ({})", HoldsCell(), is_header),
                               Split(names_.size()) + " AS cells", cells, IsMalformed(),
                               "has too few or too many cells, or an unclosed quote"};
     Relation relation = FIRELINE_TRY(Relation::Describe(session_, parsing.Rows(lines_)));
@@ -66,6 +70,11 @@ class DelimitedSource {
   }
 
  private:
+  /// Spreadsheets save an empty row as bare delimiters.
+  [[nodiscard]] std::string HoldsCell() const {
+    return fmt::format("btrim(value, {}) <> ''", SparkString(std::string{' ', *read_.delimiter}));
+  }
+
   /// Spark takes the end of the line for a closing quote, which would cut a cell short in silence.
   [[nodiscard]] std::string IsMalformed() const {
     const std::string quote = SparkString(std::string(1, *read_.quote));
@@ -95,9 +104,8 @@ class DelimitedSource {
   }
 
   Status ReadFirstLine() {
-    const ResultRows first = FIRELINE_TRY(
-        FetchAll(session_,
-                 fmt::format("SELECT value FROM {} WHERE trim(value) <> '' LIMIT 1", lines_.from)));
+    const ResultRows first = FIRELINE_TRY(FetchAll(
+        session_, fmt::format("SELECT value FROM {} WHERE {} LIMIT 1", lines_.from, HoldsCell())));
     if (first.empty()) return EvaluationError("it has no lines");
     first_line_ = first[0][0].string();
     // A delimiter within quotes makes this too many, and the spare cells are null.
@@ -111,14 +119,19 @@ class DelimitedSource {
     while (has_spare_cells && cells.size() > 1 && cells.back().is_null())
       cells = cells.first(cells.size() - 1);
     for (const Value& cell : cells) {
-      names_.push_back(*read_.header && !cell.is_null() ? cell.string()
-                                                        : fmt::format("_c{}", names_.size()));
+      std::string name =
+          *read_.header && !cell.is_null() ? cell.string() : fmt::format("_c{}", names_.size());
+      if (std::ranges::contains(names_, name))
+        return EvaluationError("on Spark, the header may not repeat the name {}", Quoted(name));
+      names_.push_back(std::move(name));
     }
     PinTextColumns(read_, names_);
     return {};
   }
 
   Status ApplySurvey(std::span<const Value> survey, Relation& relation) const {
+    if (const std::int64_t lines = survey[3].integer(); lines > 0)
+      return EvaluationError("on Spark, text must be UTF-8, unlike {}", Counted(lines, "line"));
     if (*read_.header && survey[0] != survey[1])
       return EvaluationError("on Spark, each file must hold the same header line, once");
     if (const std::int64_t ragged = survey[2].integer(); ragged > 0) {
@@ -136,7 +149,7 @@ class DelimitedSource {
     }
     for (std::size_t i = 0; i < names_.size(); ++i) {
       const SchemaColumn& column = relation.schema.columns[i] =
-          ColumnFromSurvey(names_[i], survey[i + 3].integer(), pinned[i]);
+          ColumnFromSurvey(names_[i], survey[i + 4].integer(), pinned[i]);
       if (!column.parsed) continue;
       std::string cell = relation.text_sql[i];
       if (pinned[i] && pinned[i]->IsIntegral()) cell = WithoutZeroFractionSql(cell);

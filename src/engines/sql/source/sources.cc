@@ -13,6 +13,25 @@
 namespace fireline {
 namespace {
 
+constexpr std::string_view kWildcards = "*?[{";
+
+/// Spark reads either a folder's own files or those of its `key=value` folders, and says nothing of
+/// the rest. These globs mostly match nothing, and are then cheap.
+Status CheckNoFileIsSkipped(SqlSession& session, const std::string& folder,
+                            const std::string& format) {
+  if (folder.find_first_of(kWildcards) != std::string::npos) return {};
+  const auto columns = session.Describe("SELECT * FROM " + FilesSql("text", folder));
+  if (!columns) return {};  // Reading it will tell why.
+  const bool has_partitions = columns->size() > 1;
+  const std::string file = fmt::format("[^_.]*.{}*", format == "jsonl" ? "{json,ndjson}" : format);
+  const std::string skipped =
+      has_partitions ? file : fmt::format("{{{0}{1},{0}{0}{1},{0}{0}{0}{1}}}", "[^_.]*/", file);
+  if (!FIRELINE_TRY(AnyFileMatches(session, folder + '/' + skipped))) return {};
+  return EvaluationError(
+      "Spark would pass over the files {}; choose the files with a glob",
+      has_partitions ? "beside its key=value folders" : "in its folders that are not key=value");
+}
+
 /// Spark would gladly read a table's folder as loose files, deleted rows and all.
 Result<Relation> DescribeFolder(SqlSession& session, const std::string& path) {
   if (FIRELINE_TRY(AnyFileMatches(session, path + "/_delta_log/*.json"))) {
@@ -24,6 +43,7 @@ Result<Relation> DescribeFolder(SqlSession& session, const std::string& path) {
   if (FIRELINE_TRY(AnyFileMatches(session, path + "/metadata/*.metadata.json"))) {
     return EvaluationError("it is an Iceberg table, so check it by its name in a catalog");
   }
+  FIRELINE_TRY(CheckNoFileIsSkipped(session, path, "parquet"));
   return Relation::Describe(session, FilesSql("parquet", path)).transform_error([](Error error) {
     // Spark keeps the cause to its own log.
     if (error.message.contains("FAILED_TO_CREATE_PLAN")) {
@@ -57,7 +77,7 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
   if (!options.format) options.format = FormatByName(path);
   // The server has a working folder of its own, which nobody means.
   std::error_code absent;
-  const std::size_t wildcard = path.find_first_of("*?[{");
+  const std::size_t wildcard = path.find_first_of(kWildcards);
   const std::filesystem::path fixed =
       wildcard == std::string::npos
           ? std::filesystem::path(path)
@@ -68,6 +88,7 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
   const std::string format = options.format.value_or("parquet");
   if (format == "parquet") return DescribeFolder(session, place);
   if (format == "arrow") return UsageError("Spark cannot read Arrow IPC files");
+  FIRELINE_TRY(CheckNoFileIsSkipped(session, place, format));
   if (format == "jsonl") return DescribeJsonLines(session, place);
   const Relation lines = FIRELINE_TRY(Relation::Describe(session, FilesSql("text", place)));
   return DescribeDelimited(session, lines, options);
