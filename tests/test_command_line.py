@@ -178,8 +178,9 @@ def test_a_report_replaces_no_data(ws, source, output):
 
 
 def test_a_report_keeps_a_link_and_what_a_log_holds(ws, source):
-    log, target = ws.write("log", "earlier\n"), ws.write("target", "old")
-    (ws.folder / "link").symlink_to(target)
+    log, target = ws.write("log", "earlier\n"), ws.folder / "target"
+    (ws.folder / "middle").symlink_to(target)
+    (ws.folder / "link").symlink_to("middle")
     command = [PROGRAM, "check", source, "--suite", ws.write("suite.yaml", "table: [size]")]
     command += ["--output", "json=link", "--output", "json=/dev/stderr"]
     with log.open("a") as appended:

@@ -197,6 +197,13 @@ def test_a_named_index_is_one_column_whatever_it_holds(ids, drop):
     assert fireline.check(frame, fireline.Check("c").isUnique("id")).status == "pass"
 
 
+def test_an_index_keeps_its_name_and_values_among_odd_labels():
+    grouped = pd.DataFrame({"k": [1, 1, 2]}).groupby("k").agg({"k": ["count"]})
+    assert list(fireline.profile(grouped).columns) == ["('k', 'count')", "k"]
+    numbered = pd.DataFrame([[1, 2, 5], [3, 4, 6]]).set_index([2, 0])
+    assert fireline.profile(numbered).columns["2"]["maximum"] == 6
+
+
 def test_a_period_is_the_time_at_which_it_starts():
     months = pd.period_range("2024-01", periods=3, freq="M")
     frame = pd.DataFrame({"a": months}, index=months.rename("b"))

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Callable, Mapping
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
 from numbers import Number
 from typing import Any
 
@@ -57,10 +57,10 @@ def _of_values(kind: Any, path: str) -> Callable[[Any], Any]:
 
 def _zoned(value: Any) -> Any:
     """To PySpark a datetime without a zone is in local time, and to pyarrow in UTC."""
-    if not isinstance(value, datetime) or value.tzinfo:
-        return value
-    # A Timestamp of pandas refuses to take a zone this way.
-    return datetime.combine(value.date(), value.time()).astimezone()
+    if isinstance(value, datetime) and not value.tzinfo and MINYEAR < value.year < MAXYEAR:
+        # A Timestamp of pandas refuses to take a zone this way.
+        return datetime.combine(value.date(), value.time()).astimezone()
+    return value
 
 
 def _of_structs(kind: Any, path: str) -> Callable[[Any], Any]:

@@ -72,9 +72,11 @@ def _stream_of(table: Any) -> Any:
 def _with_plain_columns(frame: Any, pandas: Any) -> Any:
     """Left to pyarrow, an index is a column if it is not a range, and a period is its number."""
     plain = frame.reset_index(drop=True)
+    plain.columns = [str(name) for name in frame.columns]
+    levels = frame.index.set_names([None] * frame.index.nlevels)
     for level, name in enumerate(frame.index.names):
-        if name is not None and name not in plain.columns:
-            plain.insert(plain.shape[1], name, frame.index.get_level_values(level))
+        if name is not None and str(name) not in plain.columns:
+            plain.insert(plain.shape[1], str(name), levels.get_level_values(level))
     for place, kind in enumerate(plain.dtypes):
         if isinstance(kind, pandas.PeriodDtype):
             plain.isetitem(place, plain.iloc[:, place].dt.to_timestamp())

@@ -25,6 +25,7 @@ struct ParsedCells {
   /// Tells apart ways to convert the same cells to the same type, such as day or month first, so
   /// that a reader that changes its mind changes the schema. 0 for the standard spellings.
   int variant = 0;
+  static constexpr int kDecimalComma = 1;  ///< A bit of `variant`.
 
   bool operator==(const ParsedCells&) const = default;
 };

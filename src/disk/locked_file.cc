@@ -19,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t kLargestFile = std::int64_t{1} << 30;
+constexpr int kMostLinks = 40;
 
 std::unexpected<Error> Cannot(std::string_view verb, const fs::path& path) {
   return SourceError("cannot {} {}: {}", verb, path.string(), std::strerror(errno));
@@ -50,10 +51,11 @@ bool RemoveChecksums(const fs::path& path) {
 
 fs::path Resolved(const fs::path& path) {
   std::error_code error;
-  const fs::path whole = fs::absolute(path, error);
-  const fs::path target = fs::read_symlink(whole, error);
-  const fs::path resolved =
-      fs::weakly_canonical(error ? whole : whole.parent_path() / target, error);
+  fs::path whole = fs::absolute(path, error);
+  // weakly_canonical does not follow a link whose target is yet to be made.
+  for (int links = 0; links < kMostLinks && fs::is_symlink(whole, error); ++links)
+    whole = whole.parent_path() / fs::read_symlink(whole, error);
+  const fs::path resolved = fs::weakly_canonical(whole, error);
   return error ? whole : resolved;
 }
 

@@ -125,27 +125,6 @@ ExprPtr TypedCall(std::string function, std::vector<ExprPtr> args, Type type) {
   return call;
 }
 
-ExprPtr CastFromEitherView(const Schema& schema, std::size_t column, const std::string& cast,
-                           const Type& type) {
-  const auto from = [&](CellView view) {
-    return TypedCall(cast, {ColumnOf(schema, column, view)}, type);
-  };
-  return TypedCall("coalesce", {from(CellView::kTyped), from(CellView::kText)}, type);
-}
-
-bool IsCastFromEitherView(const Expr& expr) {
-  const auto column_cast = [&](std::size_t arg, CellView view) -> std::optional<std::size_t> {
-    const Expr& cast = *expr.args[arg];
-    if (!cast.IsCall("cast") && !cast.IsCall("try_cast")) return std::nullopt;
-    const Expr& cell = *cast.args[0];
-    if (cell.kind != Expr::Kind::kColumn || cell.view != view) return std::nullopt;
-    return cell.column;
-  };
-  if (!expr.IsCall("coalesce") || expr.args.size() != 2) return false;
-  const std::optional<std::size_t> typed = column_cast(0, CellView::kTyped);
-  return typed && typed == column_cast(1, CellView::kText);
-}
-
 ExprPtr Connect(std::string_view connective, std::span<const ExprPtr> operands) {
   if (operands.size() == 1) return operands.front();
   const std::size_t half = (operands.size() + 1) / 2;

@@ -41,6 +41,8 @@ struct Expr {
   std::vector<std::string> path;
   std::size_t column = 0;  ///< The index in the schema.
   CellView view = CellView::kTyped;
+  /// For a typed view under a cast of the user's, who expects null for a cell that does not fit.
+  bool forgives_misfits = false;
   std::vector<ExprPtr> args;
   bool bound = false;  ///< For a call: whether it came out of `Bind`.
   /// A call of a function that we do not know, or over one: its type is for the server to find.
@@ -68,10 +70,6 @@ ExprPtr Cast(ExprPtr operand, Type type);
 ExprPtr TryCast(ExprPtr operand, Type type);
 /// A bound call, whose arguments already have the types that the function takes.
 ExprPtr TypedCall(std::string function, std::vector<ExprPtr> args, Type type);
-/// Casts a text file's cell from its value, or from its text if it has none.
-ExprPtr CastFromEitherView(const Schema& schema, std::size_t column, const std::string& cast,
-                           const Type& type);
-[[nodiscard]] bool IsCastFromEitherView(const Expr& expr);
 /// Joins one or more operands with `and` or `or`, in a tree of logarithmic depth.
 ExprPtr Connect(std::string_view connective, std::span<const ExprPtr> operands);
 

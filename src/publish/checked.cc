@@ -10,7 +10,7 @@ namespace fireline::publish {
 std::string Checked::FieldOf(const std::string& key) const {
   if (std::ranges::contains(report.columns, key)) return key;
   const bool is_quoted = key.size() > 2 && key.starts_with('`') && key.ends_with('`');
-  const std::string name = is_quoted ? key.substr(1, key.size() - 2) : key;
+  std::string name = is_quoted ? key.substr(1, key.size() - 2) : key;
   if (std::ranges::contains(report.columns, name)) return name;
   const auto found = std::ranges::find_if(
       report.columns, [&](const std::string& column) { return EqualsIgnoreCase(column, name); });

@@ -61,9 +61,11 @@ Result<ExprPtr> CellAs(const ExprPtr& cell, const Type& type, const BindContext&
                        (cell->type.IsTemporal() && type.IsTemporal());
   if (const ParsedCells* parsed = ParsedCellsOf(cell, context.schema);
       parsed != nullptr && !is_akin) {
-    if (parsed->type.IsTemporal() && type.IsTemporal())
-      return CastFromEitherView(context.schema, cell->column, "cast", type);
-    return TypedCall("cast", {ColumnOf(context.schema, cell->column, CellView::kText)}, type);
+    const auto cast = [&](CellView view) {
+      return TypedCall("cast", {ColumnOf(context.schema, cell->column, view)}, type);
+    };
+    if (!parsed->type.IsTemporal() || !type.IsTemporal()) return cast(CellView::kText);
+    return TypedCall("coalesce", {cast(CellView::kTyped), cast(CellView::kText)}, type);
   }
   // A cast of a number wraps when it overflows, where one of text gives null.
   return Bind(cell->type.IsNumeric() ? TryCast(cell, type) : Cast(cell, type), context);

@@ -30,10 +30,9 @@ std::string TellMisfits(const SchemaColumn& column, std::int64_t count, const Sa
 
 void AddColumnsWithMisfits(const ExprPtr& expr, const Schema& schema,
                            std::set<std::size_t>& columns) {
-  // Whoever casts text expects null for a cell that does not fit.
-  if (IsCastFromEitherView(*expr)) return;
   const ParsedCells* parsed = ParsedCellsOf(expr, schema);
-  if (parsed != nullptr && parsed->has_misfits && expr->view == CellView::kTyped)
+  if (parsed != nullptr && parsed->has_misfits && expr->view == CellView::kTyped &&
+      !expr->forgives_misfits)
     columns.insert(expr->column);
   for (const ExprPtr& arg : expr->args) AddColumnsWithMisfits(arg, schema, columns);
 }

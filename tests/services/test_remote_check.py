@@ -200,8 +200,9 @@ def test_spark_takes_the_spellings_that_programs_write(ws, spark):
     [
         ({"a.csv": b"n\n1\n", "old/2031/b.csv": b"n\n2\n"}, "that are not key=value"),
         ({"a.csv": b"n\n1\n", "day=1/b.csv": b"n\n2\n"}, "beside its key=value folders"),
+        ({"a.csv": b"n\n1\n", "old/b.csv.gz": b""}, "that are not key=value"),
         ({"a.csv": b"n\ncaf\xe9\n\xef\xbf\xbd\n"}, "must be UTF-8, unlike 1 line"),
-        ({"a.csv": b"n,n\n1,2\n", "_old/b.csv": b"", "docs/c.md": b""}, "repeat the name 'n'"),
+        ({"a.csv": b"n,n\n1,2\n", "_old/b.csv": b"", "d/c.csv.md": b""}, "repeat the name 'n'"),
     ],
 )
 def test_spark_refuses_files_that_it_would_skip_or_garble(ws, spark, files, message):
@@ -209,6 +210,13 @@ def test_spark_refuses_files_that_it_would_skip_or_garble(ws, spark, files, mess
         ws.write(f"lake/{name}", "").write_bytes(content)
     run = ws.check("./lake", {"table": ["size"]}, "--engine", spark.url, "--source-format", "csv")
     assert (run.code, message in run.error) == (2, True)
+
+
+def test_spark_reads_a_key_called_value_and_a_header_without_names(ws, spark):
+    ws.parquet({"n": [1, 2]}, "lake/value=1/a.parquet")
+    ws.write("t.csv", ",\n1,2\n3,4\n")
+    for source in ("./lake", "t.csv"):
+        assert ws.check(source, {"table": ["size"]}, "--engine", spark.url).values == [2]
 
 
 def test_spark_reads_pinned_integers_and_bytes(ws, spark):

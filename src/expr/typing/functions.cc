@@ -91,21 +91,30 @@ ExprPtr LeaveUnchecked(PendingCall& call) {
   return unchecked;
 }
 
-/// Whether it is a column that is text only for its bad cells, and whose others suit the target.
-bool HasValuesFor(const ExprPtr& operand, const Type& target, const Schema& schema) {
-  const ParsedCells* parsed = ParsedCellsOf(operand, schema);
-  if (parsed == nullptr || !parsed->has_misfits || operand->view != CellView::kText) return false;
-  if (target.IsTemporal()) return parsed->type.IsTemporal();
-  return target.IsIntegral() ? parsed->type.IsIntegral()
-                             : target.IsNumeric() && parsed->type.IsNumeric();
+/// One stray word must not make a cast forget how a column spells `31/01/2024` or `1.234,5`. Null
+/// unless the operand is such a column, and its other cells suit the target.
+ExprPtr CastOfMixedColumn(const PendingCall& call, const Type& target) {
+  const ExprPtr& text = call.args[0];
+  const ParsedCells* parsed = ParsedCellsOf(text, call.context.schema);
+  if (parsed == nullptr || !parsed->has_misfits || text->view != CellView::kText) return nullptr;
+  const bool are_numbers = target.IsNumeric() && parsed->type.IsNumeric();
+  if (!are_numbers && !(target.IsTemporal() && parsed->type.IsTemporal())) return nullptr;
+  auto value =
+      std::make_shared<Expr>(*ColumnOf(call.context.schema, text->column, CellView::kTyped));
+  value->forgives_misfits = true;
+  // A cast of the text would misread `1.234`. Elsewhere it is right wherever it is not null.
+  if ((parsed->variant & ParsedCells::kDecimalComma) != 0)
+    return TypedCall("try_cast", {value}, target);
+  if (target.IsIntegral() && !parsed->type.IsIntegral()) return nullptr;
+  return TypedCall("coalesce",
+                   {TypedCall(call.name, {text}, target), TypedCall("try_cast", {value}, target)},
+                   target);
 }
 
 Result<ExprPtr> BindCast(PendingCall& call, const Type& target) {
   if (call.args.size() != 1) return EvaluationError("a cast takes one value and a type");
   if (target.id() == TypeId::kString) call.ChooseView(0, target);
-  // One stray word must not make a cast forget how `31/01/2024` or `1.234,5` is spelt.
-  if (HasValuesFor(call.args[0], target, call.context.schema))
-    return CastFromEitherView(call.context.schema, call.args[0]->column, call.name, target);
+  if (ExprPtr cast = CastOfMixedColumn(call, target)) return cast;
   // The interval between two times is the one kind whose unit we can tell.
   const Expr& operand = *call.args[0];
   if (target.IsIntegral() && operand.IsCall("-") && operand.args[0]->type.IsTemporal() &&

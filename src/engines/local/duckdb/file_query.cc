@@ -25,7 +25,8 @@ Result<DuckDbConnection> OpenForFiles(bool one_thread) {
 Status CheckNamesNoPipe(const std::string& sql) {
   for (const Token& token : Tokenize(sql, Lexicon::kDuckDb).value_or({})) {
     std::error_code absent;
-    if (token.kind == Token::Kind::kString && std::filesystem::is_fifo(token.text, absent))
+    if ((token.kind == Token::Kind::kString || token.kind == Token::Kind::kQuotedName) &&
+        std::filesystem::is_fifo(token.text, absent))
       return UsageError("{} is a pipe, which a query cannot read; save it as a file", token.text);
   }
   return {};

@@ -47,10 +47,10 @@ class DelimitedSource {
       surveys.push_back(CellSurveySql(fmt::format("v{}", i)));
       values.push_back(cell);
     }
-    const std::string split =
-        fmt::format("(SELECT *, {} AS cells, input_file_name() AS file FROM {} WHERE {})",
-                    Split(names_.size()), lines_.from, HoldsCell());
     const std::string is_header = *read_.header ? "value = " + SparkString(first_line_) : "false";
+    const std::string split =
+        fmt::format("(SELECT *, {} AS cells, input_file_name() AS file FROM {} WHERE {} OR {})",
+                    Split(names_.size()), lines_.from, HoldsCell(), is_header);
 
     const ResultRows survey = FIRELINE_TRY(FetchAll(
         session_,
@@ -104,8 +104,9 @@ class DelimitedSource {
   }
 
   Status ReadFirstLine() {
-    const ResultRows first = FIRELINE_TRY(FetchAll(
-        session_, fmt::format("SELECT value FROM {} WHERE {} LIMIT 1", lines_.from, HoldsCell())));
+    const ResultRows first = FIRELINE_TRY(
+        FetchAll(session_,
+                 fmt::format("SELECT value FROM {} WHERE trim(value) <> '' LIMIT 1", lines_.from)));
     if (first.empty()) return EvaluationError("it has no lines");
     first_line_ = first[0][0].string();
     // A delimiter within quotes makes this too many, and the spare cells are null.

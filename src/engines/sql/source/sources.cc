@@ -22,8 +22,11 @@ Status CheckNoFileIsSkipped(SqlSession& session, const std::string& folder,
   if (folder.find_first_of(kWildcards) != std::string::npos) return {};
   const auto columns = session.Describe("SELECT * FROM " + FilesSql("text", folder));
   if (!columns) return {};  // Reading it will tell why.
-  const bool has_partitions = columns->size() > 1;
-  const std::string file = fmt::format("[^_.]*.{}*", format == "jsonl" ? "{json,ndjson}" : format);
+  // A key called `value` would hide behind the text's own column.
+  const bool has_partitions =
+      columns->size() > 1 || FIRELINE_TRY(AnyFileMatches(session, folder + "/value=*"));
+  const std::string file =
+      fmt::format("[^_.]*.{}{{,.gz,.zst}}", format == "jsonl" ? "{json,jsonl,ndjson}" : format);
   const std::string skipped =
       has_partitions ? file : fmt::format("{{{0}{1},{0}{0}{1},{0}{0}{0}{1}}}", "[^_.]*/", file);
   if (!FIRELINE_TRY(AnyFileMatches(session, folder + '/' + skipped))) return {};

@@ -187,8 +187,8 @@ SchemaColumn Reading::ToColumn(std::string name) const {
   SchemaColumn column{.name = std::move(name), .type = is_text ? TypeId::kString : type};
   const TypeId id = type.id();
   if (id != TypeId::kString && id != TypeId::kBinary && id != TypeId::kNull) {
-    const int variant =
-        (decimal_comma ? 1 : 0) | (day_first ? 2 : 0) | (keeps_quoted_nulls ? 4 : 0);
+    const int variant = (decimal_comma ? ParsedCells::kDecimalComma : 0) | (day_first ? 2 : 0) |
+                        (keeps_quoted_nulls ? 4 : 0);
     column.parsed = ParsedCells{.type = type, .has_misfits = has_misfits, .variant = variant};
   }
   return column;
