@@ -78,7 +78,7 @@ def _setting(key: str, value: Any) -> dict[str, Any]:
     if key in ("now", "at"):
         return {key: _micros(key, value)}
     if key in ("threads", "memory", "examples"):
-        return {key: whole_number(key, value, 2**62 if key == "memory" else 10_000)}
+        return {key: whole_number(key, value, 2**62 - 1 if key == "memory" else 10_000)}
     if key in ("explain", "illustrate", "incremental", "overwrite"):
         return {key: bool(value)}
     if key == "references":

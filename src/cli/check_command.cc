@@ -38,7 +38,6 @@ Exit codes:
   5  the data failed a rule             3  a statement that would write was refused
   1  a rule could not be evaluated)";
 
-/// Neither need exist yet.
 class CheckCommand : public Subcommand {
  public:
   CheckCommand(CLI::App& program, const Invocation& invocation);
