@@ -69,11 +69,13 @@ std::string MaskSecrets(std::string_view text) { return MaskSecretsOf("", text);
 
 std::string MaskSecretsOf(std::string_view url, std::string_view text) {
   std::vector<std::string> secrets;
-  MaskCollecting(std::string(url), secrets);
+  // In a message a blank ends a secret, but not in the URL itself.
+  MaskCollecting(ReplaceAll(url, " ", "%20"), secrets);
   std::string masked(text);
   for (const std::string& secret : secrets) {
-    if (secret.size() >= kShortestLoneSecret)
-      masked = ReplaceAll(ReplaceAll(masked, secret, kMask), PercentDecoded(secret), kMask);
+    if (secret.size() < kShortestLoneSecret) continue;
+    for (const std::string& form : {secret, ReplaceAll(secret, "%20", " "), PercentDecoded(secret)})
+      masked = ReplaceAll(masked, form, kMask);
   }
   return MaskCollecting(std::move(masked), secrets);
 }

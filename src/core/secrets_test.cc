@@ -26,6 +26,8 @@ TEST(Secrets, LeaveOtherTextAlone) {
 }
 
 TEST(Secrets, OfAUrlAreMaskedWhereverTheyAreQuoted) {
+  const char* with_blank = "jdbc:ch://h/?password=5%zz off&ssl=true";
+  EXPECT_EQ(MaskSecretsOf(with_blank, with_blank), "jdbc:ch://h/?password=***&ssl=true");
   EXPECT_EQ(MaskSecretsOf("jdbc:ch://h/?password=open%20sesame", "bad: open sesame, open%20sesame"),
             "bad: ***, ***");
 }

@@ -1,9 +1,7 @@
 #include "sync/column_fit.h"
 
 #include <algorithm>
-#include <array>
 #include <ranges>
-#include <sstream>
 
 #include <fmt/ranges.h>
 
@@ -12,45 +10,10 @@
 #include "engines/sql/print/printer.h"
 #include "query/cells.h"
 #include "query/table_metadata.h"
+#include "sync/losses.h"
 
 namespace fireline::sync {
 namespace {
-
-struct TypeRange {
-  std::string_view type;
-  const char* low;
-  const char* high;
-};
-
-constexpr auto kNumberRanges = std::to_array<TypeRange>({
-    {"Int8", "-128", "127"},
-    {"Int16", "-32768", "32767"},
-    {"Int32", "-2147483648", "2147483647"},
-    {"Int64", "-9223372036854775808", "9223372036854775807"},
-    {"Float32", "-3.4028235E38", "3.4028235E38"},
-    {"UInt8", "0", "255"},
-    {"UInt16", "0", "65535"},
-    {"UInt32", "0", "4294967295"},
-    {"UInt64", "0", "18446744073709551615"},
-});
-constexpr auto kDayRanges = std::to_array<TypeRange>({
-    {"Date", "DATE '1970-01-01'", "DATE '2149-06-06'"},
-    {"Date32", "DATE '1900-01-01'", "DATE '2299-12-31'"},
-    {"DateTime", "DATE '1970-01-01'", "DATE '2106-02-06'"},
-    {"DateTime64", "DATE '1900-01-01'", "DATE '2299-12-31'"},
-});
-/// An old server takes the first day of 1970 for no date at all.
-constexpr auto kOldDayRanges = std::to_array<TypeRange>({
-    {"Date", "DATE '1970-01-02'", "DATE '2105-12-31'"},
-    {"DateTime", "DATE '1970-01-02'", "DATE '2105-12-31'"},
-});
-
-/// The tests, in Spark SQL, of the cells that a column of the target would change.
-struct Losses {
-  std::string out_of_range = "false";
-  std::string too_fine = "false";
-  std::string null = "false";
-};
 
 std::string OldServersType(const std::string& type) {
   if (type == "Bool") return "UInt8";
@@ -78,53 +41,24 @@ Result<TargetColumn> ColumnFor(const ResultColumn& source, const TargetFacts& ta
   return EvaluationError("the target has no column {}", Quoted(source.name));
 }
 
-Losses LossesOf(const ResultColumn& source, const TargetColumn& column, const TargetFacts& target) {
-  const std::string cell = NameSql(source.name, Dialect::kSpark);
-  const std::string_view family = std::string_view(column.type).substr(0, column.type.find('('));
-  Losses losses;
-  if (!column.nullable && source.nullable) losses.null = cell + " IS NULL";
-  const auto bound = [&](std::span<const TypeRange> ranges, const std::string& value) {
-    if (const auto range = std::ranges::find(ranges, family, &TypeRange::type);
-        range != ranges.end())
-      losses.out_of_range = fmt::format("{} NOT BETWEEN {} AND {}", value, range->low, range->high);
-  };
-  if (source.type.id() == TypeId::kBinary && !target.takes_bytes)
-    losses.out_of_range = fmt::format("binary(regexp_replace(string({0}), '^', '')) != {0}", cell);
-  if (source.type.IsNumeric() &&
-      ReplaceAll(column.type, " ", "") != ClickHouseType(source.native_type)) {
-    bound(kNumberRanges, cell);
-    int precision = 0;
-    int scale = 0;
-    if (char comma = 0;
-        family == "Decimal" &&
-        std::istringstream(column.type.substr(family.size() + 1)) >> precision >> comma >> scale)
-      losses.out_of_range = fmt::format("abs({}) >= 1E{}BD", cell, precision - scale);
-    if (family == "Decimal" || family.contains("Int"))
-      losses.too_fine = fmt::format("round({0}, {1}) != {0}", cell, scale);
-  }
-  if (source.type.id() == TypeId::kTimestamp && (family == "Date" || family == "Date32"))
-    losses.too_fine = fmt::format("date_trunc('DAY', {0}) != {0}", cell);
-  if (source.type.id() == TypeId::kDate || source.type.id() == TypeId::kTimestamp) {
-    bound(target.is_old_server ? std::span<const TypeRange>(kOldDayRanges) : kDayRanges,
-          "CAST(" + cell + " AS DATE)");
-  }
-  if (source.native_type == "timestamp" && family.starts_with("DateTime")) {
-    const int places = family == "DateTime" ? 0 : column.type.at(family.size() + 1) - '0';
-    if (places < 6)
-      losses.too_fine =
-          fmt::format("unix_micros({}) % 1{} != 0", cell, std::string(6 - places, '0'));
-  }
-  return losses;
-}
-
-std::string SelectionOf(const ResultColumn& source, const TargetColumn& column, bool takes_bytes) {
+/// Days, and the old driver's times, go as text, since drivers shift them by the server's zone.
+std::string CellSql(const ResultColumn& source, const TargetColumn& column, bool is_old_driver) {
   std::string cell = NameSql(source.name, Dialect::kSpark);
-  const TypeId type = source.type.id();
-  if (type == TypeId::kArray || type == TypeId::kMap || type == TypeId::kStruct)
-    return fmt::format("to_json({0}) AS {0}", cell);
-  if ((type != TypeId::kBinary || !takes_bytes) &&
-      (column.type == "String" || ClickHouseType(source.native_type) == "String"))
-    return fmt::format("CAST({0} AS STRING) AS {0}", cell);
+  const std::string_view family = column.Family();
+  if (source.type.IsNested()) {
+    return fmt::format(
+        "to_json({0}, map('timestampFormat', '{1}XXX', 'timestampNTZFormat', '{1}'))", cell,
+        R"(yyyy-MM-dd\'T\'HH:mm:ss.SSSSSS)");
+  }
+  if (source.type.id() == TypeId::kBinary && is_old_driver) return cell;
+  if (source.type.IsTemporal() && (family == "Date" || family == "Date32"))
+    return fmt::format("CAST(CAST({} AS DATE) AS STRING)", cell);
+  if (source.native_type == "timestamp" && family == "DateTime" && is_old_driver)
+    return fmt::format("lpad(unix_seconds({}), 10, '0')", cell);
+  if (source.type.id() == TypeId::kDate && family.starts_with("DateTime"))
+    return fmt::format("concat({}, ' 00:00:00')", cell);
+  if (family == "String" || ClickHouseType(source.native_type) == "String")
+    return fmt::format("CAST({} AS STRING)", cell);
   return cell;
 }
 
@@ -169,7 +103,8 @@ Result<Fit> FitColumns(SqlSession& spark, const std::string& query, const Target
     if (nulls > 0 && !target.engine)
       return EvaluationError("{}, and the engine takes none", has(nulls, "null"));
     if (nulls > 0) fit.warnings.push_back(has(nulls, "null") + ", and its target is not Nullable");
-    fit.selections.push_back(SelectionOf(source, column, target.takes_bytes));
+    fit.selections.push_back(CellSql(source, column, target.is_old_driver) + " AS " +
+                             NameSql(column.name, Dialect::kSpark));
   }
   return fit;
 }

@@ -23,6 +23,12 @@ bool KeepsEveryRow(std::string_view engine) {
   return std::ranges::contains(kEngines, engine.substr(0, engine.find('(')));
 }
 
+/// Once every row is written, Spark reads the table's types, and fails on UInt64, UUID or Array.
+bool IsOnlyAnUnknownType(const Error& error) {
+  return error.message.starts_with("[UNRECOGNIZED_SQL_TYPE]") ||
+         error.message.starts_with("Unsupported type ");
+}
+
 Result<std::string> FilteredQuery(const std::string& table, const std::string& where) {
   if (where.empty()) return "SELECT * FROM " + table;
   std::string query = fmt::format("SELECT * FROM {} WHERE ({}\n)", table, where);
@@ -63,6 +69,7 @@ Result<Sync> Sync::Plan(SyncOptions options) {
 Status Sync::Run(const SyncObserver& observe, const std::stop_token& stop) const {
   const auto spark = FIRELINE_TRY(Connect(options_.remote, options_.connection, stop));
   const TargetFacts facts = FIRELINE_TRY(target_.Inspect(*spark));
+  if (!facts.engine) FIRELINE_TRY(design_.RequireKeyIfMerging());
   const std::string query =
       filtered_query_ + (options_.limit > 0 ? fmt::format(" LIMIT {}", options_.limit) : "");
   const Fit fit = FIRELINE_TRY(FitColumns(*spark, query, facts, design_));
@@ -93,6 +100,9 @@ Status Sync::Run(const SyncObserver& observe, const std::stop_token& stop) const
       target_.Append(*spark, WithTasks(*progress.partitions, fit, query), options_.batch_size);
   const Result<std::int64_t> after = written ? target_.CountRows(*spark) : CountAfterFailure();
   if (after) progress.written_rows = *after - before;
+  if (!written && IsOnlyAnUnknownType(written.error()) &&
+      (progress.written_rows > 0 || fit.rows == 0))
+    written = {};
   const std::string left =
       after ? fmt::format("{} gained {} of the source's {}, and now has {}", options_.target,
                           Counted(*after - before, "row"), WithCommas(fit.rows), WithCommas(*after))

@@ -1,6 +1,7 @@
 #include "sync/table_design.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/ranges.h>
 
@@ -71,6 +72,15 @@ Result<TableDesign> TableDesign::Parse(const std::string& engine, const std::str
 
 bool TableDesign::IsEngineArgument(std::string_view column) const {
   return std::ranges::contains(engine_names_, column);
+}
+
+Status TableDesign::RequireKeyIfMerging() const {
+  const std::string name = engine_.substr(0, engine_.find('('));
+  const auto is_kind = [&](const char* kind) { return name.contains(kind); };
+  static constexpr std::array kMerging = {"Replacing", "Summing", "Aggregating", "Collapsing",
+                                          "Coalescing"};
+  if (!keys_.empty() || std::ranges::none_of(kMerging, is_kind)) return {};
+  return UsageError("{} merges the rows that share a key, so it needs --order-by", name);
 }
 
 std::string TableDesign::CreateTable(std::string_view table, std::span<const TargetColumn> columns,

@@ -13,6 +13,11 @@ struct TargetColumn {
   std::string name;
   std::string type;  ///< ClickHouse's, without `Nullable` and `LowCardinality`.
   bool nullable = false;
+
+  /// The type without its arguments.
+  [[nodiscard]] std::string_view Family() const {
+    return std::string_view(type).substr(0, type.find('('));
+  }
 };
 
 /// A ClickHouse string, or with a backtick as the quote, a name.
@@ -26,6 +31,9 @@ class TableDesign {
 
   /// Whether the engine takes this column as an argument, which must then not be nullable.
   [[nodiscard]] bool IsEngineArgument(std::string_view column) const;
+
+  /// Fails if the engine would merge all rows into one, for want of a key.
+  [[nodiscard]] Status RequireKeyIfMerging() const;
 
   /// `table` is SQL. An old server has no setting that allows nulls in a key.
   [[nodiscard]] std::string CreateTable(std::string_view table,

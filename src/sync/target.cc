@@ -29,13 +29,13 @@ std::string Target::NameSql() const {
 }
 
 Result<TargetFacts> Target::Inspect(SqlSession& spark) const {
-  TargetFacts facts{.takes_bytes = !driver_.starts_with("com.clickhouse.")};
+  TargetFacts facts{.is_old_driver = !driver_.starts_with("com.clickhouse.")};
   const Result<ResultRows> types = Select(spark,
                                           "SELECT name FROM system.data_type_families "
                                           "WHERE name IN ('Bool', 'Date32', 'DateTime64')");
   if (!types && types.error().kind == ErrorKind::kEvaluation) {
     return SourceError("Spark cannot reach ClickHouse at {} with the driver {}: {}",
-                       MaskSecrets(url_), driver_, types.error().message);
+                       MaskSecretsOf(url_, url_), driver_, types.error().message);
   }
   facts.is_old_server = FIRELINE_TRY(types).size() < 3;
 

@@ -11,8 +11,8 @@
 namespace fireline::sync {
 
 struct TargetFacts {
-  bool is_old_server = false;  ///< It lacks Bool, Date32 or DateTime64.
-  bool takes_bytes = true;     ///< ClickHouse's current driver writes bytes as a list of numbers.
+  bool is_old_server = false;         ///< It lacks Bool, Date32 or DateTime64.
+  bool is_old_driver = false;         ///< Unlike ClickHouse's current one, it can write bytes.
   std::optional<std::string> engine;  ///< None if the table does not exist.
   std::vector<TargetColumn> columns;
 };

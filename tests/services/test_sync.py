@@ -135,6 +135,57 @@ def test_what_the_current_engine_would_change_is_refused_or_told(ws, spark, chdb
     assert "more digits" in sync("TIMESTAMP '2031-06-10 14:00:00.000001'")["warnings"][0]
 
 
+def sync_cells(ws, spark, server, name, cells, columns=None):
+    """Syncs one row, into a table of these columns if they are given."""
+    spark.sql(f"CREATE OR REPLACE VIEW {name} AS SELECT {cells}")
+    if columns:
+        server.ask(f"CREATE TABLE {name} ({columns}) ENGINE = Memory")
+    return jobs_for(ws, spark, server).finish("sync", name)
+
+
+def test_a_servers_zone_moves_no_day_and_no_instant(ws, spark, clickhouse):
+    at = "TIMESTAMP '2031-06-10 02:00:05Z'"
+    cells = f"DATE '2031-06-10' AS a, DATE '2299-12-31' AS b, {at} AS c, {at} AS d"
+    columns = "a DateTime, b Date32, c Date, d DateTime"
+    instant = int(MOMENT.replace(hour=2).timestamp())
+    with start_chdb("America/New_York") as western:
+        assert sync_cells(ws, spark, western, "west", cells, columns)["state"] == "succeeded"
+        assert rows_of(western, "SELECT a, b, c, toUInt32(d) FROM west") == [
+            ["2031-06-10 00:00:00", "2299-12-31", "2031-06-10", instant]
+        ]
+    sync_cells(ws, spark, clickhouse, "east", f"{at} AS d", "d DateTime('Asia/Tokyo')")
+    assert rows_of(clickhouse, "SELECT toUInt32(d) FROM east") == [[instant]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "kind"),
+    [
+        ("TIMESTAMP '2262-04-12 00:00:00Z'", "DateTime64"),
+        ("'300'", "UInt8"),
+        ("'9999-12-31'", "Date"),
+        ("1939000000000", "DateTime"),
+        ("5", "Bool"),
+        ("1E39", "Float32"),
+    ],
+)
+def test_a_value_that_would_wrap_is_refused_whatever_its_type(ws, spark, chdb, cell, kind):
+    job = sync_cells(ws, spark, chdb, f"wrap_{kind}".lower(), f"{cell} AS c", f"c {kind}")
+    assert f"outside the range of {kind}" in job["error"]
+
+
+def test_lost_digits_are_told_and_types_that_spark_lacks_do_no_harm(ws, spark, chdb):
+    fine = "'2031-06-10 14:00:00.123456'"
+    cells = f"'1.239' AS a, 16777217 AS b, TIMESTAMP_NTZ {fine} AS c, double('inf') AS d, "
+    cells += f"array(TIMESTAMP {fine}) AS e, 3L AS F"
+    columns = "a Decimal(5, 2), b Float32, c DateTime, d Float32, e String, f UInt64, g UUID"
+    job = sync_cells(ws, spark, chdb, "digits", cells, columns)
+    assert (job["state"], job["written_rows"]) == ("succeeded", 1), job
+    assert [each[1] for each in job["warnings"] if "more digits" in each] == ["a", "b", "c"]
+    assert rows_of(chdb, "SELECT toString(d), e, toString(f) FROM digits") == [
+        ["inf", '["2031-06-10T14:00:00.123456Z"]', "3"]
+    ]
+
+
 def test_the_filter_and_the_limit_decide_the_counts_and_the_mode(jobs, clickhouse, numbers):
     def sync(*flags):
         job = jobs.finish("sync", numbers, "--target", "part", *flags, SCQ_AUTO_THRESHOLD="100")
@@ -169,6 +220,7 @@ def test_a_table_that_cannot_hold_the_rows_gets_none(jobs, clickhouse, numbers):
 def test_counts_that_differ_fail_unless_the_engine_merges_rows(jobs, spark, clickhouse):
     spark.sql("CREATE OR REPLACE VIEW sync_twins AS SELECT id % 5 AS k, id AS v FROM range(10)")
     flags = ("--order-by", "k", "--engine", "ReplacingMergeTree(v)")
+    assert "needs --order-by" in jobs.finish("sync", "sync_twins", *flags[2:])["error"]
     made = jobs.finish("sync", "sync_twins", *flags)
     assert "`v` Int64) ENGINE = ReplacingMergeTree(v) ORDER BY" in made["ddl"]
     assert made["state"] == "succeeded"

@@ -1,5 +1,6 @@
 """As much of ClickHouse's HTTP interface as its JDBC driver needs, in front of chdb."""
 
+import os
 import re
 import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -31,7 +32,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_response(500)
             self.send_header("X-ClickHouse-Exception-Code", re.findall(r"\d+", f"{error} 0")[0])
         self.send_header("X-ClickHouse-Format", form)
-        self.send_header("X-ClickHouse-Timezone", "UTC")
+        self.send_header("X-ClickHouse-Timezone", os.environ["TZ"])
         self.send_header("Content-Length", str(len(answer)))
         self.end_headers()
         self.wfile.write(answer)

@@ -81,12 +81,12 @@ def start_clickhouse() -> Iterator[ClickHouse]:
 
 
 @contextmanager
-def start_chdb() -> Iterator[ClickHouse]:
+def start_chdb(zone: str = "UTC") -> Iterator[ClickHouse]:
     (port,) = free_ports(1)
     server = ClickHouse(f"127.0.0.1:{port}", "com.clickhouse.jdbc.ClickHouseDriver")
     command = [str(peers_python()), "-P", str(Path(__file__).with_name("chdb_http.py")), str(port)]
     with (
         TemporaryDirectory(prefix="chdb-") as temporary,
-        running("chdb", command, Path(temporary), server.is_ready, {"TZ": "UTC"}),
+        running("chdb", command, Path(temporary), server.is_ready, {"TZ": zone}),
     ):
         yield server
