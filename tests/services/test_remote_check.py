@@ -129,6 +129,21 @@ def test_a_callers_session_keeps_ansi_on_and_gives_the_same_verdicts(ws, spark):
     assert spark.session.conf.get("spark.sql.ansi.enabled") == "true"
 
 
+def test_a_callers_zone_and_ansi_mode_change_no_cells_text(ws, spark):
+    cells = "TIMESTAMP '2031-11-02 06:30:00.25Z' AS t, DATE '1931-06-10' AS d, "
+    cells += "CAST(1E-8 AS DECIMAL(38, 9)) AS x, CAST(NULL AS DECIMAL(38, 9)) AS y"
+    tests = ["string(t) = '2031-11-02 06:30:00.25'", "timestamp(d) = '1931-06-10 00:00:00Z'"]
+    tests += ["string(x) = '1.0E-8'", "string(y) IS NULL", "t IS NULL OR x IS NULL"]
+    suite = {"table": [{"satisfies": test} for test in tests]}
+    flags = ("--query", f"SELECT {cells}", "--quarantine", ws.folder / "bad", "--overwrite")
+    spark.session.conf.set("spark.sql.session.timeZone", "America/New_York")
+    try:
+        for url in (spark.url, f"{spark.url}/;session_id={spark.session.session_id}"):
+            assert ws.check("", suite, "--engine", url, *flags).values == [1, 1, 1, 1, 0]
+    finally:
+        spark.session.conf.set("spark.sql.session.timeZone", "UTC")
+
+
 def test_a_wide_suite_is_split(ws, server):
     table = server.load("check_wide", pa.table({"n": range(1000)}))
     rules = [{"size": None, "where": f"n < {n}"} for n in range(1000)]
@@ -210,6 +225,41 @@ def test_spark_refuses_files_that_it_would_skip_or_garble(ws, spark, files, mess
         ws.write(f"lake/{name}", "").write_bytes(content)
     run = ws.check("./lake", {"table": ["size"]}, "--engine", spark.url, "--source-format", "csv")
     assert (run.code, message in run.error) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flags", "rule", "statuses"),
+    [
+        ("a.csv", 'n,c\n1,"a,""b"" c" \n2,5" nail', [], "size", "pass"),
+        ("a.csv", 'n,c\n1,"x" y', [], "size", "pass fail"),
+        ("a.csv", 'n,c\n1,"x', [], "size", "pass fail"),
+        ("a.csv", "c\n1234567890123456789", [], "schema: {columns: {c: bigint}}", "pass"),
+        ("a.csv", "c\n2031-06-10 12:00+02:00", [], "satisfies: hour(c) = 10", "pass"),
+        ("a[1].csv", "c\n1", [], "size: {equals: 1}", "pass"),
+        ("k=a/a.csv", "k,c\nb,1", [], "satisfies: k = 'a' AND c = 1", "pass"),
+        ("k=a/a.jsonl", '{"k": "b", "z": 1}\n?', [], "sum: {column: z, equals: 1}", "pass fail"),
+        ("a.jsonl", "{\"c\": 1}\n{'c': 1}", [], "size", "pass fail"),
+        ("a.jsonl", '{"c": 1}\n\t\n{"c": 1}', [], "size: {equals: 2}", "pass"),
+        ("a.jsonl", '{"c": "NA"}', ["--nulls", "NA"], "satisfies: c IS NULL", "pass"),
+        ("a.jsonl", '{"c": "12.5"}', ["--types", "c=double"], "maximum: {column: c}", "pass"),
+    ],
+)
+def test_spark_judges_a_text_file_as_the_local_engine_does(
+    ws, spark, name, content, flags, rule, statuses
+):
+    path = ws.write(f"lake/{name}", content)
+    source = "./lake" if "=" in name else path
+    for engine in ("local", spark.url):
+        more = ("--engine", engine, "--source-format", path.suffix[1:])
+        run = ws.check(source, f"table:\n- {rule}", *flags, *more)
+        assert run.statuses == statuses.split(), (engine, run.out)
+
+
+def test_spark_skips_no_depth_in_silence(ws, spark):
+    for name in ("a.parquet", "old/000000_0"):
+        ws.parquet({"n": [1]}, f"lake/{name}")
+    for source, words in [("lake/**/*", "reads ** as *"), ("./lake", "would pass over")]:
+        assert words in ws.check(source, "table: [size]", "--engine", spark.url).error
 
 
 def test_spark_reads_a_key_called_value_and_a_header_without_names(ws, spark):

@@ -118,7 +118,7 @@ TEST(Printer, LeavesAnUnknownFunctionToSparkAlone) {
 TEST(Printer, RefusesWhatDependsOnACallersTimeZone) {
   constexpr SessionSettings kElsewhere = {.utc = false};
   EXPECT_EQ(Printed("ts > '2024-01-01'", kElsewhere), "(`ts` > TIMESTAMP '2024-01-01 00:00:00Z')");
-  for (const char* expression : {"hour(ts) = 0", "year(ts) = 2024", "ts > s", "ts > day"}) {
+  for (const char* expression : {"hour(ts) = 0", "year(ts) = 2024", "ts > s"}) {
     EXPECT_THAT(MessageOf(Printed(expression, kElsewhere)), HasSubstr("time zone is UTC"));
   }
 }

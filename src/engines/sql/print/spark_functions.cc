@@ -16,6 +16,16 @@ using enum TypeId;
 
 bool IsTimestampType(const Type& type) { return type.id() == kTimestamp; }
 
+/// A form that gives the cast's result in UTC whatever the session's zone is, if there is one.
+const char* ZoneFreeCast(const Expr& cast) {
+  const TypeId from = cast.args[0]->type.id();
+  if (from == kDate && cast.type.id() == kTimestamp)
+    return "timestamp_seconds(unix_date(#0) * 86400L)";
+  if (from != kTimestamp || cast.type.id() != kString) return nullptr;
+  return "CAST(TIMESTAMP_NTZ '1970-01-01' + INTERVAL '0.000001' SECOND * unix_micros(#0) AS "
+         "STRING)";
+}
+
 Result<Sql> AnsiCast(const CallWriter& writer) {
   const Type& from = writer.TypeOf(0);
   const Type& to = writer.call.type;
@@ -28,7 +38,9 @@ Result<Sql> AnsiCast(const CallWriter& writer) {
                     "WHEN #0 <= {1}D THEN {1} ELSE TRY_CAST(#0 AS #t) END",
                     most, -most - 1));
   }
-  // Only with ANSI off does a tiny decimal get an exponent.
+  // With ANSI on, a cast gives a tiny decimal no exponent.
+  if (from.scale() > 6 && to.id() == kString)
+    return writer.Fill("CASE WHEN #0 IS NOT NULL THEN format_string('%s', #0) END");
   if (Holds(from, [](const Type& type) { return type.scale() > 6; }) &&
       Holds(to, [](const Type& type) { return type.id() == kString; })) {
     return writer.Refuse(fmt::format("from {} to text with ANSI mode on", from.ToString()));
@@ -41,6 +53,8 @@ Result<Sql> SparkCast(const CallWriter& writer) {
   if (to.IsNumeric() && writer.TypeOf(0).IsNumeric() && IsWidening(writer.TypeOf(0), to)) {
     return writer.Retyped(writer.args[0]);
   }
+  if (const char* form = ZoneFreeCast(writer.call); form != nullptr && !writer.settings.utc)
+    return writer.Fill(form);
   if (writer.call.IsCall("try_cast")) return writer.Fill("TRY_CAST(#0 AS #t)");
   return writer.settings.ansi ? AnsiCast(writer) : writer.Fill("CAST(#0 AS #t)");
 }
@@ -162,6 +176,7 @@ bool DependsOnZone(const Expr& call) {
   const bool takes_timestamp = std::ranges::any_of(
       call.args, [](const ExprPtr& arg) { return Holds(arg->type, IsTimestampType); });
   if (call.IsCall("cast") || call.IsCall("try_cast")) {
+    if (ZoneFreeCast(call) != nullptr) return false;
     const auto is_local = [](const Type& type) {
       return type.id() == kString || type.id() == kDate;
     };

@@ -7,6 +7,8 @@
 #include <fmt/ranges.h>
 
 #include "core/decimal.h"
+#include "core/error.h"
+#include "core/text.h"
 #include "engines/sql/print/literals.h"
 
 namespace fireline {
@@ -17,12 +19,12 @@ enum CellClass { kCode, kShortInteger, kLongInteger, kFraction, kBoolean, kDay, 
 
 constexpr std::array<std::string_view, kOtherText> kCellPatterns = {
     R"([+-]?0\d{1,17})",
-    R"([+-]?\d{1,18})",
+    R"([+-]?\d{1,19})",
     R"([+-]?\d{19,38})",
     R"([+-]?((\d+\.\d*|\.\d+)([eE][+-]?\d+)?|\d+[eE][+-]?\d+|(?i:inf|infinity))|(?i:nan))",
     R"((?i)true|false)",
     R"(\d{4}-\d\d?-\d\d?)",
-    R"(\d{4}-\d\d?-\d\d?[T ]\d\d?:\d\d(:\d\d(\.\d+)?(Z| UTC|[+-]\d\d(:?\d\d)?)?)?)"};
+    R"(\d{4}-\d\d?-\d\d?[T ]\d\d?:\d\d(:\d\d(\.\d+)?)?(Z| UTC|[+-]\d\d(:?\d\d)?)?)"};
 
 std::string Matches(const std::string& cell, std::string_view pattern) {
   return fmt::format("{} RLIKE {}", cell,
@@ -40,26 +42,22 @@ std::pair<CellClass, CellClass> ClassesOf(const Type& type) {
 /// The bits of a survey from one class to another.
 std::int64_t BitsOf(CellClass first, CellClass last) { return (2 << last) - (1 << first); }
 
-}  // namespace
+/// Spark takes a zone only after seconds.
+std::string TryCastSql(const std::string& cell, const Type& type) {
+  const std::string text =
+      type.id() != TypeId::kTimestamp
+          ? cell
+          : fmt::format(R"(regexp_replace({}, '([T ]\\d\\d?:\\d\\d)(?=[Z+-]| UTC)', '$1:00'))",
+                        cell);
+  return fmt::format("try_cast({} AS {})", text, type.ToString());
+}
 
 std::string ConvertedCellSql(const std::string& cell, const Type& type) {
   if (type.id() == TypeId::kBinary) return fmt::format("CAST({} AS binary)", cell);
   const auto [first, last] = ClassesOf(type);
   const std::string pattern =
       fmt::to_string(fmt::join(std::span(kCellPatterns).subspan(first, last + 1 - first), "|"));
-  return fmt::format("(CASE WHEN {} THEN try_cast({} AS {}) END)", Matches(cell, pattern), cell,
-                     type.ToString());
-}
-
-std::string CellSurveySql(const std::string& cell) {
-  std::string cases = fmt::format("WHEN {} IS NULL THEN 0", cell);
-  for (int kind = 0; kind < kOtherText; ++kind) {
-    const std::string is_real =
-        kind >= kDay ? fmt::format(" AND try_cast({} AS timestamp) IS NOT NULL", cell) : "";
-    cases += fmt::format(" WHEN {}{} THEN {}", Matches(cell, kCellPatterns.at(kind)), is_real,
-                         1 << kind);
-  }
-  return fmt::format("coalesce(bit_or(CASE {} ELSE {} END), 0)", cases, 1 << kOtherText);
+  return fmt::format("(CASE WHEN {} THEN {} END)", Matches(cell, pattern), TryCastSql(cell, type));
 }
 
 SchemaColumn ColumnFromSurvey(std::string name, std::int64_t seen,
@@ -85,8 +83,46 @@ SchemaColumn ColumnFromSurvey(std::string name, std::int64_t seen,
           ParsedCells{type, has_misfits}};
 }
 
+/// Spreadsheets and pandas write the integer 12 as `12.0`.
 std::string WithoutZeroFractionSql(const std::string& cell) {
   return fmt::format(R"(regexp_replace({}, '(?<=\\d)\\.0*$', ''))", cell);
+}
+
+}  // namespace
+
+std::string CellSurveySql(const std::string& cell) {
+  std::string cases = fmt::format("WHEN {} IS NULL THEN 0", cell);
+  for (int kind = 0; kind < kOtherText; ++kind) {
+    std::string is_real;
+    if (kind == kShortInteger || kind >= kDay) {
+      const TypeId type = kind == kShortInteger ? TypeId::kBigint : TypeId::kTimestamp;
+      is_real = fmt::format(" AND {} IS NOT NULL", TryCastSql(cell, type));
+    }
+    cases += fmt::format(" WHEN {}{} THEN {}", Matches(cell, kCellPatterns.at(kind)), is_real,
+                         1 << kind);
+  }
+  return fmt::format("coalesce(bit_or(CASE {} ELSE {} END), 0)", cases, 1 << kOtherText);
+}
+
+Result<std::vector<std::optional<Type>>> PinnedTypes(const Schema& schema,
+                                                     const ReadOptions& read) {
+  std::vector<std::optional<Type>> pinned(schema.columns.size());
+  for (const Field& field : read.types) {
+    const std::optional<std::size_t> column = schema.Find(field.name);
+    if (!column || field.type.IsNested() || schema.columns[*column].type.IsNested())
+      return UsageError("the type of column {} cannot be set", Quoted(field.name));
+    pinned[*column] = field.type;
+  }
+  return pinned;
+}
+
+void TypeCells(Relation& relation, std::size_t index, std::int64_t seen,
+               const std::optional<Type>& pinned) {
+  SchemaColumn& column = relation.schema.columns[index];
+  column = ColumnFromSurvey(column.name, seen, pinned);
+  std::string cell = relation.text_sql[index];
+  if (pinned && pinned->IsIntegral()) cell = WithoutZeroFractionSql(cell);
+  relation.typed_sql[index] = column.parsed ? ConvertedCellSql(cell, column.parsed->type) : cell;
 }
 
 }  // namespace fireline

@@ -1,26 +1,26 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "core/schema.h"
+#include "engines/sql/relation.h"
+#include "fireline/read_options.h"
+
+// How Spark types the cells of a text file, by the local engine's rules.
 
 namespace fireline {
 
-// How Spark finds the type of a column of text, and reads its cells. Each `cell` is SQL.
-
-/// An aggregate that gives a bit for each class of cell that the column has.
+/// An aggregate that tells which kinds of cell a column of text holds.
 std::string CellSurveySql(const std::string& cell);
 
-/// `seen` is that aggregate's value, and `pinned` the type that the options give the column.
-SchemaColumn ColumnFromSurvey(std::string name, std::int64_t seen,
-                              const std::optional<Type>& pinned);
+/// For each column, the type that the options give it.
+Result<std::vector<std::optional<Type>>> PinnedTypes(const Schema& schema, const ReadOptions& read);
 
-/// The cell as a value of the type, or null if it does not fit.
-std::string ConvertedCellSql(const std::string& cell, const Type& type);
-
-/// `12.0` as `12`, since it fits an integer type that is pinned.
-std::string WithoutZeroFractionSql(const std::string& cell);
+/// Gives a column of text its type, from its pin or else from what its survey has seen.
+void TypeCells(Relation& relation, std::size_t index, std::int64_t seen,
+               const std::optional<Type>& pinned);
 
 }  // namespace fireline

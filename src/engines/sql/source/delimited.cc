@@ -41,10 +41,11 @@ class DelimitedSource {
     std::vector<std::string> null_words = {"''"};
     for (const std::string& word : *read_.nulls) null_words.push_back(SparkString(word));
     for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (IsFolderColumn(lines_, names_[i])) continue;
       const std::string cell = fmt::format("CASE WHEN cells.c{0} NOT IN ({1}) THEN cells.c{0} END",
                                            i, CommaList(null_words));
       cells.push_back(fmt::format("{} AS {}", cell, NameSql(names_[i], Dialect::kSpark)));
-      surveys.push_back(CellSurveySql(fmt::format("v{}", i)));
+      surveys.push_back(CellSurveySql(fmt::format("v{}", values.size())));
       values.push_back(cell);
     }
     const std::string is_header = *read_.header ? "value = " + SparkString(first_line_) : "false";
@@ -58,11 +59,11 @@ class DelimitedSource {
                     "count_if(NOT header AND ragged), count_if({}), {} FROM "
                     "(SELECT file, value, header, ragged, {} FROM (SELECT file, value, {} AS "
                     "header, {} AS ragged, {} FROM {}))",
-                    kIsNotUtf8, CommaList(surveys), UnlessHeader(), is_header, IsMalformed(),
-                    CommaList(WithNumberedNames(values, "v")), split)));
+                    kIsNotUtf8, CommaList(surveys), UnlessHeader(values.size()), is_header,
+                    IsMalformed(), CommaList(WithNumberedNames(values, "v")), split)));
     const LineParsing parsing{fmt::format("{} AND NOT ({})", HoldsCell(), is_header),
                               Split(names_.size()) + " AS cells", cells, IsMalformed(),
-                              "has too few or too many cells, or an unclosed quote"};
+                              "has too few or too many cells, or a stray quote"};
     Relation relation = FIRELINE_TRY(Relation::Describe(session_, parsing.Rows(lines_)));
     relation.origin = parsing.Origin(lines_);
     FIRELINE_TRY(ApplySurvey(survey[0], relation));
@@ -75,20 +76,20 @@ class DelimitedSource {
     return fmt::format("btrim(value, {}) <> ''", SparkString(std::string{' ', *read_.delimiter}));
   }
 
-  /// Spark takes the end of the line for a closing quote, which would cut a cell short in silence.
+  /// Spark says nothing of a quote that is never closed, or of text after a closing one.
   [[nodiscard]] std::string IsMalformed() const {
-    const std::string quote = SparkString(std::string(1, *read_.quote));
-    const std::string opens_cell =
-        fmt::format(R"((^|\x{:02x}) *\x{:02x})", *read_.delimiter, *read_.quote);
-    return fmt::format(
-        "(cells.ragged IS NOT NULL OR ((length(value) - length(replace(value, {}))) % 2 = 1 AND "
-        "value RLIKE {}))",
-        quote, SparkString(opens_cell));
+    const std::string cell = fmt::format(
+        R"((?: *+\x{1:02x}(?:[^\x{1:02x}]++|\x{1:02x}{{2}})*+\x{1:02x}[ \t&&[^\x{0:02x}]]*+|(?! *\x{1:02x})[^\x{0:02x}]*+))",
+        *read_.delimiter, *read_.quote);
+    const std::string row = fmt::format(R"(^{0}(?:\x{1:02x}{0})*+$)", cell, *read_.delimiter);
+    return fmt::format("(cells.ragged IS NOT NULL OR (contains(value, {}) AND value NOT RLIKE {}))",
+                       SparkString(std::string(1, *read_.quote)), SparkString(row));
   }
 
-  [[nodiscard]] std::string UnlessHeader() const {
+  static std::string UnlessHeader(std::size_t columns) {
     std::vector<std::string> values;
-    for (std::size_t i = 0; i < names_.size(); ++i)
+    values.reserve(columns);
+    for (std::size_t i = 0; i < columns; ++i)
       values.push_back(fmt::format("CASE WHEN NOT header THEN v{} END", i));
     return CommaList(WithNumberedNames(values, "v"));
   }
@@ -137,25 +138,12 @@ class DelimitedSource {
       return EvaluationError("on Spark, each file must hold the same header line, once");
     if (const std::int64_t ragged = survey[2].integer(); ragged > 0) {
       relation.findings.malformation = {
-          ragged,
-          Counted(ragged, "line") +
-              " with too few or too many cells, or an unclosed quote; --quarantine says which"};
+          ragged, Counted(ragged, "line") +
+                      " with too few or too many cells, or a stray quote; --quarantine says which"};
     }
-    std::vector<std::optional<Type>> pinned(relation.schema.columns.size());
-    for (const Field& field : read_.types) {
-      const Result<std::size_t> column = relation.schema.Require(field.name);
-      if (!column || field.type.IsNested())
-        return UsageError("the type of column {} cannot be set", Quoted(field.name));
-      pinned[*column] = field.type;
-    }
-    for (std::size_t i = 0; i < names_.size(); ++i) {
-      const SchemaColumn& column = relation.schema.columns[i] =
-          ColumnFromSurvey(names_[i], survey[i + 4].integer(), pinned[i]);
-      if (!column.parsed) continue;
-      std::string cell = relation.text_sql[i];
-      if (pinned[i] && pinned[i]->IsIntegral()) cell = WithoutZeroFractionSql(cell);
-      relation.typed_sql[i] = ConvertedCellSql(cell, column.parsed->type);
-    }
+    const auto pinned = FIRELINE_TRY(PinnedTypes(relation.schema, read_));
+    for (std::size_t i = 0; i + 4 < survey.size(); ++i)
+      TypeCells(relation, i, survey[i + 4].integer(), pinned[i]);
     relation.findings.read = read_;
     std::string note = "on Spark an empty cell is null even in quotes";
     if (!read_.nulls->empty()) note += ", and so are " + CommaList(*read_.nulls);
@@ -173,11 +161,6 @@ class DelimitedSource {
 }  // namespace
 
 Result<Relation> DescribeDelimited(SqlSession& session, const Relation& lines, ReadOptions read) {
-  if (read.skip > 0 || read.encoding || read.decimal == ',' || read.thousands || read.date_format) {
-    return UsageError(
-        "on Spark, text files cannot be read with skip, encoding, decimal, thousands or "
-        "date_format");
-  }
   return DelimitedSource(session, lines, std::move(read)).Describe();
 }
 

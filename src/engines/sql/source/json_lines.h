@@ -7,6 +7,7 @@
 namespace fireline {
 
 /// `path` is one that Spark can read.
-Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path);
+Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path,
+                                   const ReadOptions& read);
 
 }  // namespace fireline

@@ -10,6 +10,10 @@ std::span<const std::string> FolderColumns(const Relation& lines) {
   return std::span(lines.typed_sql).subspan(1);
 }
 
+bool IsFolderColumn(const Relation& lines, std::string_view name) {
+  return lines.schema.Find(name) > 0;
+}
+
 std::string LineParsing::Rows(const Relation& lines) const {
   return fmt::format("(SELECT {} FROM (SELECT *, {} FROM {} WHERE {}))",
                      CommaList(columns, FolderColumns(lines)), parsed, lines.from, keeps);

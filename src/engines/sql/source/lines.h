@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engines/sql/relation.h"
@@ -10,6 +11,9 @@ namespace fireline {
 
 /// The SQL of the columns that `key=value` folders add to a relation of Spark's `text` format.
 std::span<const std::string> FolderColumns(const Relation& lines);
+
+/// Such a column hides one of the same name in the files.
+bool IsFolderColumn(const Relation& lines, std::string_view name);
 
 /// How Spark makes rows of the lines of text files, each of which it calls `value`.
 struct LineParsing {

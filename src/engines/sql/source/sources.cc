@@ -25,8 +25,10 @@ Status CheckNoFileIsSkipped(SqlSession& session, const std::string& folder,
   // A key called `value` would hide behind the text's own column.
   const bool has_partitions =
       columns->size() > 1 || FIRELINE_TRY(AnyFileMatches(session, folder + "/value=*"));
-  const std::string file =
+  std::string file =
       fmt::format("[^_.]*.{}{{,.gz,.zst}}", format == "jsonl" ? "{json,jsonl,ndjson}" : format);
+  // Hive and Trino give their files no ending, as in `000000_0`.
+  if (format == "parquet") file = '{' + file + ",[0-9][0-9][0-9][0-9][0-9][0-9]*_*[0-9a-f]}";
   const std::string skipped =
       has_partitions ? file : fmt::format("{{{0}{1},{0}{0}{1},{0}{0}{0}{1}}}", "[^_.]*/", file);
   if (!FIRELINE_TRY(AnyFileMatches(session, folder + '/' + skipped))) return {};
@@ -85,14 +87,26 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
       wildcard == std::string::npos
           ? std::filesystem::path(path)
           : std::filesystem::path(path.substr(0, wildcard)).parent_path() / ".";
-  const std::string place =
+  std::string place =
       std::filesystem::exists(fixed, absent) ? std::filesystem::absolute(path).string() : path;
+  if (std::filesystem::exists(path, absent)) {
+    for (const char mark : kWildcards)
+      place = ReplaceAll(place, {&mark, 1}, std::string{'\\', mark});
+  } else if (path.contains("**")) {
+    return UsageError("Spark reads ** as *, so give each depth, as in {{*,*/*}}/*.parquet");
+  }
 
   const std::string format = options.format.value_or("parquet");
   if (format == "parquet") return DescribeFolder(session, place);
   if (format == "arrow") return UsageError("Spark cannot read Arrow IPC files");
   FIRELINE_TRY(CheckNoFileIsSkipped(session, place, format));
-  if (format == "jsonl") return DescribeJsonLines(session, place);
+  if (options.skip > 0 || options.encoding || options.decimal == ',' || options.thousands ||
+      options.date_format) {
+    return UsageError(
+        "on Spark, text files cannot be read with skip, encoding, decimal, thousands or "
+        "date_format");
+  }
+  if (format == "jsonl") return DescribeJsonLines(session, place, options);
   const Relation lines = FIRELINE_TRY(Relation::Describe(session, FilesSql("text", place)));
   return DescribeDelimited(session, lines, options);
 }
