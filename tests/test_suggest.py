@@ -203,6 +203,25 @@ def test_flags_for_text_carry_over(ws):
     assert run.report["read"]["types"] == {"zip": "string"}
 
 
+@pytest.mark.parametrize("cells", ["2.10.11 2.10.12", "01/02/2024 02/02/2024", '"1,500" "2,250"'])
+def test_a_column_in_doubt_gets_rules_for_text(ws, cells):
+    source = ws.write("a.csv", "n,c\n" + "".join(f"1,{cell}\n" for cell in cells.split()))
+    assert {("c", "not_null"), ("c", "type")} & passing_rules(ws, source) == {("c", "not_null")}
+
+
+def test_the_order_of_day_and_month_carries_over_if_the_columns_agree(ws):
+    suite = suggest(ws, ws.write("a.csv", "d,at\n25/01/2024,2024-01-25 10:00:00\n"))
+    run = ws.check(ws.write("b.csv", "d,at\n01/02/2024,2024-02-01 10:00:00\n"), suite)
+    assert {("d", "type"), ("at", "type")} <= rules(run)
+    assert "date_format" not in suggest(ws, ws.write("c.csv", "d,e\n25/01/2024,01/25/2024\n"))
+
+
+def test_a_stray_word_does_not_make_a_quantity_a_set(ws):
+    cells = [*(n % 50 for n in range(300)), "unknown"]
+    source = ws.write("a.csv", "qty\n" + "".join(f"{cell}\n" for cell in cells))
+    assert {("qty", "in"), ("qty", "type")} & passing_rules(ws, source) == {("qty", "type")}
+
+
 def test_a_text_files_cells_keep_their_types(ws):
     suite = suggest(ws, ws.write("a.csv", "n,at\n1,2031-01-01\n2,2031-01-02\n"))
     run = ws.check(ws.write("b.csv", "n,at\n1.5,soon\n2,2031-02-02\n"), suite)

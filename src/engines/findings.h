@@ -20,6 +20,8 @@ struct SourceFindings {
   std::optional<ReadOptions> read;  ///< For a text source: the options that were used.
   std::optional<Malformation> malformation;
   std::vector<std::string> notes;
+  /// Text columns whose dates or numbers could be read in two ways.
+  std::vector<std::string> columns_in_doubt;
 };
 
 }  // namespace fireline

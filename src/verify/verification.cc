@@ -160,4 +160,11 @@ Result<Report> Verify(const Suite& suite, Dataset& dataset, const VerificationOp
   return UntilTypesSettle<Report>([&] { return Attempt(suite, dataset, options).Run(); });
 }
 
+Result<Schema> SettledSchema(Dataset& dataset, const VerificationOptions& options) {
+  if (dataset.Findings().read)
+    FIRELINE_TRY(
+        Verify({.entries = {Rule{.key = "schema", .body = SchemaRule{}}}}, dataset, options));
+  return dataset.schema();
+}
+
 }  // namespace fireline

@@ -26,4 +26,7 @@ struct VerificationOptions {
 /// The caller names the report's source and engine.
 Result<Report> Verify(const Suite& suite, Dataset& dataset, const VerificationOptions& options);
 
+/// The schema once every cell of a text file has been read, which settles its types.
+Result<Schema> SettledSchema(Dataset& dataset, const VerificationOptions& options = {});
+
 }  // namespace fireline

@@ -33,7 +33,8 @@ std::vector<Candidate> ColumnCandidates(const ColumnProfile& column, const Schem
 
 void AddKeyCandidate(const ColumnProfile& column, std::int64_t rows, std::vector<Candidate>& to);
 /// Whether it added a set that holds every value, which leaves nothing more to say.
-bool AddSetCandidate(const ColumnProfile& column, std::vector<Candidate>& to);
+bool AddSetCandidate(const ColumnProfile& column, const SchemaColumn& declared,
+                     std::vector<Candidate>& to);
 void AddNumberCandidates(const ColumnProfile& column, std::vector<Candidate>& to);
 void AddTextCandidates(const ColumnProfile& column, std::vector<Candidate>& to);
 

@@ -92,7 +92,7 @@ std::vector<Candidate> ColumnCandidates(const ColumnProfile& column, const Schem
   AddCompletenessCandidate(column, rows, candidates);
   AddKeyCandidate(column, rows, candidates);
   AddTypeCandidate(column, declared, candidates);
-  if (AddSetCandidate(column, candidates)) return candidates;
+  if (AddSetCandidate(column, declared, candidates)) return candidates;
   AddNumberCandidates(column, candidates);
   if (column.type.id() == TypeId::kString) AddTextCandidates(column, candidates);
   return candidates;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/decimal.h"
 #include "core/display.h"
 #include "core/floating.h"
 #include "core/text.h"
@@ -29,6 +30,14 @@ bool ThinsOut(std::span<const ValueCount> bins, std::int64_t present) {
   const double range = greatest.value.ToDouble() - least.ToDouble();
   return bins.size() > 3 && range < 2.0 * static_cast<double>(bins.size()) &&
          greatest.count * 100 < present;
+}
+
+/// Numbers of a text file that a few stray words have made text.
+bool IsDirtyQuantity(const SchemaColumn& declared, std::span<const ValueCount> bins) {
+  if (!declared.parsed || !declared.parsed->has_misfits) return false;
+  const std::size_t numbers = std::ranges::count_if(
+      bins, [](const ValueCount& bin) { return ParseNumber(bin.value.ToString()).has_value(); });
+  return numbers > kMostIntegerCodes && 10 * numbers >= 9 * bins.size();
 }
 
 bool IsCategorical(const ColumnProfile& column, std::span<const ValueCount> bins) {
@@ -67,10 +76,11 @@ Suggestion SetInDeequ(const ColumnProfile& column, std::span<const ValueCount> m
 
 }  // namespace
 
-bool AddSetCandidate(const ColumnProfile& column, std::vector<Candidate>& to) {
+bool AddSetCandidate(const ColumnProfile& column, const SchemaColumn& declared,
+                     std::vector<Candidate>& to) {
   std::vector<ValueCount> members = column.histogram;
   std::erase_if(members, [](const ValueCount& bin) { return bin.value.is_null(); });
-  if (!IsCategorical(column, members)) return false;
+  if (!IsCategorical(column, members) || IsDirtyQuantity(declared, members)) return false;
   const std::int64_t distinct = std::ssize(members);
   const std::int64_t singletons = std::ranges::count(members, 1, &ValueCount::count);
   const double singleton_share = static_cast<double>(singletons) / static_cast<double>(distinct);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <utility>
@@ -20,14 +21,17 @@ struct Proposal {
 /// The profile must outlive it.
 Proposal Propose(const Profile& profile, const Dataset& dataset) {
   const Schema& schema = dataset.schema();
+  const SourceFindings findings = dataset.Findings();
   // A text file's types are only those of today's cells, so each column gets a rule for its own.
-  Proposal proposal{TableCandidates(profile, !dataset.Findings().read)};
+  Proposal proposal{TableCandidates(profile, !findings.read)};
   std::set<std::string> keys;
   for (std::size_t i = 0; i < profile.columns.size(); ++i) {
     const ColumnProfile& column = profile.columns[i];
     if (schema.Find(column.name) != i || !keys.insert(YamlText(column.name)).second) continue;
-    proposal.columns.emplace_back(column.name,
-                                  ColumnCandidates(column, schema.columns[i], profile.rows));
+    SchemaColumn declared = schema.columns[i];
+    // A rule on its values would stop the check.
+    if (std::ranges::contains(findings.columns_in_doubt, column.name)) declared.parsed.reset();
+    proposal.columns.emplace_back(column.name, ColumnCandidates(column, declared, profile.rows));
   }
   return proposal;
 }
@@ -70,6 +74,28 @@ Status PutOnTrial(Proposal& proposal, const Source& source) {
   return {};
 }
 
+/// The next file may not show its order of day and month or its decimal mark. So the suite keeps
+/// this one's, unless that would change how any column is read.
+ReadOptions WithSpellingFound(const ProfileOptions& options, const Source& source) {
+  const std::optional<ReadOptions> found = source.dataset->Findings().read;
+  if (!found) return options.read;
+  ProfileOptions pinned = options;
+  pinned.read.date_format = found->date_format;
+  if (found->decimal == ',') pinned.read.decimal = ',';
+  if (pinned.read.date_format == options.read.date_format &&
+      pinned.read.decimal == options.read.decimal)
+    return options.read;
+  const Result<Source> again = OpenSource(pinned, {.shows_cells = options.show_cells});
+  if (!again) return options.read;
+  const Result<Schema> schema = SettledSchema(*again->dataset, {again->where, again->now});
+  const auto typed_alike = [](const SchemaColumn& left, const SchemaColumn& right) {
+    return left.type == right.type && left.TypedView() == right.TypedView();
+  };
+  const bool suits_all =
+      schema && std::ranges::equal(schema->columns, source.dataset->schema().columns, typed_alike);
+  return suits_all ? pinned.read : options.read;
+}
+
 /// `orders` for `lake/orders.csv.gz` and `lake/orders/*.parquet`; a table's own name.
 std::string SuiteNameOf(const ProfileOptions& options) {
   if (options.engine != "local" && !options.source.contains('/')) return options.source;
@@ -89,7 +115,7 @@ Result<SuggestedSuite> SuggestSuite(const ProfileOptions& options) {
   Proposal proposal = Propose(profile, *source.dataset);
   FIRELINE_TRY(PutOnTrial(proposal, source));
 
-  WrittenSuite heading{.name = SuiteNameOf(options), .read = options.read};
+  WrittenSuite heading{.name = SuiteNameOf(options), .read = WithSpellingFound(options, source)};
   heading.comments = {
       fmt::format("Suggested from {} of {}{}.", Counted(profile.rows, "row"), profile.source,
                   options.where.empty() ? "" : " where " + options.where),

@@ -54,7 +54,9 @@ std::string ColumnRemarks::Doubt() const {
         "depends on the decimal mark, which the file does not show; set --decimal . or "
         "--decimal ,";
   } else if ((cell.traits & trait::kShortYear) != 0) {
-    doubt = "has a year of two digits; set --date-format, as in d/M/yy or M/d/yy";
+    doubt =
+        "has a year of two digits; set --date-format, as in d/M/yy or M/d/yy, or if it is no date, "
+        "--types";
   } else {
     doubt = fmt::format("may have the day or the month first; set --date-format to {} or {}",
                         PatternLike(cell.example, true), PatternLike(cell.example, false));

@@ -66,6 +66,7 @@ class TextTable final : public Table {
     for (const std::size_t column : used_columns_) {
       const ColumnRemarks remarks = RemarksOn(column);
       remarks.AddSpellingTo(*findings.read);
+      if (remarks.reading.doubt) findings.columns_in_doubt.push_back(remarks.name);
       for (std::string& note : remarks.Notes()) findings.notes.push_back(std::move(note));
     }
     return findings;
