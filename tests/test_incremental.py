@@ -331,8 +331,23 @@ def test_what_cannot_be_merged_spoils_only_its_rule(ws):
     assert (run.code, run.values[0], run.results[-1]["rule"]) == (1, 10, "well_formed")
     final, retyped, unsaved = (result["message"] for result in run.results[1:4])
     assert "a final value for this rule, which cannot be merged" in final
-    assert "column 'x' is double in partition 'b' but bigint in another" in retyped
+    assert "column 'x' is bigint in partition 'a' but double in another" in retyped
     assert "partition 'a' has no state for this rule" in unsaved
+
+
+@pytest.mark.parametrize("cells", [("1", "abc"), ("abc", "1"), ("1", "7.5")])
+def test_rules_on_the_schema_see_every_partition(ws, cells):
+    suite = "table: [schema: {columns: {x: bigint}}]\neach: [{type: numeric, rules: [not_null]}]"
+    for name, cell in zip("ab", cells, strict=True):
+        save(ws, ws.write(f"t/{name}.csv", f"id,x\n1,{cell}\n"), suite, name)
+    run = merge(ws, suite, "*")
+    assert [(each["rule"], each.get("column")) for each in run.results] == [
+        *[("schema", None), ("not_null", "id"), ("not_null", "x")]
+    ]
+    assert (run.statuses[0], "differ in the type of 'x'" in run.report["notes"][1]) == (
+        "fail",
+        True,
+    )
 
 
 def test_a_missing_or_damaged_partition_is_an_error(ws):

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "expr/binder.h"
 #include "metrics/bytes/state_bytes.h"
 
 namespace fireline {
@@ -50,6 +51,22 @@ Extent ExtentOf(const Measure& measure, const GroupedStates& states, bool is_ser
   }
   const bool lacks_moments = measure.kind == Measure::Kind::kMoments && !measure.higher_moments;
   return is_server && lacks_moments ? Extent::kAsAsked : Extent::kWhole;
+}
+
+bool HasMisfits(const SchemaColumn& column) { return column.parsed && column.parsed->has_misfits; }
+
+/// As a scan of both partitions would type it, so that rules on the schema see them all.
+SchemaColumn ColumnOfBoth(SchemaColumn known, const SchemaColumn& later) {
+  if (known.type.id() == TypeId::kNull) return later;
+  if (known == later || later.type.id() == TypeId::kNull) return known;
+  const std::optional<Type> values = WiderType(known.TypedView(), later.TypedView());
+  known.type = WiderType(known.type, later.type).value_or(TypeId::kString);
+  if (!known.parsed) known.parsed = later.parsed;
+  if (!known.parsed) return known;
+  const bool fits = values && values->id() != TypeId::kString;
+  if (fits) known.parsed->type = *values;
+  known.parsed->has_misfits |= !fits || HasMisfits(later);
+  return known;
 }
 
 /// Merges the states that several partitions saved for one measure.
@@ -107,8 +124,13 @@ class SavedPartitions final : public Dataset {
       const auto known = std::ranges::find(schema_.columns, column.name, &SchemaColumn::name);
       if (known == schema_.columns.end()) {
         schema_.columns.push_back(column);
-      } else if (known->type.id() == TypeId::kNull || HasMisfits(column)) {
-        *known = column;
+      } else {
+        const bool both_typed =
+            known->type.id() != TypeId::kNull && column.type.id() != TypeId::kNull;
+        if (both_typed && known->type != column.type &&
+            !std::ranges::contains(retyped_, column.name))
+          retyped_.push_back(column.name);
+        *known = ColumnOfBoth(*known, column);
       }
     }
     partitions_.push_back({name, std::move(record), std::move(facts)});
@@ -135,6 +157,9 @@ class SavedPartitions final : public Dataset {
   [[nodiscard]] SourceFindings Findings() const override {
     SourceFindings findings{.notes = {fmt::format("merged the saved states of {}",
                                                   Counted(std::ssize(partitions_), "partition"))}};
+    for (const std::string& name : retyped_)
+      findings.notes.push_back(
+          fmt::format("the partitions differ in the type of {}", Quoted(name)));
     for (const auto& [name, record, facts] : partitions_) {
       if (facts.malformed_rows == 0) continue;
       if (!findings.malformation) {
@@ -155,10 +180,6 @@ class SavedPartitions final : public Dataset {
     StateRecord record;
     PartitionFacts facts;
   };
-
-  static bool HasMisfits(const SchemaColumn& column) {
-    return column.parsed && column.parsed->has_misfits;
-  }
 
   Result<GroupedStates> Answer(const Measure& measure) const {
     if (measure.kind == Measure::Kind::kNeighbours)
@@ -217,11 +238,17 @@ class SavedPartitions final : public Dataset {
           return EvaluationError("partition {} has no column {}", Quoted(partition.name),
                                  Quoted(merged.name));
         }
-        if (HasMisfits(merged) && !HasMisfits(*found)) {
-          return EvaluationError("column {} has cells that do not parse in some partitions",
-                                 Quoted(merged.name));
+        if (found->TypedView() == merged.TypedView() && HasMisfits(merged) && !HasMisfits(*found)) {
+          return EvaluationError(
+              "column {} has cells that do not parse in some partitions, though not in {}",
+              Quoted(merged.name), Quoted(partition.name));
         }
-        if (found->type == merged.type) continue;
+        if (*found == merged) continue;
+        if (found->type == merged.type) {
+          return EvaluationError(
+              "the cells of column {} were read differently in partition {}; pin it with --types",
+              Quoted(merged.name), Quoted(partition.name));
+        }
         return EvaluationError(
             "column {} is {} in partition {} but {} in another; save them with the same types",
             Quoted(merged.name), found->type.ToString(), Quoted(partition.name),
@@ -237,6 +264,7 @@ class SavedPartitions final : public Dataset {
   const StateShelf& shelf_;
   Schema schema_;
   std::vector<Partition> partitions_;
+  std::vector<std::string> retyped_;  ///< The columns whose type differs between partitions.
 };
 
 }  // namespace
