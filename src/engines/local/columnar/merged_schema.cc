@@ -12,7 +12,8 @@ Status MergedSchema::Add(const std::string& path, std::span<const Field> fields)
   auto& field_of_column = fields_.emplace_back(schema_.columns.size());
   for (std::size_t index = 0; index < fields.size(); ++index) {
     const Field& field = fields[index];
-    const auto [entry, is_new] = column_by_name_.try_emplace(field.name, schema_.columns.size());
+    const auto [entry, is_new] =
+        column_by_name_.try_emplace(ColumnNameOf(field, fields), schema_.columns.size());
     if (is_new) {
       schema_.columns.push_back({.name = field.name, .type = field.type});
       histories_.push_back({.typed_by = path});
@@ -38,6 +39,12 @@ Status MergedSchema::Add(const std::string& path, std::span<const Field> fields)
     type = *merged;
   }
   return {};
+}
+
+const std::string& MergedSchema::ColumnNameOf(const Field& field, std::span<const Field> file) {
+  if (column_by_name_.contains(field.name)) return field.name;
+  const auto [known, is_new] = name_by_lower_case_.try_emplace(AsciiLower(field.name), field.name);
+  return is_new || HasTwinInCase(field, file) ? field.name : known->second;
 }
 
 std::optional<std::size_t> MergedSchema::FieldOf(std::size_t file, std::size_t column) const {

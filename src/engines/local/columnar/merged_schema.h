@@ -31,9 +31,13 @@ class MergedSchema {
     bool types_differ = false;
   };
 
+  /// As in Spark, `ID` in one file is `id` in another.
+  const std::string& ColumnNameOf(const Field& field, std::span<const Field> file);
+
   Schema schema_;
   std::vector<History> histories_;  ///< One for each column.
   std::unordered_map<std::string, std::size_t> column_by_name_;
+  std::unordered_map<std::string, std::string> name_by_lower_case_;
   /// For each file, the field of each column that was known by then.
   std::vector<std::vector<std::optional<std::size_t>>> fields_;
 };

@@ -7,7 +7,9 @@
 
 #include "core/calendar.h"
 #include "core/decimal.h"
+#include "core/error.h"
 #include "core/percent_decoding.h"
+#include "core/text.h"
 #include "engines/local/eval/evaluator.h"
 #include "expr/binder.h"
 #include "expr/logic.h"
@@ -26,7 +28,8 @@ Type PartitionTypeOf(const std::string& text) {
 
 }  // namespace
 
-Partitions Partitions::Of(std::span<const SourceFile> files) {
+Result<Partitions> Partitions::Of(std::span<const SourceFile> files,
+                                  std::span<const Field> pinned) {
   Partitions partitions{.values = std::vector<std::vector<Value>>(files.size())};
   std::vector<SchemaColumn>& columns = partitions.schema.columns;
   std::vector<std::vector<Value>> texts;  // For each column, one for each file.
@@ -48,12 +51,20 @@ Partitions Partitions::Of(std::span<const SourceFile> files) {
           WiderType(columns[column].type, PartitionTypeOf(text)).value_or(TypeId::kString);
     }
   }
+  for (const Field& field : pinned) {
+    if (const auto column = partitions.schema.Find(field.name)) columns[*column].type = field.type;
+  }
   for (std::size_t column = 0; column < columns.size(); ++column) {
     if (columns[column].type.id() == TypeId::kNull) columns[column].type = TypeId::kString;
     const Column text = Column::FromValues(TypeId::kString, texts[column]);
     const Column typed = CastColumn(text, columns[column].type);
-    for (std::size_t file = 0; file < files.size(); ++file)
-      partitions.values[file].push_back(typed.At(file));
+    for (std::size_t file = 0; file < files.size(); ++file) {
+      const Value& value = partitions.values[file].emplace_back(typed.At(file));
+      if (value.is_null() && !texts[column][file].is_null()) {
+        return SourceError("the key {} of {} is no {}", Quoted(columns[column].name),
+                           files[file].name, columns[column].type.ToString());
+      }
+    }
   }
   return partitions;
 }
@@ -65,12 +76,12 @@ std::vector<bool> Partitions::MayMatch(const ExprPtr& where, std::int64_t now) c
   for (std::size_t column = 0; column < schema.columns.size(); ++column)
     requests.push_back({column});
   for (const ExprPtr& conjunct : Conjuncts(where)) {
-    // One that does not bind here reads other columns, and is left to the scan.
+    // One that does not bind here reads other columns. So may one that seems to read none, since
+    // `current_date` can be a column's name.
+    const Result<ExprPtr> bound = BindPredicate(conjunct, {schema, now});
+    if (!bound || ColumnsOf(*bound).empty()) continue;
     Program program;
-    const Result<Program::Slot> slot =
-        BindPredicate(conjunct, {schema, now}).and_then([&](const ExprPtr& bound) {
-          return program.Add(bound);
-        });
+    const Result<Program::Slot> slot = program.Add(*bound);
     for (std::size_t file = 0; slot && file < values.size(); ++file) {
       Batch batch{.rows = 1};
       for (const Value& value : values[file])
