@@ -2,6 +2,8 @@
 
 import math
 import random
+from datetime import datetime
+from decimal import Decimal
 
 import pyarrow as pa
 import pytest
@@ -32,7 +34,8 @@ def test_dataset_match_maps_names_and_compares_only_the_chosen_columns(ws):
 
 
 @pytest.mark.parametrize(
-    ("own_ids", "other_ids"), [([7, 7], [7, 7]), ([7, 7], [7, 8]), ([7, 8], [7, 7])]
+    ("own_ids", "other_ids"),
+    [([7, 7], [7, 7]), ([7, 7], [7, 8]), ([7, 8], [7, 7]), ([None, None], [None, 8])],
 )
 def test_repeated_keys_never_multiply_a_comparison(ws, own_ids, other_ids):
     colours = ["red", "blue"]
@@ -40,6 +43,31 @@ def test_repeated_keys_never_multiply_a_comparison(ws, own_ids, other_ids):
     assert run.statuses == ["error"]
     assert "the key (id) is not unique" in run.result["message"]
     assert "failing_rows" not in run.result
+
+
+def test_text_in_a_column_leaves_its_other_cells_matched_by_value(ws):
+    ws.write("dirty.csv", "id,x\n1,1.50\n2,2.00\n3,oops\n4,\n")
+    ws.write("clean.csv", "id,x\n1,1.5\n2,2\n3,\n4,\n")
+    ws.write("times.jsonl", '{"id": 1, "x": "2031-06-10T02:00:00+02:00"}')
+    ws.parquet({"id": [1], "x": [datetime(2031, 6, 10)]}, "times.parquet")
+    for pair, share in [(("dirty.csv", "clean.csv"), 0.75), (("times.jsonl", "times.parquet"), 1)]:
+        for own, other in (pair, pair[::-1]):
+            suite = {"table": [{"dataset_match": {"source": other, "keys": ["id"]}}]}
+            assert ws.check(own, suite).values == [share]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_large_sums_match_to_the_cent(ws, sign):
+    cents = {"a": "01", "b": "03", "c": "010"}
+    source = ws.parquet({name: [sign * Decimal(f"25000000000.{n}")] for name, n in cents.items()})
+    asked = [("c", {}), ("b", {}), ("b", {"min": 1}), ("b", {"below": 1})]
+    rules = [{"aggregate_match": {"of": {"sum": "a"}, "to": {"sum": to}} | on} for to, on in asked]
+    assert ws.check(source, {"table": rules}).statuses == ["pass", "fail", "fail", "pass"]
+
+
+def test_a_reference_that_no_rule_uses_is_noted(ws):
+    run = ws.check(ws.parquet({"n": [1]}), "table: [size]", "--reference", "ledgr=x.csv")
+    assert "'ledgr' was not used" in run.report["notes"][0]
 
 
 def test_dataset_match_notices_rows_that_only_the_other_source_has(ws):

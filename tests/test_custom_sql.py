@@ -61,12 +61,25 @@ def test_parameters_are_values_and_never_sql(ws):
     )
 
 
+def test_a_bounds_offset_counts(ws):
+    tests = {"`at` > ${t}": 3, "`at` < ${t}": 0, "`at` = TIMESTAMP '2031-06-11 01:30:00+02:00'": 3}
+    tests |= {"`at` BETWEEN ${t} AND '2031-06-10 19:00:00-05:00'": 3, "${t} LIKE '%+02:00'": 3}
+    answers = {f"SELECT count(*) FROM primary WHERE {test}": n for test, n in tests.items()}
+    assert_answers(ws, answers, "--param", "t=2031-06-11T01:00:00+02:00")
+
+
+@pytest.mark.parametrize(("cell", "bound"), [("INTERVAL 107 DAYS", "2h"), ("'10'", "9")])
+def test_text_is_not_ordered_against_a_number(ws, cell, bound):
+    run = ws.check(ws.parquet(SHOPS), f"table: [custom_sql: {{sql: SELECT {cell}, max: {bound}}}]")
+    assert (run.code, "cannot be compared" in run.result["message"]) == (1, True)
+
+
 def test_the_clock_is_the_runs_and_the_zone_is_utc(ws):
     assert_answers(
         ws,
         {
             "SELECT max(date_diff('minute', `at`, current_timestamp())) FROM primary": 15,
-            "SELECT day(current_date) + minute(now())": 10 + 45,
+            "SELECT day(current_date) + minute(now()) + hour(localtimestamp)": 10 + 45 + 23,
             "SELECT max(epoch(`at`::timestamptz) - epoch(`at`)) FROM primary": 0,
         },
         "--now",

@@ -7,6 +7,24 @@
 namespace fireline {
 namespace {
 
+/// A stray word makes a column of a text file text, and JSON has times only as text. Their other
+/// cells still match by value, so `1.50` is 1.5. Codes such as `007` do not.
+void SpellAlike(ExprPtr& text, const Schema& schema, ExprPtr& typed) {
+  const ParsedCells* parsed = ParsedCellsOf(text, schema);
+  if (parsed == nullptr || text->type.id() != TypeId::kString ||
+      typed->type.id() == TypeId::kString || !(parsed->has_misfits || parsed->type.IsTemporal()))
+    return;
+  const std::optional<Type> common = WiderType(parsed->type, typed->type);
+  if (!common) return;
+  // The binder's own cast would give a cell as it was written.
+  const auto spelt = [&](ExprPtr value) {
+    if (value->type != *common) value = TypedCall("cast", {value}, *common);
+    return TypedCall("cast", {value}, TypeId::kString);
+  };
+  text = TypedCall("coalesce", {spelt(TypedViewOf(text, schema)), text}, TypeId::kString);
+  typed = spelt(typed);
+}
+
 Result<Type> KeyType(const Type& own, const Type& other, const std::string& name) {
   if (const std::optional<Type> wider = WiderType(own, other)) return *wider;
   if (own.id() == TypeId::kString || other.id() == TypeId::kString) return TypeId::kString;
@@ -25,9 +43,12 @@ Result<LookupKeys> MatchLookupKeys(const Measure& lookup, const Schema& own, con
   LookupKeys keys{lookup};
   for (std::size_t i = 0; i < lookup.args.size(); ++i) {
     const std::string& name = lookup.reference.columns[i];
-    const ExprPtr key = FIRELINE_TRY(BindOperand(name, Accepts::kFlat, "references", {other}));
-    const Type type = FIRELINE_TRY(KeyType(lookup.args[i]->type, key->type, name));
-    keys.own.args[i] = FIRELINE_TRY(AsKeyType(lookup.args[i], type, own));
+    ExprPtr& own_key = keys.own.args[i];
+    ExprPtr key = FIRELINE_TRY(BindOperand(name, Accepts::kFlat, "references", {other}));
+    SpellAlike(own_key, own, key);
+    SpellAlike(key, other, own_key);
+    const Type type = FIRELINE_TRY(KeyType(own_key->type, key->type, name));
+    own_key = FIRELINE_TRY(AsKeyType(own_key, type, own));
     keys.other.push_back(FIRELINE_TRY(AsKeyType(key, type, other)));
   }
   return keys;

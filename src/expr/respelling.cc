@@ -49,8 +49,21 @@ class Respeller {
     }
   }
 
+  /// DuckDB drops the offset of text that it reads as a timestamp, so such a bound goes in UTC.
+  [[nodiscard]] Value KeepingOffset(Value value, std::size_t at) const {
+    if (how_.to != Lexicon::kDuckDb || value.type().id() != TypeId::kString) return value;
+    const std::string_view text = value.string();
+    const std::size_t offset = text.find_first_of("+-", text.find(':'));
+    const std::optional<std::int64_t> instant = ParseTimestamp(text);
+    if (!instant || instant == ParseTimestamp(text.substr(0, offset))) return value;
+    const Value in_utc = Value::Integer(*instant, TypeId::kTimestamp);
+    if (tokens_.Is(at - 1, {"timestamp"})) return Value::String(in_utc.ToString());
+    return tokens_.Is(at - 1, {"<", "<=", ">", ">=", "between", "and"}) ? in_utc : value;
+  }
+
   /// Spark reads strings that follow one another as one.
   Result<std::string> RespellStrings(const Token& first) {
+    const std::size_t start = at_ - 1;
     std::string text = first.text;
     std::string written = AsWritten(first);
     for (; how_.from == Lexicon::kSpark && tokens_.Is(at_, Token::Kind::kString); ++at_) {
@@ -59,14 +72,14 @@ class Respeller {
     }
     if (how_.from == how_.to && !text.contains("${")) return written;
     if (how_.parameters != nullptr) text = FIRELINE_TRY(FillParameters(text, *how_.parameters));
-    return " " + FIRELINE_TRY(how_.literal(Value::String(std::move(text))));
+    return " " + FIRELINE_TRY(how_.literal(KeepingOffset(Value::String(std::move(text)), start)));
   }
 
   [[nodiscard]] Result<std::string> RespellParameter(std::string_view name) const {
     const Value value = how_.parameters != nullptr
                             ? FIRELINE_TRY(ParameterValue(name, *how_.parameters))
                             : Value::String("");
-    const std::string literal = FIRELINE_TRY(how_.literal(value));
+    const std::string literal = FIRELINE_TRY(how_.literal(KeepingOffset(value, at_ - 1)));
     return literal.starts_with('-') ? " (" + literal + ") " : " " + literal + " ";
   }
 
@@ -77,12 +90,12 @@ class Respeller {
     // The brackets are empty, or hold a precision.
     const std::size_t closing = tokens_.Is(at_ + 1, Token::Kind::kNumber) ? at_ + 2 : at_ + 1;
     const bool is_call = tokens_.Is(at_, {"("}) && tokens_.Is(closing, {")"});
-    if (!tokens_.Is(at, {"current_timestamp", "current_date"}) &&
+    if (!tokens_.Is(at, {"current_timestamp", "localtimestamp", "current_date"}) &&
         !(is_call && tokens_.Is(at, {"now", "today", "curdate"}))) {
       return word.text;
     }
     if (is_call) at_ = closing + 1;
-    const Value clock = tokens_.Is(at, {"current_timestamp", "now"})
+    const Value clock = tokens_.Is(at, {"current_timestamp", "localtimestamp", "now"})
                             ? Value::Integer(how_.now, TypeId::kTimestamp)
                             : Value::Integer(FloorDivide(how_.now, kMicrosPerDay), TypeId::kDate);
     return FIRELINE_TRY(how_.literal(clock)) + " ";

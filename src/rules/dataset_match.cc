@@ -55,9 +55,7 @@ Result<RowPlan> PlanDatasetMatch(const DatasetMatchTest& test, const Rule& rule,
                            TellRepeatedKeys(test.reference.columns, name, other.value->integer()));
   }
 
-  const Measure key_counts{.kind = Measure::Kind::kKeyCounts,
-                           .args = keys,
-                           .filter = AnyPresent(keys, context.bind.schema)};
+  const Measure key_counts{.kind = Measure::Kind::kKeyCounts, .args = keys};
   const bool needs_every_row =
       !test.allow_extra && !context.is_restricted && !rule.where && rule.by.empty();
   const auto tally = [=, key = rule.columns](const States& states) {

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "core/display.h"
+#include "core/duration.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "rules/judge.h"
@@ -26,6 +27,17 @@ std::string SubjectOf(const MetricRule& body, const Rule& rule) {
     subject += fmt::format(" {}", body.arguments.Number("quantile"));
   if (body.arguments.Has("type")) subject += fmt::format(" {} share", body.arguments.Text("type"));
   return rule.columns.empty() ? subject : subject + " of " + DisplayList(rule.columns, 12);
+}
+
+/// Text has no order against a number or a duration: as text, `10` is below `9`.
+std::optional<Value> BoundFor(const Type& type, const Condition& condition) {
+  using enum Condition::Relation;
+  const Constant& bound = condition.bound;
+  const bool orders = condition.relation != kEquals && condition.relation != kNotEquals;
+  if (type.id() == TypeId::kString && orders && !bound.quoted &&
+      (bound.For(TypeId::kDouble) || ParseDuration(bound.text)))
+    return std::nullopt;
+  return bound.For(type);
 }
 
 /// Judges what an analyzer read against a rule's conditions.
@@ -62,7 +74,7 @@ struct ReadingJudge {
     if (needs_value && value.type().IsFloating() && std::isnan(value.floating()))
       outcome.status = Verdict::kFail;
     for (const Condition& condition : conditions) {
-      const std::optional<Value> bound = condition.bound.For(value.type());
+      const std::optional<Value> bound = BoundFor(value.type(), condition);
       if (!bound) {
         outcome.status = Verdict::kError;
         outcome.message =

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "core/display.h"
@@ -42,7 +43,16 @@ Outcome JudgeRatio(const RatioRule& body, const std::optional<Value>& numerator,
   // Two zeros match.
   const bool both_zero = numerator->ToDouble() == 0 && denominator->ToDouble() == 0;
   const double ratio = both_zero ? 1 : numerator->ToDouble() / denominator->ToDouble();
-  const bool holds = AllHold(ratio, body.conditions);
+  const bool holds = std::ranges::all_of(body.conditions, [&](const Condition& condition) {
+    // A ratio of doubles would hide the cents of large sums, so exact sides are compared with each
+    // other.
+    const bool is_exact = !numerator->type().IsFloating() && !denominator->type().IsFloating();
+    const std::optional<Value> bound = condition.bound.For(TypeId::kDouble);
+    if (!is_exact || !bound || bound->ToDouble() != 1 || denominator->ToDouble() == 0)
+      return AllHold(ratio, {condition});
+    return denominator->ToDouble() > 0 ? Holds(*numerator, condition.relation, *denominator)
+                                       : Holds(*denominator, condition.relation, *numerator);
+  });
   Outcome outcome{.status = holds ? Verdict::kPass : Verdict::kFail, .value = Value::Double(ratio)};
   outcome.message =
       fmt::format("the {} is {} and the {} is {}, a ratio of {}", NameOfSide(body.numerator),

@@ -25,7 +25,7 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
   const std::optional<Dialect> dialect = FIRELINE_TRY(DialectOfEngine(options.engine));
   std::vector<std::string> suite_files;
   Suite suite = FIRELINE_TRY(ReadSuite(options, &suite_files));
-  ResolveReferences(suite, options, dialect.has_value());
+  const std::vector<std::string> unused = ResolveReferences(suite, options, dialect.has_value());
   if (dialect) FIRELINE_TRY(GuardSuite(suite, *dialect, options));
   const RowWork row_work(options, suite);
   FIRELINE_TRY(row_work.CheckOptionsAgree(dry_run != nullptr));
@@ -59,6 +59,7 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
                                          .others = &others,
                                          .settles_types = marks_rows};
   Report report = FIRELINE_TRY(Verify(suite, *source.dataset, verification));
+  report.notes.append_range(unused);
   report.source = source.name;
   report.location = LocationOf(source, options);
   report.engine = source.engine;

@@ -48,17 +48,27 @@ std::vector<Reference*> ReferencesOf(Suite& suite) {
   return references;
 }
 
-void ResolveReferences(Suite& suite, const CheckOptions& options, bool on_server) {
+std::vector<std::string> ResolveReferences(Suite& suite, const CheckOptions& options,
+                                           bool on_server) {
+  auto unused = options.references;
   for (Reference* reference : ReferencesOf(suite)) {
     const auto named = options.references.find(reference->table);
     if (named == options.references.end()) continue;
+    unused.erase(named->first);
     const std::string& place = named->second;
     std::error_code absent;
-    const bool is_files =
-        !on_server || place.contains('/') || std::filesystem::is_regular_file(place, absent);
+    const bool is_files = !on_server || place.contains('/') ||
+                          (place.contains('*') && IsPath(place)) ||
+                          std::filesystem::is_regular_file(place, absent);
     reference->source = is_files ? place : "";
     reference->table = is_files ? "" : place;
   }
+  std::vector<std::string> notes;
+  notes.reserve(unused.size());
+  for (const auto& [name, place] : unused)
+    notes.push_back(
+        fmt::format("--reference {} was not used: no rule names that table", Quoted(name)));
+  return notes;
 }
 
 Result<std::unique_ptr<Dataset>> ComparedSources::Open(const Reference& other) const {
@@ -83,15 +93,8 @@ Result<std::unique_ptr<Dataset>> ComparedSources::Open(const Reference& other) c
 }
 
 Result<Schema> ComparedSources::SchemaOf(const Reference& other) const {
-  const auto describe = [&]() -> Result<Schema> {
-    const std::unique_ptr<Dataset> dataset = FIRELINE_TRY(Open(other));
-    // A schema rule has every cell of a text file read, which settles its types.
-    if (dataset->Findings().read)
-      FIRELINE_TRY(
-          Verify({.entries = {Rule{.key = "schema", .body = SchemaRule{}}}}, *dataset, {}));
-    return dataset->schema();
-  };
-  return InOtherSource(other, describe());
+  const auto describe = [](const auto& dataset) { return SettledSchema(*dataset); };
+  return InOtherSource(other, Open(other).and_then(describe));
 }
 
 Result<OtherMeasurement> ComparedSources::MetricOf(const Reference& other, const Analyzer& analyzer,

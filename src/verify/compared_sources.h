@@ -12,7 +12,9 @@ namespace fireline {
 std::vector<Reference*> ReferencesOf(Suite& suite);
 
 /// Gives each table that `options.references` names its files, or its real name.
-void ResolveReferences(Suite& suite, const CheckOptions& options, bool on_server);
+/// Returns a note on each that no rule uses.
+std::vector<std::string> ResolveReferences(Suite& suite, const CheckOptions& options,
+                                           bool on_server);
 
 /// Opens other sources where `references` would: tables and URLs on the source's server, and other
 /// files here. The arguments must outlive it.
