@@ -159,6 +159,11 @@ def test_a_config_that_is_of_no_use(agent, service, reply, message):
     assert message in json.loads(run.err)["error"]
 
 
+def test_a_narrowed_request_is_named_as_a_cause_of_no_suite(agent, service):
+    service.on_config = lambda _: (200, '{"data": {"suites": []}}')
+    assert "that fits the request" in json.loads(agent("--suite-id", 9).err)["error"]
+
+
 @pytest.mark.parametrize(
     ("flags", "table", "message"),
     [

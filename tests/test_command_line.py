@@ -177,6 +177,12 @@ def test_a_report_replaces_no_data(ws, source, output):
         assert ws.check(source, suite, "--output", "html=lake/report.html").code == 0
 
 
+def test_a_report_replaces_no_other_file_that_is_named(ws, source):
+    kept = ws.write("kept.csv", "n\n1\n")
+    run = ws.check(source, SUITE, "--reference", "spare=kept.csv", "--output", "json=kept.csv")
+    assert ("would overwrite" in run.error, kept.read_text()) == (True, "n\n1\n")
+
+
 def test_a_report_keeps_a_link_and_what_a_log_holds(ws, source):
     log, target = ws.write("log", "earlier\n"), ws.folder / "target"
     (ws.folder / "middle").symlink_to(target)

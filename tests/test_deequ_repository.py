@@ -295,6 +295,13 @@ def deequ_suite(repository, date=JUNE_10):
     }
 
 
+def test_a_report_does_not_replace_a_suites_own_repository(ws, repo):
+    repo.write_text("[]")
+    suite = deequ_suite({"fileSystem": {"path": repo.name}})
+    run = ws.check("data.parquet", suite, "--output", f"json={repo}")
+    assert ("would overwrite the repository" in run.error, repo.read_text()) == (True, "[]")
+
+
 def test_a_deequ_suite_uses_its_own_repository_and_key(ws, repo):
     def check_on(date):
         suite = deequ_suite({"fileSystem": {"path": "new/metrics.json"}}, date)

@@ -59,6 +59,14 @@ def test_a_job_prints_what_its_command_would_and_exits_as_it_would(ws, jobs):
 def test_what_can_be_refused_at_once_makes_no_job(jobs):
     assert jobs.run("query", "DROP TABLE t", "--detach").code == 3
     assert jobs.run("check", "x.csv", "--suite", "s", "--at", "never", "--detach").code == 2
+    query = ("query", "SELECT 1", "--engine", "local")
+    for command, flag in [
+        (query, "--max-rows"),
+        (query, "--timeout"),
+        (("check", "x.csv", "--suite", "s"), "--now"),
+        (("profile", "x.csv"), "--timeout"),
+    ]:
+        assert flag in jobs.run(*command, flag, "never", "--detach").err
     assert jobs.ask("list").report == {"jobs": []}
 
 

@@ -30,7 +30,8 @@ def test_rest_and_the_file_get_the_same_proposals(ws, catalogue, outbox):
     catalogue.statuses = [503]
     settings = {"rest.server": f"{catalogue.url}/gms/", "rest.token": "hush"}
     assert emit(ws, settings | {"rest.max_retries": 1, "rest.retry_interval": 0}).code == 0
-    assert emit(ws, {"emitter": "file", "file.filename": "out.json"}).code == 0
+    (ws.folder / "link").symlink_to("out.json")
+    assert emit(ws, {"emitter": "file", "file.filename": "link"}).code == 0
     written = json.loads((ws.folder / "out.json").read_text())
     assert [body["proposal"] for body in catalogue.bodies] == written == emit(ws, {}).report
     path, headers, _ = catalogue.requests[0]

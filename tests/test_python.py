@@ -99,7 +99,7 @@ def test_a_dict_keeps_its_values_exact():
         (ORDERS, RULES, {"at": pd.NaT}, fireline.UsageError, "at must be a date .* not NaT"),
         (ORDERS, RULES, {"at": 20310610}, fireline.UsageError, "at must be a date or a time"),
         (pl.DataFrame({"n": [1]}, {"n": pl.Int128}), RULES, {}, fireline.SourceError, "column 'n'"),
-        (ORDERS, RULES, {"read": {"delimter": ";"}}, fireline.UsageError, "mean 'delimiter'"),
+        ("a.csv", RULES, {"read": {"delimter": ";"}}, fireline.UsageError, "mean 'delimiter'"),
         (ORDERS, RULES, {"store": "runs.db"}, fireline.UsageError, "needs dataset="),
         (ORDERS, RULES, {"params": {"p": ["x"]}}, fireline.UsageError, "must be one value"),
         (ORDERS, RULES, {"examples": -1}, fireline.UsageError, "from 0 to 10,000"),
@@ -210,6 +210,12 @@ def test_a_period_is_the_time_at_which_it_starts():
     suite = {"table": [{"size": None, "where": "a >= '2024-02-01' AND b < '2024-02-02'"}]}
     assert fireline.check(frame, suite).results[0].value == 1
     assert frame["a"].dtype == months.dtype
+    assert fireline.check(frame.astype("category"), suite).results[0].value == 1
+
+
+def test_options_for_reading_text_are_not_dropped_in_silence():
+    with pytest.raises(fireline.UsageError, match="for text files"):
+        fireline.profile(pd.DataFrame({"a": ["NA"]}), read={"nulls": ["NA"]})
 
 
 def test_an_empty_chunk_of_string_views_is_passed_over():

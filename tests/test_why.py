@@ -75,6 +75,14 @@ def test_a_jobs_last_good_run_counts_and_a_cycle_ends(ws, lake):
     )
 
 
+def test_columns_that_have_one_name_keep_all_their_origins(ws):
+    execution = write("d.in", "d.out", first="a", second="b")
+    text = spool(execution).replace('"first"', '"?"').replace('"second"', '"?"')
+    ws.run("lineage", "emit", ws.write("spool", text), *STORE)
+    for column in "ab":
+        assert "d.out.?" in ws.run("lineage", "show", f"d.in.{column}", "--downstream", *STORE).out
+
+
 def test_depth_counts_along_the_shortest_path(ws):
     # `fork` is three steps from `top` by way of `a`, and two by way of `b`.
     flows = ["a top", "b top", "c a", "fork c", "fork b", "far fork", "beyond far"]

@@ -32,6 +32,8 @@ def opened(source: Source, settings: dict[str, Any]) -> Iterator[None]:
         return
     if settings.keys() & {"engine", "query"}:
         raise UsageError("a DataFrame is checked where it is, so it takes no engine= or query=")
+    if settings.get("read") or settings.get("types") or "nulls" in settings:
+        raise UsageError("read= is for text files, and a DataFrame has its types already")
     settings["name"] = "DataFrame"
     # Spark's comes first, since its own Arrow stream would bring every row here.
     if "pyspark" in sys.modules and hasattr(type(source), "createOrReplaceTempView"):
@@ -78,6 +80,7 @@ def _with_plain_columns(frame: Any, pandas: Any) -> Any:
         if name is not None and str(name) not in plain.columns:
             plain.insert(plain.shape[1], str(name), levels.get_level_values(level))
     for place, kind in enumerate(plain.dtypes):
-        if isinstance(kind, pandas.PeriodDtype):
-            plain.isetitem(place, plain.iloc[:, place].dt.to_timestamp())
+        values = kind.categories.dtype if isinstance(kind, pandas.CategoricalDtype) else kind
+        if isinstance(values, pandas.PeriodDtype):
+            plain.isetitem(place, plain.iloc[:, place].astype(values).dt.to_timestamp())
     return plain

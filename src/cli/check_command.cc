@@ -165,6 +165,7 @@ Result<ExitCode> CheckCommand::Run() {
   if (at_) options_.at = FIRELINE_TRY(TimeOfFlag("--at", *at_));
   options_.tags = FIRELINE_TRY(TagsOfFlags(tags_));
   options_.store_connection = FIRELINE_TRY(StoreConnection(options_.store));
+  FIRELINE_TRY(source_.Validate());
   FIRELINE_TRY(publish_.Validate(source_.source()));
   return detach_.Run("check", source_.source(), [&] { return RunHere(outputs); });
 }

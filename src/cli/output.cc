@@ -37,20 +37,16 @@ Status CheckWritable(const std::string& path) {
 }
 
 Status WriteFile(const std::string& path, std::string_view content) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
+  std::error_code absent;
   // `/dev/stdout` may lead to a log, which must keep what it has.
-  const bool in_place = IsDescriptor(path) || (fs::exists(status) && !fs::is_regular_file(status));
-  const std::string target = Resolved(path);
-  const std::string written = in_place ? path : fmt::format("{}.{}.partial", target, getpid());
-  std::ofstream file(written, in_place ? std::ios::app : std::ios::trunc);
-  if (!in_place && fs::exists(status)) fs::permissions(written, status.permissions(), error);
-  file.write(content.data(), std::ssize(content));
-  file.close();
-  if (file && (in_place || std::rename(written.c_str(), target.c_str()) == 0)) return {};
-  const int cause = errno;
-  if (!in_place) fs::remove(written, error);
-  return CannotWrite(path, cause);
+  if (IsDescriptor(path) || fs::is_other(path, absent)) {
+    std::ofstream stream(path, std::ios::app);
+    stream.write(content.data(), std::ssize(content));
+    stream.close();
+    return stream ? Status{} : CannotWrite(path, errno);
+  }
+  const std::error_code error = ReplaceFile(path, content);
+  return error ? CannotWrite(path, error.value()) : Status{};
 }
 
 Status WriteStandardOutput(std::string_view content) {

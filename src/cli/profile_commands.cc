@@ -91,6 +91,7 @@ Result<std::string> ProfileCommand::Produce(const SourceOptions& source) const {
 }
 
 Result<ExitCode> ProfileCommand::Run() {
+  FIRELINE_TRY(source_.Validate());
   return detach_.Run(parser().get_name(), source_.source(), [&]() -> Result<ExitCode> {
     const std::string output =
         FIRELINE_TRY(source_.Read([&](const SourceOptions& source) { return Produce(source); }));

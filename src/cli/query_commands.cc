@@ -158,8 +158,12 @@ bool QueryCommands::IsChosen() const {
 Result<ExitCode> QueryCommands::Run() {
   // Standard input is read while Ctrl-C can still end the wait.
   if (sql_ == "-") sql_.assign(std::istreambuf_iterator<char>(std::cin), {});
-  if (detach_.is_set() && !allow_writes_)
-    FIRELINE_TRY(GuardStatement(RemoteOf(engine_), sql_).transform_error(WithGuardHint));
+  if (detach_.is_set()) {
+    FIRELINE_TRY(RowCap(max_rows_));
+    FIRELINE_TRY(connection_.Timeout());
+    if (!allow_writes_)
+      FIRELINE_TRY(GuardStatement(RemoteOf(engine_), sql_).transform_error(WithGuardHint));
+  }
   return detach_.Run("query", "", [&] { return RunHere(); });
 }
 

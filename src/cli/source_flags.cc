@@ -72,9 +72,14 @@ void SourceFlags::AddReadFlags(CLI::App& command) {
       ->group(group);
 }
 
+Status SourceFlags::Validate() const {
+  FIRELINE_TRY(Options());
+  FIRELINE_TRY(connection_.Timeout());
+  return {};
+}
+
 Result<SourceOptions> SourceFlags::Options() const {
   SourceOptions options = options_;
-  options.connection = FIRELINE_TRY(connection_.Options());
   options.parameters = FIRELINE_TRY(ParametersOfFlags(parameters_));
   if (now_) options.now = FIRELINE_TRY(TimeOfFlag("--now", *now_));
   for (const auto& [name, text] : read_settings_) {

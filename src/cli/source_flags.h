@@ -21,10 +21,14 @@ class SourceFlags {
   /// As it was typed.
   [[nodiscard]] const std::string& source() const { return options_.source; }
 
+  /// Fails on a flag whose value cannot be read. Opens no file, since one may be a pipe.
+  [[nodiscard]] Status Validate() const;
+
   /// Calls `work` with the options, under a progress bar, the time limit and Ctrl-C.
   template <typename Work>
   auto Read(const Work& work) const -> decltype(work(SourceOptions{})) {
     SourceOptions options = FIRELINE_TRY(Options());
+    options.connection = FIRELINE_TRY(connection_.Options());
     const StopRequests stops(FIRELINE_TRY(connection_.Timeout()));
     options.stop = stops.token();
     return [&] {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stop_token>
+#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
@@ -40,6 +41,11 @@ std::unexpected<Error> UsageError(fmt::format_string<Args...> format, Args&&... 
 template <class... Args>
 std::unexpected<Error> SourceError(fmt::format_string<Args...> format, Args&&... args) {
   return Fail(ErrorKind::kSource, format, std::forward<Args>(args)...);
+}
+
+/// In place of an engine's own message, when cells may not be shown.
+inline std::unexpected<Error> DetailsLeftOut(std::string_view gist) {
+  return EvaluationError("{} (the details may quote a cell, so they are left out)", gist);
 }
 
 inline std::unexpected<Error> Stopped() { return Fail(ErrorKind::kStopped, "it was stopped"); }

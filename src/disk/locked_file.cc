@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "core/error.h"
+#include "core/uuid.h"
 #include "disk/descriptor.h"
 
 namespace fireline {
@@ -72,6 +73,15 @@ bool WriteDurably(const fs::path& path, std::string_view content, const fs::path
     content.remove_prefix(written);
   }
   return fsync(file.number()) == 0;
+}
+
+std::error_code ReplaceFile(const fs::path& path, std::string_view content) {
+  const fs::path file = Resolved(path);
+  const fs::path partial = file.parent_path() / fmt::format(".{}.partial", NewUuid());
+  if (WriteDurably(partial, content, file) && rename(partial.c_str(), file.c_str()) == 0) return {};
+  const std::error_code cause(errno, std::generic_category());
+  unlink(partial.c_str());
+  return cause;
 }
 
 Result<std::string> ReadIfAny(const fs::path& path) {

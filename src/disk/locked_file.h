@@ -5,6 +5,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "fireline/error.h"
 
@@ -18,6 +19,10 @@ std::filesystem::path Resolved(const std::filesystem::path& path);
 /// disk. Leaves `errno` set if it fails.
 bool WriteDurably(const std::filesystem::path& path, std::string_view content,
                   const std::filesystem::path& like);
+
+/// Writes beside what the path leads to, and renames, so that a reader sees the old file or the
+/// new.
+std::error_code ReplaceFile(const std::filesystem::path& path, std::string_view content);
 
 /// A file that is not there is empty.
 Result<std::string> ReadIfAny(const std::filesystem::path& path);

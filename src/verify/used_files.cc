@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "core/error.h"
 #include "disk/locked_file.h"
@@ -40,6 +41,8 @@ std::vector<UsedPath> PathsUsed(const CheckOptions& options, Suite& suite,
   for (const std::string& file : suite_files) used.push_back({"input", file});
   for (const Reference* reference : ReferencesOf(suite))
     used.push_back({"input", reference->source, reference->read.format});
+  for (const std::string& place : std::views::values(options.references))
+    used.push_back({"input", place});
   std::erase_if(used, [](const UsedPath& each) { return each.path.empty(); });
   return used;
 }

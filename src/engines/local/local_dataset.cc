@@ -62,8 +62,7 @@ class LocalDataset final : public Dataset {
     FIRELINE_TRY(AnswerQueries(source_, options_, measures, where, answers));
     for (Result<GroupedStates>& answer : answers) {
       if (answer || !answer.error().may_quote_cell || options_.table.show_cells) continue;
-      answer = EvaluationError(
-          "a function failed on some row (the details may quote a cell, so they are left out)");
+      answer = DetailsLeftOut("a function failed on some row");
     }
     return answers;
   } catch (const Overflow::Failure& failure) {

@@ -54,8 +54,7 @@ class MeasuringSession final : public SqlSession {
   [[nodiscard]] Status WithoutCells(Status ran) const {
     if (ran || options_.show_cells || ran.error().kind != ErrorKind::kEvaluation) return ran;
     const std::string& message = ran.error().message;
-    return EvaluationError("{} (the details may quote a cell, so they are left out)",
-                           message.substr(0, message.find_first_of(": ")));
+    return DetailsLeftOut(message.substr(0, message.find_first_of(": ")));
   }
 
   SqlSession& server_;

@@ -34,14 +34,8 @@ class ArrayEmitter final : public Emitter {
 };
 
 Status PutInFile(const std::filesystem::path& path, const std::string& content) {
-  const std::filesystem::path file = Resolved(path);
-  const std::filesystem::path partial = fmt::format("{}.{}.partial", file.string(), NewUuid());
-  std::error_code error;
-  if (!WriteDurably(partial, content, path)) error.assign(errno, std::generic_category());
-  if (!error) rename(partial, file, error);
+  const std::error_code error = ReplaceFile(path, content);
   if (!error) return {};
-  std::error_code absent;
-  remove(partial, absent);
   return SourceError("cannot write {}: {}", path.string(), error.message());
 }
 

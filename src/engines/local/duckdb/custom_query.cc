@@ -56,8 +56,8 @@ std::vector<ColumnRequest> ColumnsOfAll(std::span<const Result<CheckedQuery>> qu
 Error WithoutCells(Error error) {
   const std::string kind = error.message.substr(0, error.message.find(':'));
   if (!std::ranges::contains(kErrorsWithoutCells, kind)) {
-    error.message = fmt::format("{} (the details may quote a cell, so they are left out)",
-                                kind.ends_with(" Error") ? kind : "the query failed");
+    error.message =
+        DetailsLeftOut(kind.ends_with(" Error") ? kind : "the query failed").error().message;
   }
   return error;
 }

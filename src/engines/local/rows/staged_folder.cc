@@ -13,6 +13,7 @@
 
 #include "core/error.h"
 #include "core/uuid.h"
+#include "disk/locked_file.h"
 #include "engines/local/files/finding.h"
 
 namespace fireline {
@@ -23,10 +24,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kUnfinished = ".partial";
 
 fs::path ResolvedPlace(const fs::path& path) {
-  std::error_code unknown;
-  const fs::path whole = fs::absolute(path, unknown);
-  fs::path resolved = fs::weakly_canonical(whole, unknown);
-  if (unknown) resolved = whole.lexically_normal();
+  const fs::path resolved = Resolved(path);
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
