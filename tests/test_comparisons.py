@@ -56,6 +56,13 @@ def test_text_in_a_column_leaves_its_other_cells_matched_by_value(ws):
             assert ws.check(own, suite).values == [share]
 
 
+def test_beside_a_stray_word_a_code_stays_text_and_a_float_matches(ws):
+    ws.parquet({"x": pa.array([7, 1.1], pa.float32())}, "known.parquet")
+    suite = "columns: {x: [references: {source: known.parquet, column: x}]}"
+    run = ws.check(ws.write("a.csv", "x\n007\n7\n1.1\noops\n"), suite)
+    assert run.result["examples"] == ["007", "oops"]
+
+
 @pytest.mark.parametrize("sign", [1, -1])
 def test_large_sums_match_to_the_cent(ws, sign):
     cents = {"a": "01", "b": "03", "c": "010"}

@@ -64,6 +64,7 @@ def test_parameters_are_values_and_never_sql(ws):
 def test_a_bounds_offset_counts(ws):
     tests = {"`at` > ${t}": 3, "`at` < ${t}": 0, "`at` = TIMESTAMP '2031-06-11 01:30:00+02:00'": 3}
     tests |= {"`at` BETWEEN ${t} AND '2031-06-10 19:00:00-05:00'": 3, "${t} LIKE '%+02:00'": 3}
+    tests |= {"id > 1 AND ${t} = '' || ${t}": 2, "'2031-06-11T00' < ${t}::text": 3}
     answers = {f"SELECT count(*) FROM primary WHERE {test}": n for test, n in tests.items()}
     assert_answers(ws, answers, "--param", "t=2031-06-11T01:00:00+02:00")
 

@@ -145,11 +145,14 @@ def test_footers_never_change_an_answer(ws, statistics):
     assert_summary_matches(ws, path, table)
 
 
-def test_files_may_spell_a_name_in_another_case(ws):
-    ws.parquet({"id": [1], "home": [{"floor": 1}], "x": [1], "X": [2]}, "t/1.parquet")
-    ws.parquet({"ID": [2], "Home": [{"Floor": 2.5}], "X": [3]}, "t/2.parquet")
-    sums = {name: ["sum"] for name in ("id", "home.floor", "x", "X")}
-    assert ws.check("t", {"columns": sums}).values == [3, 3.5, 1, 5]
+@pytest.mark.parametrize("flags", [(), ("--store", "runs.db", "--incremental")])
+def test_files_may_spell_a_name_in_another_case(ws, flags):
+    suite = {"columns": {"id": ["sum"], "ID": ["sum"]}}
+    ws.parquet({"id": [1]}, "t/1.parquet")
+    ws.parquet({"ID": [20]}, "t/2.parquet")
+    assert ws.check("t", suite, *flags).values == [21, 21]
+    ws.parquet({"id": [300], "ID": [4000]}, "t/0.parquet")
+    assert ws.check("t", suite, *flags).values == [301, 4020]
 
 
 def test_files_may_differ_by_columns_order_and_width(ws):

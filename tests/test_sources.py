@@ -159,14 +159,13 @@ def test_a_source_with_no_rows_passes_its_row_rules(ws, name, content):
 
 
 @pytest.mark.parametrize("ending", ["csv", "parquet"])
-def test_a_partition_keys_type_can_be_pinned(ws, ending):
+def test_a_partition_key_can_be_kept_as_text(ws, ending):
     for version in ("1.1", "1.10"):
         name = f"t/version={version}/a.{ending}"
         ws.write(name, "n\n1\n") if ending == "csv" else ws.parquet({"n": [1]}, name)
     suite = "columns: {version: [unique]}"
     assert ws.check("t", suite).code == 5
     assert ws.check("t", suite, "--types", "version=string").code == 0
-    assert "is no boolean" in ws.check("t", suite, "--types", "version=boolean").error
 
 
 def test_a_filter_on_a_column_named_like_the_clock(ws):

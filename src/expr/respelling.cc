@@ -58,7 +58,11 @@ class Respeller {
     if (!instant || instant == ParseTimestamp(text.substr(0, offset))) return value;
     const Value in_utc = Value::Integer(*instant, TypeId::kTimestamp);
     if (tokens_.Is(at - 1, {"timestamp"})) return Value::String(in_utc.ToString());
-    return tokens_.Is(at - 1, {"<", "<=", ">", ">=", "between", "and"}) ? in_utc : value;
+    const bool is_operand =
+        tokens_.Is(at_, {"like", "ilike", "in", "is", "not"}) ||
+        (tokens_.Is(at_, Token::Kind::kSymbol) && !tokens_.Is(at_, {")", ",", ";"}));
+    const bool is_bound = tokens_.Is(at - 1, {"<", "<=", ">", ">=", "between", "and"});
+    return is_bound && !is_operand ? in_utc : value;
   }
 
   /// Spark reads strings that follow one another as one.

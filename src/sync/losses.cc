@@ -34,6 +34,7 @@ constexpr auto kNumberRanges = std::to_array<TypeRange>({
     {"Date", "0", "65535"},
     {"Date32", "-25567", "120529"},
     {"DateTime", "0", "4294967295"},
+    {"DateTime64", "-2208988800", "10413791999"},
 });
 constexpr auto kDayRanges = std::to_array<TypeRange>({
     {"Date", "DATE '1970-01-01'", "DATE '2149-06-06'"},
@@ -114,9 +115,9 @@ Losses OfValues(const ResultColumn& source, const std::string& cell, const Targe
   if (column.type.starts_with("Date") && (is_text || source.type.IsTemporal()))
     return OfTimes(source, is_text ? "try_cast(" + cell + " AS TIMESTAMP)" : cell, column, target);
   if (!is_text || !(IsInteger(column) || column.Family() == "Decimal")) return {};
-  return OfNumbers(
-      fmt::format("try_cast({} AS {})", cell, IsInteger(column) ? "DECIMAL(38, 0)" : "DOUBLE"),
-      false, column);
+  return OfNumbers(fmt::format("try_cast({} AS {})", cell,
+                               IsInteger(column) ? "DECIMAL(38, 0)" : "DECIMAL(38, 18)"),
+                   false, column);
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
 """What `check` does on a server that it does not do on files."""
 
+from decimal import Decimal
+
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.parquet as pq
 import pytest
 from parity import assert_same_report
 from spark_ui import records_read, settled_plans
@@ -241,6 +244,14 @@ def test_spark_refuses_files_that_it_would_skip_or_garble(ws, spark, files, mess
         ("a.jsonl", "{\"c\": 1}\n{'c': 1}", [], "size", "pass fail"),
         ("a.jsonl", '{"c": 1}\n\t\n{"c": 1}', [], "size: {equals: 2}", "pass"),
         ("a.jsonl", '{"c": "NA"}', ["--nulls", "NA"], "satisfies: c IS NULL", "pass"),
+        (
+            "a.jsonl",
+            '{"c": 25000000}\n{"c": 12.0}',
+            ["--types", "c=int"],
+            "satisfies: c > 1",
+            "pass",
+        ),
+        ("a.jsonl", '{"c": {"b": 1}}', ["--types", "c=string"], "satisfies: c LIKE '{%'", "pass"),
         ("a.jsonl", '{"c": "12.5"}', ["--types", "c=double"], "maximum: {column: c}", "pass"),
     ],
 )
@@ -257,9 +268,20 @@ def test_spark_judges_a_text_file_as_the_local_engine_does(
 
 def test_spark_skips_no_depth_in_silence(ws, spark):
     for name in ("a.parquet", "old/000000_0"):
-        ws.parquet({"n": [1]}, f"lake/{name}")
-    for source, words in [("lake/**/*", "reads ** as *"), ("./lake", "would pass over")]:
+        ws.parquet({"n": [1]}, f"lake[1]/{name}")
+    for source, words in [("./**/*", "reads ** as *"), ("./lake[1]", "would pass over")]:
         assert words in ws.check(source, "table: [size]", "--engine", spark.url).error
+
+
+def test_spark_writes_json_cells_as_they_were_read(ws, spark):
+    source = ws.write("a.jsonl", '{"n": 1, "s": "NA", "x": 1234567.89}')
+    suite = {"read": {"nulls": ["NA"], "types": {"n": "string", "x": "decimal(20,2)"}}}
+    ws.check(
+        source, suite | {"table": ["size"]}, "--engine", spark.url, "--clean", ws.folder / "ok"
+    )
+    assert pq.read_table(ws.folder / "ok").to_pylist() == [
+        {"n": "1", "s": None, "x": Decimal("1234567.89")}
+    ]
 
 
 def test_spark_reads_a_key_called_value_and_a_header_without_names(ws, spark):

@@ -176,8 +176,9 @@ def test_a_value_that_would_wrap_is_refused_whatever_its_type(ws, spark, chdb, c
 def test_lost_digits_are_told_and_types_that_spark_lacks_do_no_harm(ws, spark, chdb):
     fine = "'2031-06-10 14:00:00.123456'"
     cells = f"'1.239' AS a, 16777217 AS b, TIMESTAMP_NTZ {fine} AS c, double('inf') AS d, "
-    cells += f"array(TIMESTAMP {fine}) AS e, 3L AS F"
+    cells += f"array(TIMESTAMP {fine}) AS e, 3L AS F, '9999999999999999.99' AS h"
     columns = "a Decimal(5, 2), b Float32, c DateTime, d Float32, e String, f UInt64, g UUID"
+    columns += ", h Decimal(18, 2)"
     job = sync_cells(ws, spark, chdb, "digits", cells, columns)
     assert (job["state"], job["written_rows"]) == ("succeeded", 1), job
     assert [each[1] for each in job["warnings"] if "more digits" in each] == ["a", "b", "c"]

@@ -46,7 +46,7 @@ Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOpti
   if (options.data) return OpenInMemory(source, options);
   const FileListing listing = FIRELINE_TRY(ListFiles(source, options.table.read.format));
   if (options.memory != nullptr) FIRELINE_TRY(options.memory->Track(listing.files));
-  const Partitions all = FIRELINE_TRY(Partitions::Of(listing.files, options.table.read.types));
+  const Partitions all = Partitions::Of(listing.files, options.table.read.types);
   const std::vector<bool> may_match = all.MayMatch(options.where, options.now);
 
   ScanOptions scan = ScanOptionsOf(options);
@@ -70,8 +70,9 @@ Result<LocalSource> LocalSource::Open(const std::string& source, const LocalOpti
   TableOptions table_options = options.table;
   table_options.read.format = listing.format;
   table_options.memory = options.memory;
-  std::erase_if(table_options.read.types,
-                [&](const Field& pinned) { return all.schema.Find(pinned.name).has_value(); });
+  std::erase_if(table_options.read.types, [&](const Field& pinned) {
+    return pinned.type.id() == TypeId::kString && all.schema.Find(pinned.name);
+  });
   std::unique_ptr<Table> table = FIRELINE_TRY(OpenTable(std::move(paths), table_options));
   table = AddPartitionColumns(std::move(table), std::move(kept));
   if (options.row_limit) table = KeepFirstRows(std::move(table), *options.row_limit);

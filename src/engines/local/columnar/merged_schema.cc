@@ -44,7 +44,10 @@ Status MergedSchema::Add(const std::string& path, std::span<const Field> fields)
 const std::string& MergedSchema::ColumnNameOf(const Field& field, std::span<const Field> file) {
   if (column_by_name_.contains(field.name)) return field.name;
   const auto [known, is_new] = name_by_lower_case_.try_emplace(AsciiLower(field.name), field.name);
-  return is_new || HasTwinInCase(field, file) ? field.name : known->second;
+  const auto is_twin = [&](const Field& other) {
+    return other.name != field.name && EqualsIgnoreCase(other.name, field.name);
+  };
+  return is_new || std::ranges::any_of(file, is_twin) ? field.name : known->second;
 }
 
 std::optional<std::size_t> MergedSchema::FieldOf(std::size_t file, std::size_t column) const {

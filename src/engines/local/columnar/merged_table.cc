@@ -32,6 +32,17 @@ struct MergedTable final : Table {
   Result<ArrowType> StoredType(std::size_t column) override;
   std::unique_ptr<TableScan> StartScan(std::vector<std::size_t> indices) override;
 
+  /// Other files decide which column a name in another case belongs to.
+  [[nodiscard]] std::string HowRead(std::size_t file) const override {
+    std::string renamed;
+    for (std::size_t column = 0; column < schema().columns.size(); ++column) {
+      const std::string& name = schema().columns[column].name;
+      const std::optional<std::size_t> field = merged.FieldOf(file, column);
+      if (field && fields[file][*field].name != name) renamed += Seal(name);
+    }
+    return renamed;
+  }
+
   Status Open(std::size_t file) {
     files[file] = FIRELINE_TRY(InFile(file, [&] { return open(paths[file]); }));
     return {};

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "core/decimal.h"
-#include "core/text.h"
 #include "engines/local/eval/evaluator.h"
 #include "expr/typing/coercion.h"
 
@@ -26,27 +25,15 @@ std::optional<Type> MergeNumbers(const Type& left, const Type& right) {
   return Type::Decimal(precision, scale);
 }
 
-/// Where one of a struct's fields is among another's, or else their number. Arrays and maps give
-/// their children fixed names.
-std::size_t PlaceAmong(std::span<const Field> others, const Field& field,
-                       std::span<const Field> own) {
-  auto found = std::ranges::find(others, field.name, &Field::name);
-  if (found == others.end() && !HasTwinInCase(field, own)) {
-    found = std::ranges::find_if(others, [&](const Field& other) {
-      return EqualsIgnoreCase(other.name, field.name) && !HasTwinInCase(other, others);
-    });
-  }
-  return found - others.begin();
-}
-
+/// Fields are matched by name. Arrays and maps give their children fixed names.
 std::optional<Type> MergeNested(const Type& left, const Type& right) {
   std::vector<Field> fields(std::from_range, left.children());
   for (const Field& field : right.children()) {
-    const std::size_t known = PlaceAmong(fields, field, right.children());
-    if (known == fields.size()) {
+    const auto known = std::ranges::find(fields, field.name, &Field::name);
+    if (known == fields.end()) {
       fields.push_back(field);
-    } else if (std::optional<Type> merged = MergeTypes(fields[known].type, field.type)) {
-      fields[known].type = *std::move(merged);
+    } else if (std::optional<Type> merged = MergeTypes(known->type, field.type)) {
+      known->type = *std::move(merged);
     } else {
       return std::nullopt;
     }
@@ -60,9 +47,10 @@ Column WidenNested(Column column, const Type& type) {
   const std::span<const Field> own = column.type.children();
   std::vector<Column> children;
   for (const Field& field : type.children()) {
-    const std::size_t found = PlaceAmong(own, field, type.children());
-    children.push_back(found == own.size() ? Column::Nulls(field.type, column.rows)
-                                           : Widen(column.children[found], field.type).Flat());
+    const auto found = std::ranges::find(own, field.name, &Field::name);
+    children.push_back(found == own.end()
+                           ? Column::Nulls(field.type, column.rows)
+                           : Widen(column.children[found - own.begin()], field.type).Flat());
   }
   column.children = std::move(children);
   column.type = type;
@@ -70,12 +58,6 @@ Column WidenNested(Column column, const Type& type) {
 }
 
 }  // namespace
-
-bool HasTwinInCase(const Field& field, std::span<const Field> fields) {
-  return std::ranges::any_of(fields, [&](const Field& other) {
-    return other.name != field.name && EqualsIgnoreCase(other.name, field.name);
-  });
-}
 
 std::optional<Type> MergeTypes(const Type& left, const Type& right) {
   if (left == right || right.id() == TypeId::kNull) return left;

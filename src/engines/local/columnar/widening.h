@@ -1,14 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "engines/local/column/column.h"
 
 namespace fireline {
-
-/// Whether another's name differs from this one's in case alone. Only then does case count.
-bool HasTwinInCase(const Field& field, std::span<const Field> fields);
 
 /// The type of a column that two files declare differently, or none if they conflict. Structs
 /// get the fields of both. Stricter than an expression's coercion: text never absorbs a number.

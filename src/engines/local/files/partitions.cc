@@ -7,9 +7,7 @@
 
 #include "core/calendar.h"
 #include "core/decimal.h"
-#include "core/error.h"
 #include "core/percent_decoding.h"
-#include "core/text.h"
 #include "engines/local/eval/evaluator.h"
 #include "expr/binder.h"
 #include "expr/logic.h"
@@ -28,8 +26,7 @@ Type PartitionTypeOf(const std::string& text) {
 
 }  // namespace
 
-Result<Partitions> Partitions::Of(std::span<const SourceFile> files,
-                                  std::span<const Field> pinned) {
+Partitions Partitions::Of(std::span<const SourceFile> files, std::span<const Field> pinned) {
   Partitions partitions{.values = std::vector<std::vector<Value>>(files.size())};
   std::vector<SchemaColumn>& columns = partitions.schema.columns;
   std::vector<std::vector<Value>> texts;  // For each column, one for each file.
@@ -52,19 +49,15 @@ Result<Partitions> Partitions::Of(std::span<const SourceFile> files,
     }
   }
   for (const Field& field : pinned) {
-    if (const auto column = partitions.schema.Find(field.name)) columns[*column].type = field.type;
+    const std::optional<std::size_t> column = partitions.schema.Find(field.name);
+    if (column && field.type.id() == TypeId::kString) columns[*column].type = field.type;
   }
   for (std::size_t column = 0; column < columns.size(); ++column) {
     if (columns[column].type.id() == TypeId::kNull) columns[column].type = TypeId::kString;
     const Column text = Column::FromValues(TypeId::kString, texts[column]);
     const Column typed = CastColumn(text, columns[column].type);
-    for (std::size_t file = 0; file < files.size(); ++file) {
-      const Value& value = partitions.values[file].emplace_back(typed.At(file));
-      if (value.is_null() && !texts[column][file].is_null()) {
-        return SourceError("the key {} of {} is no {}", Quoted(columns[column].name),
-                           files[file].name, columns[column].type.ToString());
-      }
-    }
+    for (std::size_t file = 0; file < files.size(); ++file)
+      partitions.values[file].push_back(typed.At(file));
   }
   return partitions;
 }

@@ -11,12 +11,13 @@
 
 namespace fireline {
 
-/// The columns that `key=value` folders make, typed as Spark infers them unless they are pinned.
+/// The columns that `key=value` folders make, typed as Spark infers them.
 struct Partitions {
   Schema schema;
   std::vector<std::vector<Value>> values;  ///< For each file, one for each column.
 
-  static Result<Partitions> Of(std::span<const SourceFile> files, std::span<const Field> pinned);
+  /// A key that is pinned as a string keeps its spelling.
+  static Partitions Of(std::span<const SourceFile> files, std::span<const Field> pinned);
 
   /// Whether an unbound predicate may be true on some row of each file.
   [[nodiscard]] std::vector<bool> MayMatch(const ExprPtr& where, std::int64_t now) const;

@@ -1,6 +1,7 @@
 #include "engines/sql/source/cell_types.h"
 
 #include <array>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -90,6 +91,15 @@ std::string WithoutZeroFractionSql(const std::string& cell) {
 
 }  // namespace
 
+std::string UnlessNullWordSql(const std::string& cell, std::span<const std::string> words) {
+  if (words.empty()) return cell;
+  const auto quoted = [](const std::string& word) {
+    return sql_print::TextSql(word, Dialect::kSpark);
+  };
+  return fmt::format("CASE WHEN {0} NOT IN ({1}) THEN {0} END", cell,
+                     fmt::join(std::views::transform(words, quoted), ", "));
+}
+
 std::string CellSurveySql(const std::string& cell) {
   std::string cases = fmt::format("WHEN {} IS NULL THEN 0", cell);
   for (int kind = 0; kind < kOtherText; ++kind) {
@@ -109,7 +119,7 @@ Result<std::vector<std::optional<Type>>> PinnedTypes(const Schema& schema,
   std::vector<std::optional<Type>> pinned(schema.columns.size());
   for (const Field& field : read.types) {
     const std::optional<std::size_t> column = schema.Find(field.name);
-    if (!column || field.type.IsNested() || schema.columns[*column].type.IsNested())
+    if (!column || field.type.IsNested())
       return UsageError("the type of column {} cannot be set", Quoted(field.name));
     pinned[*column] = field.type;
   }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 // How Spark types the cells of a text file, by the local engine's rules.
 
 namespace fireline {
+
+std::string UnlessNullWordSql(const std::string& cell, std::span<const std::string> words);
 
 /// An aggregate that tells which kinds of cell a column of text holds.
 std::string CellSurveySql(const std::string& cell);

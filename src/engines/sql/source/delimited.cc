@@ -38,16 +38,17 @@ class DelimitedSource {
     std::vector<std::string> cells;
     std::vector<std::string> values;
     std::vector<std::string> surveys;
-    std::vector<std::string> null_words = {"''"};
-    for (const std::string& word : *read_.nulls) null_words.push_back(SparkString(word));
+    std::vector<std::string> null_words = {""};
+    null_words.append_range(*read_.nulls);
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (IsFolderColumn(lines_, names_[i])) continue;
-      const std::string cell = fmt::format("CASE WHEN cells.c{0} NOT IN ({1}) THEN cells.c{0} END",
-                                           i, CommaList(null_words));
+      const std::string cell = UnlessNullWordSql(fmt::format("cells.c{}", i), null_words);
       cells.push_back(fmt::format("{} AS {}", cell, NameSql(names_[i], Dialect::kSpark)));
       surveys.push_back(CellSurveySql(fmt::format("v{}", values.size())));
       values.push_back(cell);
     }
+    if (cells.empty())
+      return EvaluationError("on Spark, the files need a column that is not a folder's key");
     const std::string is_header = *read_.header ? "value = " + SparkString(first_line_) : "false";
     const std::string split =
         fmt::format("(SELECT *, {} AS cells, input_file_name() AS file FROM {} WHERE {} OR {})",

@@ -1,5 +1,6 @@
 #include "engines/sql/source/json_lines.h"
 
+#include <ranges>
 #include <utility>
 
 #include "core/error.h"
@@ -15,26 +16,34 @@ namespace {
 
 /// Where Spark's own reader puts the lines that it cannot parse.
 constexpr std::string_view kCorruptColumn = "_corrupt_record";
-
 constexpr std::string_view kStrictly = "map('allowSingleQuotes', 'false')";
 
-Result<Relation> DescribeObjects(SqlSession& session, const std::string& path) {
+}  // namespace
+
+Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path,
+                                   const ReadOptions& read) {
   Relation json = FIRELINE_TRY(Relation::Describe(session, FilesSql("json", path)));
   const Relation lines = FIRELINE_TRY(Relation::Describe(session, FilesSql("text", path)));
   LineParsing parsing{
       .keeps = R"(btrim(value, ' \t') NOT IN ('', '[]'))",
       // Spark's parser stops after a line's first value, so within brackets it must meet one.
-      .is_malformed = fmt::format("(fireline_object IS NULL OR NOT size(from_json('[' || value || "
-                                  "']', 'array<string>', {})) "
-                                  "<=> 1)",
+      .is_malformed = fmt::format("(fireline_object IS NULL OR NOT size(from_json("
+                                  "'[' || value || ']', 'array<string>', {})) <=> 1)",
                                   kStrictly),
       .fault = "is not one JSON object"};
+  const auto pinned = FIRELINE_TRY(PinnedTypes(json.schema, read));
+  const std::vector<std::string> nulls = read.nulls.value_or({});
   std::vector<Field> fields;
-  for (const SchemaColumn& column : json.schema.columns) {
+  std::vector<std::optional<Type>> own_pins;
+  for (const auto& [column, pin] : std::views::zip(json.schema.columns, pinned)) {
     if (column.name == kCorruptColumn || IsFolderColumn(lines, column.name)) continue;
-    fields.push_back({column.name, column.type});
-    parsing.columns.push_back(
-        fmt::format("fireline_object.{0} AS {0}", NameSql(column.name, Dialect::kSpark)));
+    // Spark's own type would spell 25000000 as 2.5E7 if another cell had a fraction.
+    fields.push_back({column.name, pin ? TypeId::kString : column.type});
+    own_pins.push_back(pin);
+    const std::string name = NameSql(column.name, Dialect::kSpark);
+    std::string cell = "fireline_object." + name;
+    if (fields.back().type.id() == TypeId::kString) cell = UnlessNullWordSql(cell, nulls);
+    parsing.columns.push_back(fmt::format("{} AS {}", cell, name));
   }
   const bool has_corrupt_lines = json.schema.Find(kCorruptColumn).has_value();
   if (fields.empty() && has_corrupt_lines) return EvaluationError("no line is a JSON object");
@@ -47,36 +56,17 @@ Result<Relation> DescribeObjects(SqlSession& session, const std::string& path) {
   const Relation::Origin origin = parsing.Origin(lines);
   const std::string count = fmt::format("SELECT count({}) FROM {}", origin.fault, origin.from);
   const std::int64_t malformed = FIRELINE_TRY(FetchAll(session, count))[0][0].integer();
-  if (has_corrupt_lines || malformed > 0)
+  if (has_corrupt_lines || malformed > 0 || !read.types.empty() || !nulls.empty())
     json = FIRELINE_TRY(Relation::Describe(session, parsing.Rows(lines)));
+  for (std::size_t i = 0; i < own_pins.size(); ++i) {
+    if (own_pins[i]) TypeCells(json, i, 0, own_pins[i]);
+  }
   if (malformed > 0) {
     json.findings.malformation = {
         malformed,
         Counted(malformed, "line") + " without one JSON object; --quarantine says which"};
   }
   json.origin = origin;
-  return json;
-}
-
-}  // namespace
-
-Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path,
-                                   const ReadOptions& read) {
-  Relation json = FIRELINE_TRY(DescribeObjects(session, path));
-  const auto pinned = FIRELINE_TRY(PinnedTypes(json.schema, read));
-  std::vector<std::string> null_words;
-  for (const std::string& word : read.nulls.value_or({}))
-    null_words.push_back(sql_print::TextSql(word, Dialect::kSpark));
-  for (std::size_t i = 0; i < pinned.size(); ++i) {
-    std::string& cell = json.text_sql[i];
-    if (!null_words.empty() && json.schema.columns[i].type.id() == TypeId::kString) {
-      cell = fmt::format("(CASE WHEN {0} NOT IN ({1}) THEN {0} END)", cell, CommaList(null_words));
-      json.typed_sql[i] = cell;
-    }
-    if (!pinned[i]) continue;
-    cell = fmt::format("CAST({} AS string)", cell);
-    TypeCells(json, i, 0, pinned[i]);
-  }
   return json;
 }
 

@@ -15,11 +15,18 @@ namespace {
 
 constexpr std::string_view kWildcards = "*?[{";
 
+bool IsGlob(std::string_view path) {
+  for (std::size_t at = 0; at < path.size(); at += path[at] == '\\' ? 2 : 1) {
+    if (kWildcards.contains(path[at])) return true;
+  }
+  return false;
+}
+
 /// Spark reads either a folder's own files or those of its `key=value` folders, and says nothing of
 /// the rest. These globs mostly match nothing, and are then cheap.
 Status CheckNoFileIsSkipped(SqlSession& session, const std::string& folder,
                             const std::string& format) {
-  if (folder.find_first_of(kWildcards) != std::string::npos) return {};
+  if (IsGlob(folder)) return {};
   const auto columns = session.Describe("SELECT * FROM " + FilesSql("text", folder));
   if (!columns) return {};  // Reading it will tell why.
   // A key called `value` would hide behind the text's own column.
@@ -27,8 +34,8 @@ Status CheckNoFileIsSkipped(SqlSession& session, const std::string& folder,
       columns->size() > 1 || FIRELINE_TRY(AnyFileMatches(session, folder + "/value=*"));
   std::string file =
       fmt::format("[^_.]*.{}{{,.gz,.zst}}", format == "jsonl" ? "{json,jsonl,ndjson}" : format);
-  // Hive and Trino give their files no ending, as in `000000_0`.
-  if (format == "parquet") file = '{' + file + ",[0-9][0-9][0-9][0-9][0-9][0-9]*_*[0-9a-f]}";
+  // Hive and Trino give their files no ending: `000000_0`, or a query's id and a UUID.
+  if (format == "parquet") file = '{' + file + ",0?????_[0-9],[0-9]*_*-????????????}";
   const std::string skipped =
       has_partitions ? file : fmt::format("{{{0}{1},{0}{0}{1},{0}{0}{0}{1}}}", "[^_.]*/", file);
   if (!FIRELINE_TRY(AnyFileMatches(session, folder + '/' + skipped))) return {};
@@ -100,8 +107,8 @@ Result<Relation> DescribePath(SqlSession& session, const std::string& path,
   if (format == "parquet") return DescribeFolder(session, place);
   if (format == "arrow") return UsageError("Spark cannot read Arrow IPC files");
   FIRELINE_TRY(CheckNoFileIsSkipped(session, place, format));
-  if (options.skip > 0 || options.encoding || options.decimal == ',' || options.thousands ||
-      options.date_format) {
+  if (options.skip > 0 || !EqualsIgnoreCase(options.encoding.value_or("utf-8"), "utf-8") ||
+      options.decimal == ',' || options.thousands || options.date_format) {
     return UsageError(
         "on Spark, text files cannot be read with skip, encoding, decimal, thousands or "
         "date_format");
