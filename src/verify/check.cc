@@ -67,6 +67,7 @@ Result<Report> RunCheck(const CheckOptions& options, std::vector<std::string>* d
     report.columns.push_back(column.name);
   if (dry_run == nullptr) {
     FIRELINE_TRY(JudgeCustomConditions(options, past, report));
+    FIRELINE_TRY(CheckNoTableIsReplaced(options, suite, source, others));
     FIRELINE_TRY(row_work.Do(source, report));
   }
   const Status in_repository = dry_run == nullptr ? repository->Keep(report) : Status{};

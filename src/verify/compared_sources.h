@@ -23,14 +23,14 @@ class ComparedSources final : public OtherSources {
   ComparedSources(const Source& source, const SourceOptions& options, SourceUse use)
       : source_(source), options_(options), use_(std::move(use)) {}
 
+  [[nodiscard]] Result<std::unique_ptr<Dataset>> Open(const Reference& other) const;
+
   [[nodiscard]] Result<Schema> SchemaOf(const Reference& other) const override;
   [[nodiscard]] Result<OtherMeasurement> MetricOf(
       const Reference& other, const Analyzer& analyzer,
       const std::vector<std::string>& columns) const override;
 
  private:
-  [[nodiscard]] Result<std::unique_ptr<Dataset>> Open(const Reference& other) const;
-
   const Source& source_;
   const SourceOptions& options_;
   SourceUse use_;

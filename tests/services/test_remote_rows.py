@@ -94,6 +94,10 @@ def test_spark_replaces_only_what_it_may(ws, spark):
     assert "holds the source" in check("./lake/*", "--clean", "lake/in 2", "--overwrite").error
     query = f"--query=SELECT max(value) AS value FROM parquet.`{ws.folder}/lake/in`"
     assert "holds the source" in check(query, "--clean", "lake", "--overwrite").error
+    joined = f"SELECT count(*) FROM primary LEFT ANTI JOIN {table} USING (value)"
+    for rule in ({"row_count_match": {"table": table}}, {"custom_sql": joined}):
+        flags = ("--engine", spark.url, "--clean", location, "--overwrite")
+        assert "another input" in ws.check("./lake/in", {"table": [rule]}, *flags).error
     assert "next run would read it" in check("./lake/in", "--clean", "lake/in/good").error
     for name in ("_t", "_todo", "_temporary2", ".hidden"):
         ws.write(f"only{name}/{name}", "mine")

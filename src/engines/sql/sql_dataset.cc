@@ -122,6 +122,8 @@ class SqlDataset final : public Dataset {
   }
 
   Status CheckFolder(const std::string& folder, bool overwrite) override {
+    for (const std::string& query : custom_queries_)
+      FIRELINE_TRY(CheckClusterFolder(session_, query, folder, overwrite));
     return CheckClusterFolder(session_, "SELECT * FROM " + relation_.from, folder, overwrite);
   }
 
@@ -146,6 +148,7 @@ class SqlDataset final : public Dataset {
     if (!CanShareQuery(measure, relation_.settings.dialect) && !IsWholeHistogram(measure)) {
       const OwnQuery query = FIRELINE_TRY(QueryFor(prepared, where));
       answer = query.decode(FIRELINE_TRY(FetchAll(session_, query.sql)));
+      if (measure.kind == Measure::Kind::kQuery) custom_queries_.push_back(query.sql);
       if (query.has_examples) return {};
     }
     if (!answer || measure.examples == 0) return {};
@@ -175,6 +178,7 @@ class SqlDataset final : public Dataset {
   SqlOptions options_;
   MeasuringSession session_;
   KnownKeys known_keys_;
+  std::vector<std::string> custom_queries_;  ///< Those that have run; they may read other tables.
 };
 
 }  // namespace

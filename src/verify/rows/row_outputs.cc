@@ -140,6 +140,22 @@ Status CheckRowFolders(const CheckOptions& options, std::span<const UsedPath> us
   return {};
 }
 
+Status CheckNoTableIsReplaced(const CheckOptions& options, Suite& suite, const Source& source,
+                              const ComparedSources& others) {
+  if (!source.session || !options.overwrite) return {};
+  for (const OutputKind& kind : WantedOutputs(options)) {
+    const std::string& folder = options.*kind.folder;
+    FIRELINE_TRY(source.dataset->CheckFolder(folder, options.overwrite));
+    for (const Reference* reference : ReferencesOf(suite)) {
+      if (reference->table.empty()) continue;
+      // One that cannot be opened is its rule's error.
+      if (const auto table = others.Open(*reference))
+        FIRELINE_TRY((*table)->CheckFolder(folder, options.overwrite));
+    }
+  }
+  return {};
+}
+
 Status WriteRows(const CheckOptions& options, const JudgedRows& judged, Report& report) {
   const std::vector<OutputKind> wanted = WantedOutputs(options);
   if (wanted.empty()) return {};

@@ -86,7 +86,7 @@ Status CheckClusterFolder(SqlSession& session, const std::string& query, const s
   const ClusterPath place(ClusterPlace(folder));
   for (const std::string& file : FIRELINE_TRY(session.InputFiles(query))) {
     if (place.MayHold(ClusterPath(PercentDecoded(file))))
-      return UsageError("{} holds the source, so it cannot be written to", folder);
+      return UsageError("{} holds the source or another input, so it cannot be written to", folder);
   }
   return {};
 }
