@@ -41,6 +41,13 @@ def test_prints_the_statistics_of_each_suite(agent, service):
     assert service.statuses() == ["SUCCESS", "FAILURE", "FAILURE"]
 
 
+@pytest.mark.parametrize("table", ["orders o", "lake.sales.orders AS o"])
+def test_custom_sql_may_give_its_table_an_alias(agent, service, table):
+    service.config = table_config([custom_sql("o.id", from_=table, where="o.total < 6")])
+    agent()
+    assert service.observed() == [2]
+
+
 def test_a_table_for_people_names_what_failed(agent, service):
     service.config = table_config([PASSES, FAILS], [PASSES])
     lines = [line.split() for line in agent("--format", "table").out.splitlines()]

@@ -38,6 +38,21 @@ def stored_rows(ws):
     return sorted(run["rows"] for run in history(ws)["runs"])
 
 
+def test_a_parameter_on_the_clock_goes_by_the_runs_time(ws, served):
+    source = ws.write("a.csv", "day\n2011-06-08\n")
+    bound = {"$PARAMETER": "now() - timedelta(days=days)"}
+    fresh = expectation("column_max_to_be_between", column="day", min_value=bound)
+    served.register(suite_of(fresh, evaluation_parameters={"days": 3}), dataset="orders")
+    agent = ws.run(
+        *["agent", "--url", f"{served.url}/api/v1/spark", "--source", source, "--spool", "spool"],
+        *["--catalog", "lake", "--schema", "sales", "--table", "orders", "--now", "2011-06-10"],
+        env=WITH_TOKEN | {"SPARK_REMOTE": ""},
+    )
+    (run,) = history(ws)["runs"]
+    (result,) = history(ws, "show", run["id"])["results"]
+    assert (agent.code, "2011-06-07" in result["name"]) == (0, True)
+
+
 def test_our_agent_saves_the_run_that_check_would(ws, served):
     ws.parquet({"id": [1, 2, 2, None, 5], "city": ["Oslo", "Bern", None, "Oslo", "oslo"]})
     in_oslo = {"row_condition": 'col("city")=="Oslo"', "condition_parser": "great_expectations"}

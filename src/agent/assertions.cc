@@ -37,7 +37,7 @@ Result<Rule> CustomSqlRule(const Assertion& assertion, const TableConfig& table,
   return Rule{.key = std::string(kCustomSql), .body = std::move(count)};
 }
 
-Result<Rule> ExpectationRule(const Assertion& assertion, Dialect dialect) {
+Result<Rule> ExpectationRule(const Assertion& assertion, Dialect dialect, std::int64_t now) {
   Json kwargs = assertion.kwargs;
   // Whatever an entry asks for, SparkDQAgent sends the counts and none of the failing values.
   kwargs["result_format"] = {{"result_format", "SUMMARY"}, {"partial_unexpected_count", 0}};
@@ -46,7 +46,8 @@ Result<Rule> ExpectationRule(const Assertion& assertion, Dialect dialect) {
   const FileReader no_files = [](const std::string& path) -> Result<std::string> {
     return UsageError("a config cannot name the file {}", path);
   };
-  const Suite suite = FIRELINE_TRY(ReadGxSuite({"the config", file.dump(), {}, no_files}));
+  const Suite suite =
+      FIRELINE_TRY(ReadGxSuite({"the config", file.dump(), {}, no_files, {}, {.now = now}}));
   FIRELINE_TRY(GuardSuite(suite, dialect, {}));
   Rule rule = std::get<Rule>(suite.entries.at(0));
   if (auto* rows = std::get_if<RowRule>(&rule.body); rows != nullptr && rows->listing)
@@ -77,7 +78,7 @@ Result<Rule> RuleOf(const Assertion& assertion, const TableConfig& table, Dialec
                     std::int64_t now) {
   if (assertion.fault) return std::unexpected(*assertion.fault);
   return assertion.type == kCustomSql ? CustomSqlRule(assertion, table, dialect, now)
-                                      : ExpectationRule(assertion, dialect);
+                                      : ExpectationRule(assertion, dialect, now);
 }
 
 AssertionResult ResultOf(const Assertion& assertion, const RuleResult& result) {

@@ -6,6 +6,7 @@
 #include "engines/sql/isolation.h"
 #include "engines/sql/print/printer.h"
 #include "engines/sql/sql_dataset.h"
+#include "expr/token_outline.h"
 #include "verify/compared_sources.h"
 #include "verify/source.h"
 #include "verify/verification.h"
@@ -21,6 +22,16 @@ std::string FirstRowsSql(const Relation& relation, std::int64_t limit) {
                      relation.IsSpark() ? "/*+ COALESCE(1) */ " : "", relation.from, limit);
 }
 
+/// Trino drops the ORDER BY of a subquery that has no limit of its own.
+std::string KeepingOrder(const std::string& query, std::int64_t limit) {
+  const TokenOutline tokens(Tokenize(query, Lexicon::kTrino).value_or({}));
+  bool is_open_ended = false;
+  for (std::size_t at = 0; at < tokens.size(); at = tokens.After(at)) {
+    if (tokens.Is(at, {"order", "limit", "fetch"})) is_open_ended = tokens.Is(at, {"order"});
+  }
+  return is_open_ended ? fmt::format("{} LIMIT {}", query, limit) : query;
+}
+
 struct ServerRows {
   std::unique_ptr<SqlSession> session;
   Relation relation;
@@ -29,7 +40,9 @@ struct ServerRows {
 Result<ServerRows> DescribeRows(const Rows& rows, const Engines& engines) {
   std::unique_ptr<SqlSession> session =
       FIRELINE_TRY(rows.server == Dialect::kSpark ? engines.spark() : engines.trino());
-  Result<Relation> relation = Relation::DescribeQuery(*session, rows.query);
+  const bool is_limited_trino = rows.limit && rows.server == Dialect::kTrino;
+  Result<Relation> relation = Relation::DescribeQuery(
+      *session, is_limited_trino ? KeepingOrder(rows.query, *rows.limit) : rows.query);
   if (!relation && relation.error().kind == ErrorKind::kEvaluation)
     return SourceError("the table cannot be read: {}", relation.error().message);
   if (!relation) return std::unexpected(relation.error());

@@ -78,6 +78,17 @@ Status CheckRuleIsForTable(std::string_view from, const TableConfig& table) {
   return EvaluationError("it reads {}, but is a rule of {}", Quoted(*named), Quoted(*own));
 }
 
+/// What a rule's other clauses call its table: the alias of `FROM name [AS] alias`, or its own
+/// name.
+std::string AliasOf(std::string_view from, const TableConfig& table) {
+  const TokenOutline tokens = TrinoTokensOf(from);
+  std::size_t at = 1;
+  while (tokens.Is(at, {"."})) at += 2;
+  if (tokens.Is(at, {"as"})) ++at;
+  const bool has_alias = at + 1 == tokens.size() && !tokens.Name(at).empty();
+  return has_alias ? tokens[at].text : table.name.table;
+}
+
 std::string ClauseOf(const Json& clauses, std::string_view keyword) {
   return std::string(TrimBlanks(TextIn(clauses, keyword).value_or("")));
 }
@@ -128,8 +139,9 @@ Result<std::string> CustomSqlCount(const Json& clauses, const TableConfig& table
     if (keyword == "SELECT" && text.empty()) return EvaluationError("it has no SELECT");
     if (keyword == "FROM") {
       FIRELINE_TRY(CheckRuleIsForTable(text, table));
+      const std::string alias = AliasOf(text, table);
       text = kPrimaryTable;
-      if (!table.name.table.empty()) text += " AS " + NameSql(table.name.table, Dialect::kTrino);
+      if (!alias.empty()) text += " AS " + NameSql(alias, Dialect::kTrino);
     }
     // A line each, so that a comment ends with its clause.
     if (!text.empty()) query += fmt::format("{} {}\n", keyword, text);

@@ -22,13 +22,13 @@ struct RuledResult {
 };
 
 /// For a result that names no entry of the suite, from what it says of itself.
-Result<Rule> RuleOfStray(const Json& sent) {
+Result<Rule> RuleOfStray(const Json& sent, std::int64_t at) {
   const Json& config = MemberOf(MemberOf(sent, "run_event"), "expectation_config");
   const Json entry = {
       {"expectation_type",
        TextIn(config, "expectation_type").value_or(*TextIn(sent, "assertion_name"))},
       {"kwargs", MemberOf(config, "kwargs")}};
-  return FIRELINE_TRY(RulesOf('[' + entry.dump() + ']')).front();
+  return FIRELINE_TRY(RulesOf('[' + entry.dump() + ']', at)).front();
 }
 
 /// The place of the assertion that a result names, unless the result is of another type.
@@ -46,8 +46,9 @@ std::size_t PositionOf(const Json& sent, const std::vector<Assertion>& assertion
   return twin - assertions.begin();
 }
 
-Result<std::vector<RuledResult>> WithRules(const Json& results, const TableSuite& suite) {
-  const std::vector<Rule> rules = FIRELINE_TRY(RulesOf(suite.document));
+Result<std::vector<RuledResult>> WithRules(const Json& results, const TableSuite& suite,
+                                           std::int64_t at) {
+  const std::vector<Rule> rules = FIRELINE_TRY(RulesOf(suite.document, at));
   RuleIds ids;
   std::vector<std::string> rule_ids;
   rule_ids.reserve(rules.size());
@@ -63,7 +64,7 @@ Result<std::vector<RuledResult>> WithRules(const Json& results, const TableSuite
       taken.insert(position);
       ruled.push_back({&sent, position, rules[position], rule_ids[position]});
     } else {
-      Rule rule = FIRELINE_TRY(RuleOfStray(sent));
+      Rule rule = FIRELINE_TRY(RuleOfStray(sent, at));
       ruled.push_back({&sent, position, std::move(rule)});
     }
   }
@@ -87,7 +88,7 @@ std::optional<std::int64_t> RowsShownBy(const Json& sent) {
 
 }  // namespace
 
-Refusable<Report> ReportOfResults(const Json& results, const TableSuite& suite) {
+Refusable<Report> ReportOfResults(const Json& results, const TableSuite& suite, std::int64_t at) {
   // It would be kept as a run that passed.
   if (results.empty()) return Refuse(400, "results is empty");
   for (std::size_t i = 0; i < results.size(); ++i)
@@ -95,7 +96,7 @@ Refusable<Report> ReportOfResults(const Json& results, const TableSuite& suite) 
   Report report{.suite = suite.name};
   std::set<std::string> reported;
   std::int64_t unanswered = std::ssize(suite.assertions);
-  for (const auto& [sent, position, rule, id] : FIRELINE_TRY(WithRules(results, suite))) {
+  for (const auto& [sent, position, rule, id] : FIRELINE_TRY(WithRules(results, suite, at))) {
     Judgement judgement = JudgementOfResult(*sent, rule);
     const RuleResult& result = report.results.emplace_back(
         RuleResult{std::move(judgement.outcome), id, NameOf(rule), rule.key, rule.columns,

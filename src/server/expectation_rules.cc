@@ -28,11 +28,11 @@ void WriteAsExpectation(gx::Json& entry) {
 
 }  // namespace
 
-Result<std::vector<Rule>> RulesOf(std::string_view document) {
+Result<std::vector<Rule>> RulesOf(std::string_view document, std::optional<std::int64_t> now) {
   gx::Json root = FIRELINE_TRY(gx::ParseJson(document));
   if (root.is_array()) root = gx::Json::object({{"expectations", std::move(root)}});
   for (gx::Json& entry : root["expectations"]) WriteAsExpectation(entry);
-  Suite suite = FIRELINE_TRY(ReadGxSuite({"the suite", gx::Dump(root), {}, {}}));
+  Suite suite = FIRELINE_TRY(ReadGxSuite({"the suite", gx::Dump(root), {}, {}, {}, {.now = now}}));
   std::vector<Rule> rules;
   rules.reserve(suite.entries.size());
   for (auto& entry : suite.entries) rules.push_back(std::get<Rule>(std::move(entry)));

@@ -6,6 +6,7 @@
 
 #include "core/from_chars.h"
 #include "core/text.h"
+#include "expr/token_outline.h"
 #include "formats/gx/strict_bounds.h"
 #include "formats/gx/suite_parameters.h"
 #include "report/json_writer.h"
@@ -49,6 +50,17 @@ std::string WithoutLayout(std::string_view json) {
   return compact;
 }
 
+/// `now() - timedelta(days=(3))` for `now() - timedelta(days=age)`, since no agent gets the values.
+std::string WithNumbersFilled(std::string expression, const gx::Json& parameters) {
+  const TokenOutline tokens(Tokenize(expression).value_or({}));
+  for (std::size_t at = tokens.size(); at-- > 0;) {
+    const gx::Json& value = gx::MemberOf(parameters, tokens[at].text);
+    if (tokens.Is(at, Token::Kind::kWord) && value.is_number() && !tokens.Is(at + 1, {"=", "("}))
+      expression.replace(tokens[at].offset, tokens[at].length, '(' + gx::Dump(value) + ')');
+  }
+  return expression;
+}
+
 /// A parameter that has no value, or reads the clock, is left for the agent.
 std::string WithParameterFilled(std::string_view value, const gx::Json& parameters) {
   const std::optional<std::string> expression =
@@ -56,6 +68,8 @@ std::string WithParameterFilled(std::string_view value, const gx::Json& paramete
   if (expression) {
     const Result<gx::Evaluated> known = gx::EvaluateParameter(*expression, parameters, 0);
     if (known && !known->reads_clock) return gx::Dump(known->value);
+    if (known)
+      return JsonObject().Text("$PARAMETER", WithNumbersFilled(*expression, parameters)).ToString();
   }
   return WithoutLayout(value);
 }

@@ -163,6 +163,13 @@ def test_scan_limit_gives_spark_the_same_rows_in_each_query(ws, service, spark):
     assert service.observed() == [700, sum(range(700)), 0]
 
 
+def test_scan_limit_takes_the_first_rows_of_a_sorted_query(ws, service, server):
+    query = "SELECT id FROM (VALUES 1, 2, 6, 3, 5) AS t(id) ORDER BY id DESC"
+    service.config = table_config([SUM], quality_query=query, scan_limit=2)
+    run_agent(ws, service, "--engine", server.url)
+    assert service.observed() == [11]
+
+
 def test_suites_share_one_limited_scan(ws, service, trino, both):
     query = "SELECT *, 'one scan' AS mark FROM agent_orders"
     suites = [[COUNT, NULLS, SUM, custom_sql(where=f"total < {n + 10}")] for n in range(10)]

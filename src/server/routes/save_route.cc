@@ -75,7 +75,7 @@ Reply SaveResults(const Call& call, Services& services) {
       services.store.Read([&](FileStore& store) { return FindTarget(store, call.body, receipt); }));
   if (target.earlier) return Acknowledge(*target.earlier);
 
-  Report report = FIRELINE_TRY(ReportOfResults(call.body["results"], target.suite));
+  Report report = FIRELINE_TRY(ReportOfResults(call.body["results"], target.suite, at));
   report.source = target.table.name.ToString();
   report.engine = "agent";
   const RunKey key{
