@@ -63,6 +63,12 @@ def test_beside_a_stray_word_a_code_stays_text_and_a_float_matches(ws):
     assert run.result["examples"] == ["007", "oops"]
 
 
+def test_long_ids_are_not_matched_as_doubles(ws):
+    ws.write("known.csv", f"x\n{2**53}\n1.5\noops\n")
+    suite = "columns: {x: [references: {source: known.csv, column: x}]}"
+    assert ws.check(ws.parquet({"x": [2**53, 2**53 + 1]}), suite).result["failing_rows"] == 1
+
+
 @pytest.mark.parametrize("sign", [1, -1])
 def test_large_sums_match_to_the_cent(ws, sign):
     cents = {"a": "01", "b": "03", "c": "010"}

@@ -15,7 +15,8 @@ Status SpellAlike(ExprPtr& text, const Schema& schema, ExprPtr& typed) {
       typed->type.id() == TypeId::kString || !(parsed->has_misfits || parsed->type.IsTemporal()))
     return {};
   std::optional<Type> common = WiderType(parsed->type, typed->type);
-  if (!common) return {};
+  // As doubles, two long ids could be one.
+  if (!common || (common->IsFloating() && !typed->type.IsFloating())) return {};
   if (typed->type.id() == TypeId::kFloat) common = typed->type;  // No double is a float's 1.1.
   // The binder's own cast would give a cell as it was written.
   const auto spelt = [&](ExprPtr value) {

@@ -33,6 +33,19 @@ Result<Recipe<Reading>> PlanSide(const RatioRule::Side& side, const RuleContext&
   return side.analyzer->plan({columns, {}, context.bind});
 }
 
+/// A ratio of doubles would hide the cents of large sums, so against 1, exact sides are compared
+/// with each other. No value for any other case.
+std::optional<bool> HoldsExactly(const Value& numerator, const Value& denominator,
+                                 const Condition& condition) {
+  const std::optional<Value> bound = condition.bound.For(TypeId::kDouble);
+  if (numerator.type().IsFloating() || denominator.type().IsFloating() || !bound ||
+      bound->ToDouble() != 1 || denominator.ToDouble() == 0)
+    return std::nullopt;
+  const bool is_turned = denominator.ToDouble() < 0;
+  return Holds(is_turned ? denominator : numerator, condition.relation,
+               is_turned ? numerator : denominator);
+}
+
 Outcome JudgeRatio(const RatioRule& body, const std::optional<Value>& numerator,
                    const std::optional<Value>& denominator) {
   if (!numerator || !denominator) {
@@ -44,14 +57,7 @@ Outcome JudgeRatio(const RatioRule& body, const std::optional<Value>& numerator,
   const bool both_zero = numerator->ToDouble() == 0 && denominator->ToDouble() == 0;
   const double ratio = both_zero ? 1 : numerator->ToDouble() / denominator->ToDouble();
   const bool holds = std::ranges::all_of(body.conditions, [&](const Condition& condition) {
-    // A ratio of doubles would hide the cents of large sums, so exact sides are compared with each
-    // other.
-    const bool is_exact = !numerator->type().IsFloating() && !denominator->type().IsFloating();
-    const std::optional<Value> bound = condition.bound.For(TypeId::kDouble);
-    if (!is_exact || !bound || bound->ToDouble() != 1 || denominator->ToDouble() == 0)
-      return AllHold(ratio, {condition});
-    return denominator->ToDouble() > 0 ? Holds(*numerator, condition.relation, *denominator)
-                                       : Holds(*denominator, condition.relation, *numerator);
+    return HoldsExactly(*numerator, *denominator, condition).value_or(AllHold(ratio, {condition}));
   });
   Outcome outcome{.status = holds ? Verdict::kPass : Verdict::kFail, .value = Value::Double(ratio)};
   outcome.message =

@@ -71,8 +71,12 @@ std::vector<std::string> ResolveReferences(Suite& suite, const CheckOptions& opt
   return notes;
 }
 
+bool ComparedSources::IsOnServer(const Reference& other) const {
+  return source_.session && (other.source.empty() || other.source.contains("://"));
+}
+
 Result<std::unique_ptr<Dataset>> ComparedSources::Open(const Reference& other) const {
-  if (source_.session && (other.source.empty() || other.source.contains("://"))) {
+  if (IsOnServer(other)) {
     SqlSession& session = *source_.session;
     Relation relation = FIRELINE_TRY(
         other.source.empty()

@@ -23,6 +23,7 @@ class ComparedSources final : public OtherSources {
   ComparedSources(const Source& source, const SourceOptions& options, SourceUse use)
       : source_(source), options_(options), use_(std::move(use)) {}
 
+  [[nodiscard]] bool IsOnServer(const Reference& other) const;
   [[nodiscard]] Result<std::unique_ptr<Dataset>> Open(const Reference& other) const;
 
   [[nodiscard]] Result<Schema> SchemaOf(const Reference& other) const override;

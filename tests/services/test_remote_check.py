@@ -246,12 +246,13 @@ def test_spark_refuses_files_that_it_would_skip_or_garble(ws, spark, files, mess
         ("a.jsonl", '{"c": "NA"}', ["--nulls", "NA"], "satisfies: c IS NULL", "pass"),
         (
             "a.jsonl",
-            '{"c": 25000000}\n{"c": 12.0}',
+            '{"c": 25000000.0}\n{"c": 12}',
             ["--types", "c=int"],
             "satisfies: c > 1",
             "pass",
         ),
         ("a.jsonl", '{"c": {"b": 1}}', ["--types", "c=string"], "satisfies: c LIKE '{%'", "pass"),
+        ("a.jsonl", "", ["--types", "c=int"], "size: {equals: 0}", "pass"),
         ("a.jsonl", '{"c": "12.5"}', ["--types", "c=double"], "maximum: {column: c}", "pass"),
     ],
 )

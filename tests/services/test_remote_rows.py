@@ -95,8 +95,9 @@ def test_spark_replaces_only_what_it_may(ws, spark):
     query = f"--query=SELECT max(value) AS value FROM parquet.`{ws.folder}/lake/in`"
     assert "holds the source" in check(query, "--clean", "lake", "--overwrite").error
     joined = f"SELECT count(*) FROM primary LEFT ANTI JOIN {table} USING (value)"
-    for rule in ({"row_count_match": {"table": table}}, {"custom_sql": joined}):
-        flags = ("--engine", spark.url, "--clean", location, "--overwrite")
+    others = [{"table": table}, {"source": location.replace("file:/", "file:///")}]
+    for rule in [{"custom_sql": joined}, *({"row_count_match": other} for other in others)]:
+        flags = ("--engine", spark.url, "--clean", location.removeprefix("file:"), "--overwrite")
         assert "another input" in ws.check("./lake/in", {"table": [rule]}, *flags).error
     assert "next run would read it" in check("./lake/in", "--clean", "lake/in/good").error
     for name in ("_t", "_todo", "_temporary2", ".hidden"):

@@ -147,7 +147,7 @@ Status CheckNoTableIsReplaced(const CheckOptions& options, Suite& suite, const S
     const std::string& folder = options.*kind.folder;
     FIRELINE_TRY(source.dataset->CheckFolder(folder, options.overwrite));
     for (const Reference* reference : ReferencesOf(suite)) {
-      if (reference->table.empty()) continue;
+      if (!others.IsOnServer(*reference)) continue;
       // One that cannot be opened is its rule's error.
       if (const auto table = others.Open(*reference))
         FIRELINE_TRY((*table)->CheckFolder(folder, options.overwrite));

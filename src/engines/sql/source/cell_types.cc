@@ -118,8 +118,9 @@ Result<std::vector<std::optional<Type>>> PinnedTypes(const Schema& schema,
                                                      const ReadOptions& read) {
   std::vector<std::optional<Type>> pinned(schema.columns.size());
   for (const Field& field : read.types) {
-    const std::optional<std::size_t> column = schema.Find(field.name);
-    if (!column || field.type.IsNested())
+    const Result<std::size_t> column = schema.Require(field.name);
+    if (!column) return UsageError("in the types to read: {}", column.error().message);
+    if (field.type.IsNested())
       return UsageError("the type of column {} cannot be set", Quoted(field.name));
     pinned[*column] = field.type;
   }

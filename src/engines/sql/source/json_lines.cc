@@ -18,11 +18,20 @@ namespace {
 constexpr std::string_view kCorruptColumn = "_corrupt_record";
 constexpr std::string_view kStrictly = "map('allowSingleQuotes', 'false')";
 
+/// Even as text, Spark gives 25000000.0 as 2.5E7.
+std::string WithoutExponentSql(const std::string& cell) {
+  return fmt::format(
+      "if({0} LIKE '%E%' AND {0} NOT LIKE '%E-%', coalesce(string(try_cast({0} AS decimal(38, "
+      "6))), {0}), {0})",
+      cell);
+}
+
 }  // namespace
 
 Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path,
                                    const ReadOptions& read) {
   Relation json = FIRELINE_TRY(Relation::Describe(session, FilesSql("json", path)));
+  if (json.schema.columns.empty()) return json;
   const Relation lines = FIRELINE_TRY(Relation::Describe(session, FilesSql("text", path)));
   LineParsing parsing{
       .keeps = R"(btrim(value, ' \t') NOT IN ('', '[]'))",
@@ -37,12 +46,12 @@ Result<Relation> DescribeJsonLines(SqlSession& session, const std::string& path,
   std::vector<std::optional<Type>> own_pins;
   for (const auto& [column, pin] : std::views::zip(json.schema.columns, pinned)) {
     if (column.name == kCorruptColumn || IsFolderColumn(lines, column.name)) continue;
-    // Spark's own type would spell 25000000 as 2.5E7 if another cell had a fraction.
     fields.push_back({column.name, pin ? TypeId::kString : column.type});
     own_pins.push_back(pin);
     const std::string name = NameSql(column.name, Dialect::kSpark);
     std::string cell = "fireline_object." + name;
     if (fields.back().type.id() == TypeId::kString) cell = UnlessNullWordSql(cell, nulls);
+    if (pin && pin->IsIntegral() && column.type.IsFloating()) cell = WithoutExponentSql(cell);
     parsing.columns.push_back(fmt::format("{} AS {}", cell, name));
   }
   const bool has_corrupt_lines = json.schema.Find(kCorruptColumn).has_value();
