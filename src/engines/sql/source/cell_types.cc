@@ -11,6 +11,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "engines/sql/print/literals.h"
+#include "engines/sql/print/printer.h"
 
 namespace fireline {
 namespace {
@@ -91,13 +92,14 @@ std::string WithoutZeroFractionSql(const std::string& cell) {
 
 }  // namespace
 
+std::string SparkString(std::string_view text) {
+  return LiteralSql(Value::String(std::string(text)), Dialect::kSpark).value();
+}
+
 std::string UnlessNullWordSql(const std::string& cell, std::span<const std::string> words) {
   if (words.empty()) return cell;
-  const auto quoted = [](const std::string& word) {
-    return sql_print::TextSql(word, Dialect::kSpark);
-  };
   return fmt::format("CASE WHEN {0} NOT IN ({1}) THEN {0} END", cell,
-                     fmt::join(std::views::transform(words, quoted), ", "));
+                     fmt::join(std::views::transform(words, SparkString), ", "));
 }
 
 std::string CellSurveySql(const std::string& cell) {

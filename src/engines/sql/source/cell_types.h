@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engines/sql/relation.h"
@@ -13,6 +14,9 @@
 // How Spark types the cells of a text file, by the local engine's rules.
 
 namespace fireline {
+
+/// A literal for any bytes, UTF-8 or not.
+std::string SparkString(std::string_view text);
 
 std::string UnlessNullWordSql(const std::string& cell, std::span<const std::string> words);
 

@@ -18,10 +18,6 @@ namespace {
 /// A pattern sees a line decoded, with U+FFFD for bad bytes, and `contains` sees the bytes.
 constexpr std::string_view kIsNotUtf8 = R"(value RLIKE '\uFFFD' AND NOT contains(value, '\uFFFD'))";
 
-std::string SparkString(std::string_view text) {
-  return LiteralSql(Value::String(std::string(text)), Dialect::kSpark).value();
-}
-
 /// Splits lines with `from_csv`, since only that takes options within one self-contained query.
 class DelimitedSource {
  public:
