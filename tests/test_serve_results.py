@@ -38,16 +38,20 @@ def stored_rows(ws):
     return sorted(run["rows"] for run in history(ws)["runs"])
 
 
+def run_our_agent(ws, served, source, now):
+    return ws.run(
+        *["agent", "--url", f"{served.url}/api/v1/spark", "--source", source, "--spool", "spool"],
+        *["--catalog", "lake", "--schema", "sales", "--table", "orders", "--now", now],
+        env=WITH_TOKEN | {"SPARK_REMOTE": ""},
+    )
+
+
 def test_a_parameter_on_the_clock_goes_by_the_runs_time(ws, served):
     source = ws.write("a.csv", "day\n2011-06-08\n")
     bound = {"$PARAMETER": "now() - timedelta(days=days)"}
     fresh = expectation("column_max_to_be_between", column="day", min_value=bound)
     served.register(suite_of(fresh, evaluation_parameters={"days": 3}), dataset="orders")
-    agent = ws.run(
-        *["agent", "--url", f"{served.url}/api/v1/spark", "--source", source, "--spool", "spool"],
-        *["--catalog", "lake", "--schema", "sales", "--table", "orders", "--now", "2011-06-10"],
-        env=WITH_TOKEN | {"SPARK_REMOTE": ""},
-    )
+    agent = run_our_agent(ws, served, source, now="2011-06-10")
     (run,) = history(ws)["runs"]
     (result,) = history(ws, "show", run["id"])["results"]
     assert (agent.code, "2011-06-07" in result["name"]) == (0, True)
@@ -73,12 +77,7 @@ def test_our_agent_saves_the_run_that_check_would(ws, served):
     )
     stored = ["--store", served.url, "--dataset", "orders", "--at", "2031-06-09"]
     checked = ws.check("data.parquet", suite, *stored, env=WITH_TOKEN).report
-    agent = ws.run(
-        *["agent", "--url", f"{served.url}/api/v1/spark", "--source", "data.parquet"],
-        *["--catalog", "lake", "--schema", "sales", "--table", "orders"],
-        *["--spool", "spool", "--now", "2031-06-10"],
-        env=WITH_TOKEN | {"SPARK_REMOTE": ""},
-    )
+    agent = run_our_agent(ws, served, "data.parquet", now="2031-06-10")
     assert agent.report["orders_1"]["successful_expectations"] == 3
     assert not list(ws.folder.glob("spool/**/*.spool"))
 

@@ -2,11 +2,11 @@
 
 #include <ranges>
 
+#include "agent/queries.h"
 #include "core/error.h"
 #include "engines/sql/isolation.h"
 #include "engines/sql/print/printer.h"
 #include "engines/sql/sql_dataset.h"
-#include "expr/token_outline.h"
 #include "verify/compared_sources.h"
 #include "verify/source.h"
 #include "verify/verification.h"
@@ -20,16 +20,6 @@ namespace {
 std::string FirstRowsSql(const Relation& relation, std::int64_t limit) {
   return fmt::format("(SELECT {}* FROM {} LIMIT {})",
                      relation.IsSpark() ? "/*+ COALESCE(1) */ " : "", relation.from, limit);
-}
-
-/// Trino drops the ORDER BY of a subquery that has no limit of its own.
-std::string KeepingOrder(const std::string& query, std::int64_t limit) {
-  const TokenOutline tokens(Tokenize(query, Lexicon::kTrino).value_or({}));
-  bool is_open_ended = false;
-  for (std::size_t at = 0; at < tokens.size(); at = tokens.After(at)) {
-    if (tokens.Is(at, {"order", "limit", "fetch"})) is_open_ended = tokens.Is(at, {"order"});
-  }
-  return is_open_ended ? fmt::format("{} LIMIT {}", query, limit) : query;
 }
 
 struct ServerRows {

@@ -120,6 +120,15 @@ Result<std::string> RowsQuery(const TableConfig& table, Dialect dialect, std::in
   return "SELECT * FROM " + TableNameSql(parts, dialect);
 }
 
+std::string KeepingOrder(const std::string& query, std::int64_t limit) {
+  const TokenOutline tokens = TrinoTokensOf(query);
+  bool is_open_ended = false;
+  for (std::size_t at = 0; at < tokens.size(); at = tokens.After(at)) {
+    if (tokens.Is(at, {"order", "limit", "fetch"})) is_open_ended = tokens.Is(at, {"order"});
+  }
+  return is_open_ended ? fmt::format("{} LIMIT {}", query, limit) : query;
+}
+
 Result<std::string> CustomSqlRowsQuery(const TableConfig& table, Dialect dialect,
                                        std::int64_t now) {
   if (dialect != Dialect::kTrino || table.custom_sql_source.empty())

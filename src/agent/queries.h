@@ -15,6 +15,9 @@ namespace fireline::agent {
 /// The table's rows, before `scan_limit`: its `quality_query`, or else all of them.
 Result<std::string> RowsQuery(const TableConfig& table, Dialect dialect, std::int64_t now);
 
+/// Trino drops the ORDER BY of a subquery that has no limit of its own.
+std::string KeepingOrder(const std::string& query, std::int64_t limit);
+
 /// The rows that `custom_sql` rules see.
 Result<std::string> CustomSqlRowsQuery(const TableConfig& table, Dialect dialect, std::int64_t now);
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 
 #include "core/calendar.h"
 #include "core/environment.h"
@@ -102,7 +101,6 @@ Result<std::filesystem::path> Spool::Add(const Submission& submission) const {
   const std::string name =
       fmt::format("{:017}-{}", ParseTimestamp(submission.run_time).value_or(0), submission.key);
   fs::path file = folder_ / (name + std::string(kSpoolEnding));
-  const fs::path partial = folder_ / ('.' + name + ".partial");
   const std::string head = JsonObject()
                                .CountIfAny("version", kSpoolVersion)
                                .Text("url", service_->url())
@@ -110,12 +108,8 @@ Result<std::filesystem::path> Spool::Add(const Submission& submission) const {
                                .Text("run_time", submission.run_time)
                                .Text("suite", submission.suite)
                                .ToString();
-  if (!WriteDurably(partial, head + '\n' + submission.body + '\n', file) ||
-      std::rename(partial.c_str(), file.c_str()) != 0) {
-    const auto failure = SourceError("cannot write {}: {}", file.string(), std::strerror(errno));
-    fs::remove(partial, error);
-    return failure;
-  }
+  error = ReplaceFile(file, head + '\n' + submission.body + '\n');
+  if (error) return SourceError("cannot write {}: {}", file.string(), error.message());
   fsync(Descriptor(folder_, O_RDONLY | O_DIRECTORY).number());
   return file;
 }

@@ -82,6 +82,14 @@ def count(server, table):
     return int(server.ask(f"SELECT count() FROM {table}") or 0)
 
 
+def sync_cells(ws, spark, server, name, cells, columns=None):
+    """Syncs one row, into a table of these columns if they are given."""
+    spark.sql(f"CREATE OR REPLACE VIEW {name} AS SELECT {cells}")
+    if columns:
+        server.ask(f"CREATE TABLE {name} ({columns}) ENGINE = Memory")
+    return jobs_for(ws, spark, server).finish("sync", name)
+
+
 @pytest.mark.parametrize("mode", ["single", "parallel"])
 def test_flights_read_back_equal(jobs, spark, clickhouse, cases, mode):
     options = pacsv.ConvertOptions(null_values=["NA"], strings_can_be_null=True)
@@ -127,20 +135,11 @@ def test_every_type_and_null_reads_back_equal(request, ws, spark, chdb, engine, 
 
 def test_what_the_current_engine_would_change_is_refused_or_told(ws, spark, chdb):
     def sync(cell):
-        spark.sql(f"CREATE OR REPLACE VIEW sync_cell AS SELECT {cell} AS c")
-        return jobs_for(ws, spark, chdb).finish("sync", "sync_cell")
+        return sync_cells(ws, spark, chdb, "sync_cell", f"{cell} AS c")
 
     assert "not UTF-8" in sync("X'00FF'")["error"]
     assert "outside the range of Date32" in sync("DATE '9999-12-31'")["error"]
     assert "more digits" in sync("TIMESTAMP '2031-06-10 14:00:00.000001'")["warnings"][0]
-
-
-def sync_cells(ws, spark, server, name, cells, columns=None):
-    """Syncs one row, into a table of these columns if they are given."""
-    spark.sql(f"CREATE OR REPLACE VIEW {name} AS SELECT {cells}")
-    if columns:
-        server.ask(f"CREATE TABLE {name} ({columns}) ENGINE = Memory")
-    return jobs_for(ws, spark, server).finish("sync", name)
 
 
 def test_a_servers_zone_moves_no_day_and_no_instant(ws, spark, clickhouse):

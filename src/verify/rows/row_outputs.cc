@@ -142,16 +142,17 @@ Status CheckRowFolders(const CheckOptions& options, std::span<const UsedPath> us
 
 Status CheckNoTableIsReplaced(const CheckOptions& options, Suite& suite, const Source& source,
                               const ComparedSources& others) {
-  if (!source.session || !options.overwrite) return {};
-  for (const OutputKind& kind : WantedOutputs(options)) {
-    const std::string& folder = options.*kind.folder;
-    FIRELINE_TRY(source.dataset->CheckFolder(folder, options.overwrite));
-    for (const Reference* reference : ReferencesOf(suite)) {
-      if (!others.IsOnServer(*reference)) continue;
-      // One that cannot be opened is its rule's error.
-      if (const auto table = others.Open(*reference))
-        FIRELINE_TRY((*table)->CheckFolder(folder, options.overwrite));
-    }
+  if (!source.session || !options.overwrite || !WritesRows(options)) return {};
+  const auto check_folders = [&](Dataset& table) -> Status {
+    for (const OutputKind& kind : WantedOutputs(options))
+      FIRELINE_TRY(table.CheckFolder(options.*kind.folder, options.overwrite));
+    return {};
+  };
+  FIRELINE_TRY(check_folders(*source.dataset));
+  for (const Reference* reference : ReferencesOf(suite)) {
+    if (!others.IsOnServer(*reference)) continue;
+    // One that cannot be opened is its rule's error.
+    if (const auto table = others.Open(*reference)) FIRELINE_TRY(check_folders(**table));
   }
   return {};
 }
